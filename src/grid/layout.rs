@@ -1,0 +1,147 @@
+//! Where a board's cells lie in the world.
+
+use super::{AROUND, Shape, directions};
+use crate::space::{Axes, Point, Pos};
+
+/// A board's size, and where its cells lie in the world. Get it from [`Map::layout`](crate::Map::layout).
+///
+/// Cells are `(column, row)`. The geometry goes on past the board's edges, below zero too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) columns: u32,
+    pub(crate) rows: u32,
+    pub(crate) cell_size: [f64; 2],
+    /// The top left corner.
+    pub(crate) origin: Pos,
+    pub(crate) axes: Axes,
+    pub(crate) wrap: [bool; 2],
+    pub(crate) cut_corners: bool,
+}
+
+impl Layout {
+    /// The shape of the cells.
+    #[must_use]
+    pub const fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// How many columns and rows there are.
+    #[must_use]
+    pub const fn size(&self) -> (i32, i32) {
+        (self.columns as i32, self.rows as i32)
+    }
+
+    /// The width and height of a cell's bounding box, in world units.
+    #[must_use]
+    pub const fn cell_size(&self) -> [f64; 2] {
+        self.cell_size
+    }
+
+    /// The centre of a cell, at the board's own height.
+    #[must_use]
+    pub fn centre(&self, cell: (i32, i32)) -> Pos {
+        self.pos_at(self.shape.spot(cell))
+    }
+
+    /// The four or six corners of a cell, in order around it.
+    #[must_use]
+    pub fn corners(&self, cell: (i32, i32)) -> impl ExactSizeIterator<Item = Pos> + Clone + use<> {
+        const SQUARE: &[[f64; 2]] = &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+        const NEAR: f64 = 1.0 / 3.0;
+        const FAR: f64 = 2.0 / 3.0;
+        const HEX: &[[f64; 2]] = &[[0.0, -FAR], [0.5, -NEAR], [0.5, NEAR], [0.0, FAR], [-0.5, NEAR], [-0.5, -NEAR]];
+        let (layout, [x, y]) = (*self, self.shape.spot(cell));
+        (if self.shape.is_hex() { HEX } else { SQUARE }).iter().map(move |&corner| {
+            let [dx, dy] = layout.shape.turn(corner);
+            layout.pos_at([x + dx, y + dy])
+        })
+    }
+
+    /// The cell that holds a point, whether or not it is on the board.
+    ///
+    /// A point on a border belongs to the later row or column.
+    #[must_use]
+    pub fn cell_at(&self, point: impl Into<Point>) -> (i32, i32) {
+        self.cell_of_spot(self.spot_at(self.axes.pos(point)))
+    }
+
+    /// The cells on the board that touch this one, walls included, across wrapped edges too.
+    pub fn neighbours(&self, cell: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
+        let layout = *self;
+        directions(self.shape.touching(cell)).filter_map(move |direction| layout.beside(cell, direction))
+    }
+
+    pub(crate) fn cell_of_spot(&self, spot: [f64; 2]) -> (i32, i32) {
+        let round = |value: f64| (value + 0.5).floor() as i32;
+        if !self.shape.is_hex() {
+            return (round(spot[0]), round(spot[1]));
+        }
+        let [along, across] = self.shape.turn(spot);
+        let nearest_in = |line: i32| {
+            let shift = if self.shape.is_shifted((line, line)) { 0.5 } else { 0.0 };
+            let place = round(along - shift);
+            let (x, y) = (along - shift - f64::from(place), across - f64::from(line));
+            // Lines of regular hexes are √3/2 as far apart as the cells in a line.
+            (x * x + 0.75 * y * y, self.shape.turn([place, line]))
+        };
+        let line = across.floor() as i32;
+        let (earlier, later) = (nearest_in(line), nearest_in(line.saturating_add(1)));
+        (if earlier.0 < later.0 { earlier.1 } else { later.1 }).into()
+    }
+
+    /// How far apart columns and rows are, in world units.
+    pub(crate) fn pitch(&self) -> [f64; 2] {
+        let [x, y] = self.shape.turn([1.0, if self.shape.is_hex() { 0.75 } else { 1.0 }]);
+        [x * self.cell_size[0], y * self.cell_size[1]]
+    }
+
+    /// The world position of a [`Shape::spot`].
+    pub(crate) fn pos_at(&self, spot: [f64; 2]) -> Pos {
+        let (corner, pitch) = (self.axes.screen(self.origin), self.pitch());
+        let screen = [0, 1].map(|i| corner[i] + self.cell_size[i] / 2.0 + spot[i] * pitch[i]);
+        self.axes.raise(self.axes.flip(screen), self.axes.height(self.origin))
+    }
+
+    /// The inverse of [`Self::pos_at`].
+    pub(crate) fn spot_at(&self, pos: Pos) -> [f64; 2] {
+        let (corner, pitch, screen) = (self.axes.screen(self.origin), self.pitch(), self.axes.screen(pos));
+        [0, 1].map(|i| (screen[i] - corner[i]) / pitch[i] - self.cell_size[i] / pitch[i] / 2.0)
+    }
+
+    /// The columns and rows after which the board repeats; infinite where it does not wrap.
+    pub(crate) fn period(&self) -> [f64; 2] {
+        let size = [self.columns, self.rows];
+        [0, 1].map(|i| if self.wrap[i] { f64::from(size[i]) } else { f64::INFINITY })
+    }
+
+    pub(crate) const fn cell_count(&self) -> usize {
+        self.columns as usize * self.rows as usize
+    }
+
+    /// The cell on the board that `cell` stands for once wrapped edges are joined.
+    #[inline]
+    pub(crate) fn wrapped(&self, cell: (i32, i32)) -> Option<(i32, i32)> {
+        let fold = |value: i32, size: u32, wraps: bool| {
+            if (value as u32) < size { Some(value) } else { wraps.then(|| value.rem_euclid(size as i32)) }
+        };
+        Some((fold(cell.0, self.columns, self.wrap[0])?, fold(cell.1, self.rows, self.wrap[1])?))
+    }
+
+    #[inline]
+    pub(crate) fn beside(&self, cell: (i32, i32), direction: usize) -> Option<(i32, i32)> {
+        let (columns, rows) = AROUND[direction];
+        self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
+    }
+
+    /// The index of a cell, if it is on the board as it stands, without wrapping.
+    #[inline]
+    pub(crate) fn index(&self, (column, row): (i32, i32)) -> Option<u32> {
+        ((column as u32) < self.columns && (row as u32) < self.rows).then(|| row as u32 * self.columns + column as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn cell(&self, index: u32) -> (i32, i32) {
+        ((index % self.columns) as i32, (index / self.columns) as i32)
+    }
+}

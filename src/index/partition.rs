@@ -1,0 +1,302 @@
+//! Rooms and areas: which nodes are joined, kept sector by sector so that an edit redoes only its own.
+
+use super::layers::{FIRM, Layers, Piece};
+use super::sector::{SIZE, Sector, members};
+use crate::grid::{SIDES, Shape, directions};
+use crate::model::{Graph, Hop, Moves, NONE};
+
+/// The label of a join between touching cells of different classes. Other loose joins are labelled by their link.
+pub(super) const TOUCHING: u32 = NONE - 1;
+
+/// What can keep a traveller out of a node, whatever the rules add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    Open,
+    /// A terrain that the map blocks.
+    Terrain(u32),
+    /// This node, which has a gate or `blocks_until`.
+    Door(u32),
+}
+
+impl Class {
+    const DOOR: u32 = 1 << 31;
+
+    #[inline]
+    fn packed(graph: &Graph, node: u32) -> u32 {
+        let kind = graph.kind(node);
+        if kind.gated {
+            Self::DOOR | node
+        } else if graph.terrains.factors[kind.terrain as usize].is_finite() {
+            0
+        } else {
+            kind.terrain
+        }
+    }
+
+    pub const fn of(piece: &Piece) -> Self {
+        match piece.class {
+            0 => Self::Open,
+            class if class & Self::DOOR == 0 => Self::Terrain(class),
+            class => Self::Door(class ^ Self::DOOR),
+        }
+    }
+}
+
+/// Two pieces and the label of a join between them.
+type Join = (u32, u32, u32);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Partition {
+    /// Whether doors, one-way links and blocked terrain divide it, making areas of what would be rooms.
+    strict: bool,
+    piece_of: Vec<u32>,
+    pub(super) layers: Layers,
+    /// The size of map that the levels were chosen for.
+    planned_for: usize,
+    sectors: Vec<Sector>,
+    pieces: Vec<u32>,
+    unused: Vec<u32>,
+    wanted: Vec<Join>,
+    unwanted: Vec<Join>,
+}
+
+impl Partition {
+    pub fn rooms(graph: &Graph) -> Self {
+        Self::new(graph, false)
+    }
+
+    /// The areas, or `None` if they are the same as the rooms.
+    pub fn areas(graph: &Graph) -> Option<Self> {
+        (0..graph.bound() as u32).any(|node| Self::divides(graph, node)).then(|| Self::new(graph, true))
+    }
+
+    /// Whether the node, or a link at it, makes areas differ from rooms.
+    pub fn divides(graph: &Graph, node: u32) -> bool {
+        Class::packed(graph, node) != 0 || graph.ports(node).iter().any(|port| !Self::is_free(graph, port.hop.link))
+    }
+
+    /// A copy of the rooms that updates as areas. It is true once updated at every node that [`Self::divides`].
+    pub fn stricter(&self) -> Self {
+        Self { strict: true, ..self.clone() }
+    }
+
+    fn new(graph: &Graph, strict: bool) -> Self {
+        let mut partition = Self {
+            strict,
+            piece_of: vec![NONE; graph.bound()],
+            layers: Layers::new(),
+            planned_for: graph.bound(),
+            sectors: Vec::new(),
+            pieces: Vec::new(),
+            unused: Vec::new(),
+            wanted: Vec::new(),
+            unwanted: Vec::new(),
+        };
+        Sector::every(graph).for_each(|sector| partition.label(graph, sector));
+        partition.pieces = Vec::new();
+        for sector in Sector::every(graph) {
+            partition.survey(graph, sector);
+            partition.add_wanted();
+            partition.wanted.clear();
+        }
+        partition.layers.stack(graph.step_bound());
+        partition
+    }
+
+    /// The node's room or area; `None` for a wall.
+    #[inline]
+    pub fn component(&self, node: u32) -> Option<u32> {
+        let piece = self.piece_of[node as usize];
+        (piece != NONE).then(|| self.layers.component_of(piece))
+    }
+
+    /// One more than the highest component.
+    pub fn bound(&self) -> usize {
+        self.layers.components().len()
+    }
+
+    /// Redoes the sectors of the touched nodes, and their joins.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
+        if graph.bound() > 4 * self.planned_for {
+            *self = Self::new(graph, self.strict);
+            return;
+        }
+        self.piece_of.resize(graph.bound(), NONE);
+        let mut sectors = std::mem::take(&mut self.sectors);
+        sectors.clear();
+        for &node in touched {
+            let (sector, member) = Sector::of(graph, node);
+            sectors.push(sector);
+            // A wall also decides the diagonals between the cells beside it, and whether a link to it counts.
+            let reaches_out = self.minds_corners(graph)
+                && (Sector::outwards(member) != 0
+                    || graph.board_of(node).is_some_and(|b| b.moves[node as usize].on_rim()));
+            if reaches_out || !graph.ports(node).is_empty() {
+                sectors.extend(graph.surroundings(node).map(|other| Sector::of(graph, other).0));
+            }
+        }
+        sectors.sort_unstable();
+        sectors.dedup();
+        sectors.iter().for_each(|&sector| self.label(graph, sector));
+        sectors.iter().for_each(|&sector| self.survey(graph, sector));
+        self.sectors = sectors;
+        // Joining first spares the levels above a split that would be mended at once.
+        self.add_wanted();
+        for piece in self.pieces.drain(..) {
+            let joins = self.layers.piece(piece).joins.keys().map(|&(other, label)| (piece, other, label));
+            self.unwanted.extend(joins.filter(|join| self.wanted.binary_search(join).is_err()));
+        }
+        for (piece, other, label) in self.unwanted.drain(..) {
+            if self.layers.piece(piece).joins.contains_key(&(other, label)) {
+                self.layers.part((piece, other), label);
+            }
+        }
+        self.wanted.clear();
+        self.unused.drain(..).for_each(|piece| self.layers.remove(piece));
+    }
+
+    fn add_wanted(&mut self) {
+        self.wanted.sort_unstable();
+        self.wanted.dedup();
+        for &(piece, other, label) in &self.wanted {
+            if !self.layers.piece(piece).joins.contains_key(&(other, label)) {
+                self.layers.join((piece, other), label);
+            }
+        }
+    }
+
+    /// Whether there are diagonals that a wall beside them breaks, and that are looked at.
+    fn minds_corners(&self, graph: &Graph) -> bool {
+        self.strict && Self::has_corner_rule(graph)
+    }
+
+    fn has_corner_rule(graph: &Graph) -> bool {
+        graph.board.as_ref().is_some_and(|board| board.layout.shape == Shape::Square8 && !board.layout.cut_corners)
+    }
+
+    /// The directions to look in. Under the corner rule a diagonal joins no rooms that two sides do not.
+    fn compass(&self, graph: &Graph) -> u8 {
+        if !self.strict && Self::has_corner_rule(graph) { SIDES } else { u8::MAX }
+    }
+
+    fn is_free(graph: &Graph, link: u32) -> bool {
+        graph.stored(link).is_none_or(|link| {
+            !link.one_way && !link.gated && graph.terrains.factors[link.terrain as usize].is_finite()
+        })
+    }
+
+    fn class(&self, graph: &Graph, node: u32) -> u32 {
+        if self.strict { Class::packed(graph, node) } else { 0 }
+    }
+
+    /// The label of the join that a link makes, or `None` if it ends on a wall.
+    fn label_of(&self, graph: &Graph, node: u32, hop: Hop) -> Option<u32> {
+        let (class, other) = (self.class(graph, node), self.class(graph, hop.node));
+        if graph.stored(hop.link).is_none() {
+            Some(if class == other { FIRM } else { TOUCHING })
+        } else if graph.board.is_some() && graph.is_wall(hop.node) {
+            None
+        } else {
+            Some(if !self.strict || class | other == 0 && Self::is_free(graph, hop.link) { FIRM } else { hop.link })
+        }
+    }
+
+    /// The node's moves if it is a cell whose neighbours all lie where its block suggests.
+    #[inline(always)]
+    fn regular(graph: &Graph, node: u32) -> Option<Moves> {
+        graph
+            .board_of(node)
+            .map(|board| board.moves[node as usize])
+            .filter(|moves| !moves.on_rim() && !moves.is_linked())
+    }
+
+    /// Divides a sector into pieces, keeping old indices where it can. Lists old and new pieces, and those left unused.
+    fn label(&mut self, graph: &Graph, sector: Sector) {
+        let (compass, listed) = (self.compass(graph), self.pieces.len());
+        let (mut open, mut classed, mut firm) = (0u64, 0u64, [0u64; SIZE]);
+        let mut last = NONE;
+        for member in members(sector.all) {
+            let node = sector.node(member);
+            let old = self.piece_of[node as usize];
+            if old != last && old != NONE {
+                last = old;
+                if !self.pieces[listed..].contains(&old) {
+                    self.pieces.push(old);
+                }
+            }
+            open |= u64::from(!graph.is_wall(node)) << member;
+            classed |= u64::from(self.class(graph, node) != 0) << member;
+            if let Some(moves) = Self::regular(graph, node) {
+                firm[member] = Sector::beside(member, moves.mask() & compass & !Sector::outwards(member));
+                continue;
+            }
+            for hop in graph.hops(node) {
+                let (there, other) = Sector::of(graph, hop.node);
+                if there == sector && self.label_of(graph, node, hop) == Some(FIRM) {
+                    firm[member] |= 1 << other;
+                }
+            }
+        }
+        members(sector.all & !open).for_each(|member| self.piece_of[sector.node(member) as usize] = NONE);
+        let spare = self.unused.len();
+        self.unused.extend_from_slice(&self.pieces[listed..]);
+        while let Some(first) = members(open).next() {
+            let class = self.class(graph, sector.node(first));
+            let same = |&member: &usize| self.class(graph, sector.node(member)) == class;
+            let alike =
+                open & if class == 0 { !classed } else { members(classed).filter(same).fold(0, |set, m| set | 1 << m) };
+            let (mut found, mut edge) = (0, 1 << first);
+            while edge != 0 {
+                found |= edge;
+                edge = members(edge).fold(0, |set, member| set | firm[member]) & alike & !found;
+            }
+            open &= !found;
+            let olds = members(found).map(|member| self.piece_of[sector.node(member) as usize]);
+            let kept = olds.take(3).find_map(|old| {
+                self.unused[spare..].iter().position(|&piece| piece == old && self.layers.piece(old).class == class)
+            });
+            let piece = kept
+                .map_or_else(|| self.layers.add(sector.key(graph), class), |at| self.unused.swap_remove(spare + at));
+            members(found).for_each(|member| self.piece_of[sector.node(member) as usize] = piece);
+        }
+    }
+
+    /// Lists the joins that the sector's pieces should have.
+    fn survey(&mut self, graph: &Graph, sector: Sector) {
+        let compass = self.compass(graph);
+        let mixed = self.strict && members(sector.all).any(|member| Class::packed(graph, sector.node(member)) != 0);
+        let mut recent = [(NONE, NONE, NONE); 8];
+        for member in members(sector.all) {
+            let node = sector.node(member);
+            let piece = self.piece_of[node as usize];
+            match (Self::regular(graph, node), &graph.board) {
+                _ if piece == NONE => {}
+                (Some(moves), Some(board)) => {
+                    for direction in
+                        directions(moves.mask() & compass & if mixed { u8::MAX } else { Sector::outwards(member) })
+                    {
+                        let other = self.piece_of[node.wrapping_add(board.strides[direction]) as usize];
+                        if other != piece && (recent[direction].0, recent[direction].1) != (piece, other) {
+                            let alike = self.layers.piece(piece).class == self.layers.piece(other).class;
+                            recent[direction] = (piece, other, if alike { FIRM } else { TOUCHING });
+                            self.wanted.push(recent[direction]);
+                        }
+                    }
+                }
+                _ => {
+                    let looked_at = |hop: &Hop| {
+                        compass == u8::MAX
+                            || graph.stored(hop.link).is_some()
+                            || !crate::model::Board::is_slanted(hop.link)
+                    };
+                    for hop in graph.hops(node).filter(looked_at) {
+                        let other = self.piece_of[hop.node as usize];
+                        if let Some(label) = self.label_of(graph, node, hop).filter(|_| other != piece) {
+                            self.wanted.push((piece, other, label));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Pathfinding for game maps.
+
+mod error;
+mod grid;
+mod hash;
+mod index;
+mod map;
+mod model;
+mod search;
+mod space;
+
+pub use error::{Error, Result};
+pub use grid::{Layout, Shape};
+pub use map::{
+    AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Query, Range, Reason, Report,
+    RoomId, Search, Strategy,
+};
+pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
+pub use space::{Axes, Dir, Point, Pos};

@@ -1,0 +1,74 @@
+//! Building a map in code.
+
+use super::Map;
+use crate::error::Result;
+use crate::model::{Grid, Link, Multiplier, Node, Parts};
+use crate::space::Axes;
+use smol_str::SmolStr;
+
+/// Gathers the parts of a map in any order. Nothing is checked until [`build`](Self::build).
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct MapBuilder(Parts);
+
+impl MapBuilder {
+    /// The map's own name.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.0.title = Some(name.into());
+        self
+    }
+
+    /// Which plane is the ground, and which way is up on screen.
+    pub fn axes(mut self, axes: Axes) -> Self {
+        self.0.axes = axes;
+        self
+    }
+
+    /// Lists flags. Once any are listed, a gate that names another is an error.
+    pub fn flags(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.0.flags.get_or_insert_default().extend(flags.into_iter().map(SmolStr::new));
+        self
+    }
+
+    /// Adds a terrain.
+    pub fn terrain(mut self, name: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Self {
+        self.0.terrains.push((SmolStr::new(name), multiplier.into()));
+        self
+    }
+
+    /// Gives the map a board.
+    pub fn grid(mut self, grid: Grid) -> Self {
+        self.0.grid = Some(grid);
+        self
+    }
+
+    /// Adds a node.
+    pub fn node(self, node: Node) -> Self {
+        self.nodes([node])
+    }
+
+    /// Adds nodes.
+    pub fn nodes(mut self, nodes: impl IntoIterator<Item = Node>) -> Self {
+        self.0.nodes.extend(nodes.into_iter().take(crate::error::MAX_NODES + 1));
+        self
+    }
+
+    /// Adds a link between nodes given by name.
+    pub fn link(self, link: Link) -> Self {
+        self.links([link])
+    }
+
+    /// Adds links between nodes given by name.
+    pub fn links(mut self, links: impl IntoIterator<Item = Link>) -> Self {
+        self.0.links.extend(links.into_iter().take(crate::error::MAX_STEPS / 2 + 1));
+        self
+    }
+
+    /// Checks the parts and makes the map.
+    ///
+    /// # Errors
+    /// Whatever would be an error in a map file: an unknown or duplicate name, a bad number, a passed limit.
+    pub fn build(self) -> Result<Map> {
+        Map::assemble(self.0).map_err(|fault| fault.error)
+    }
+}

@@ -1,0 +1,183 @@
+//! Changing a map, in batches that happen whole or not at all.
+
+use super::{LinkRef, Map, NodeRef};
+use crate::error::{Error, Result, amount};
+use crate::index::Partition;
+use crate::model::{Cell, Changes, Graph, Kind, Link, LinkId, Multiplier, Node, NodeId, StoredLink};
+use crate::search::Floor;
+use crate::space::Point;
+
+/// The changes of one [`Map::edit`]. Each takes effect at once for the calls that follow it.
+///
+/// Every method fails on a removed or foreign id, and on what would be an error in a map file.
+/// One that fails changes nothing.
+pub struct Edit<'a> {
+    graph: &'a mut Graph,
+    changes: &'a mut Changes,
+    kept: bool,
+}
+
+impl Drop for Edit<'_> {
+    fn drop(&mut self) {
+        if !self.kept {
+            self.changes.roll_back(self.graph);
+        }
+    }
+}
+
+impl Map {
+    /// Makes a batch of changes. If the closure fails or panics, the map is as it was.
+    ///
+    /// Ids stay valid, and rooms and estimates are true again on return. Only what the changes touch is redone.
+    ///
+    /// ```
+    /// # use downhill::{Error, Link, Map, Node};
+    /// # let mut map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (1, 0))]).link(Link::new("a", "b").id("bridge")).build()?;
+    /// let bridge = map.link_id("bridge")?;
+    /// map.edit(|edit| edit.remove_link(bridge))?;
+    /// assert_eq!(map.route(map.id("a")?, map.id("b")?), Err(Error::Unreachable));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Whatever the closure returns, or if it leaves the map with no nodes.
+    pub fn edit<T>(&mut self, batch: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        let mut edit = Edit { graph: &mut self.graph, changes: &mut self.changes, kept: false };
+        let result = batch(&mut edit)?;
+        if edit.graph.node_count() == 0 {
+            return Err(Error::Invalid("the edit would leave the map with no nodes".into()));
+        }
+        edit.kept = true;
+        drop(edit);
+        if !self.changes.is_empty() {
+            self.update_indexes();
+        }
+        self.changes.clear();
+        Ok(result)
+    }
+
+    fn update_indexes(&mut self) {
+        self.changes.touched.sort_unstable();
+        self.changes.touched.dedup();
+        let (graph, touched, repriced) = (&self.graph, &self.changes.touched[..], self.changes.repriced);
+        self.rooms.update(graph, touched);
+        if repriced {
+            self.floor = Floor::new(graph);
+            self.areas = Partition::areas(graph);
+        } else {
+            self.floor.update(graph, touched);
+            if self.areas.is_none() && touched.iter().any(|&node| Partition::divides(graph, node)) {
+                self.areas = Some(self.rooms.stricter());
+            }
+            if let Some(areas) = &mut self.areas {
+                areas.update(graph, touched);
+            }
+        }
+        self.history.record((!repriced).then_some(touched));
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "the type's own docs say it once for all")]
+impl Edit<'_> {
+    /// A view of a node as the batch has left it so far.
+    pub fn node(&self, node: NodeId) -> Result<NodeRef<'_>> {
+        Ok(NodeRef::new(self.graph, self.graph.index(node)?))
+    }
+
+    /// A view of a link as the batch has left it so far.
+    pub fn link(&self, link: LinkId) -> Result<LinkRef<'_>> {
+        Ok(LinkRef::new(self.graph, link.index, self.graph.ends(link)?))
+    }
+
+    /// Adds a node, or with [`Node::at_cell`] names a cell and adds to it.
+    pub fn add_node(&mut self, node: Node) -> Result<NodeId> {
+        self.changes.add_node(self.graph, node).map(|index| self.graph.id(index))
+    }
+
+    /// Moves a node that is not a cell. Its links are measured again, unless they state their distance.
+    pub fn move_node(&mut self, node: NodeId, pos: impl Into<Point>) -> Result<()> {
+        self.changes.move_node(self.graph, self.graph.index(node)?, pos.into())
+    }
+
+    /// Removes a node that is not a cell, and its links.
+    pub fn remove_node(&mut self, node: NodeId) -> Result<()> {
+        self.changes.remove_node(self.graph, self.graph.index(node)?)
+    }
+
+    /// Replaces everything about a node or cell but its name, position and links. This is how to put in a door.
+    pub fn set_cell(&mut self, node: NodeId, cell: Cell) -> Result<()> {
+        self.changes.overlay(self.graph, self.graph.index(node)?, Kind::default(), cell)
+    }
+
+    fn amend(&mut self, node: NodeId, cell: Cell) -> Result<()> {
+        let node = self.graph.index(node)?;
+        self.changes.overlay(self.graph, node, self.graph.kind(node).clone(), cell)
+    }
+
+    /// Walls or opens a cell. It keeps its id and all else, and its links count again once it is open.
+    pub fn set_wall(&mut self, cell: NodeId, wall: bool) -> Result<()> {
+        self.amend(cell, Cell { wall: Some(wall), ..Cell::open() })
+    }
+
+    /// Changes a node's offset.
+    pub fn set_offset(&mut self, node: NodeId, offset: impl Into<f64>) -> Result<()> {
+        self.amend(node, Cell::open().offset(offset))
+    }
+
+    /// Changes a node's terrain, or takes it away.
+    pub fn set_terrain(&mut self, node: NodeId, terrain: Option<&str>) -> Result<()> {
+        let (node, terrain) = (self.graph.index(node)?, self.terrain(terrain)?);
+        self.changes.set_kind(self.graph, node, Kind { terrain, ..self.graph.kind(node).clone() });
+        Ok(())
+    }
+
+    /// Changes a terrain's multiplier for the whole map, or adds a terrain. A change takes time in proportion to the map.
+    pub fn set_multiplier(&mut self, terrain: &str, multiplier: impl Into<Multiplier>) -> Result<()> {
+        self.changes.set_multiplier(self.graph, terrain, multiplier.into())
+    }
+
+    /// Adds a link between nodes given by name or by id.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
+        self.changes.add_link(self.graph, link).map(|index| self.graph.link_id(index))
+    }
+
+    /// Gives a link other ends, and keeps all else.
+    pub fn move_link(&mut self, link: LinkId, from: NodeId, to: NodeId) -> Result<()> {
+        let ends = (self.graph.index(from)?, self.graph.index(to)?);
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| (link.from, link.to) = ends)
+    }
+
+    /// Replaces everything about a link, which keeps its [`LinkId`].
+    pub fn set_link(&mut self, link: LinkId, new: Link) -> Result<()> {
+        self.changes.replace_link(self.graph, self.stored(link)?, new)
+    }
+
+    /// Removes a link.
+    pub fn remove_link(&mut self, link: LinkId) -> Result<()> {
+        self.changes.set_link(self.graph, self.stored(link)?, StoredLink::EMPTY);
+        Ok(())
+    }
+
+    /// States a link's distance, or with `None` has it measured again.
+    pub fn set_distance(&mut self, link: LinkId, distance: Option<f64>) -> Result<()> {
+        let stated = (distance.is_some(), amount("distance", distance.unwrap_or(0.0))?);
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| (link.stated, link.distance) = stated)
+    }
+
+    /// Changes a link's terrain, or takes it away.
+    pub fn set_link_terrain(&mut self, link: LinkId, terrain: Option<&str>) -> Result<()> {
+        let terrain = self.terrain(terrain)?;
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| link.terrain = terrain)
+    }
+
+    fn terrain(&self, name: Option<&str>) -> Result<u32> {
+        name.map_or(Ok(0), |name| self.graph.terrains.index(name))
+    }
+
+    fn stored(&self, link: LinkId) -> Result<u32> {
+        self.graph.ends(link)?;
+        let implied =
+            || Error::Invalid("a link between touching cells cannot be changed; change a cell instead".into());
+        self.graph.stored(link.index).map(|_| link.index).ok_or_else(implied)
+    }
+}

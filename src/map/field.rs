@@ -1,0 +1,184 @@
+//! Fields: one search from a set of goals, for any number of agents.
+
+use super::nearest::Targets;
+use super::{Goals, Map, Query};
+use crate::error::{Error, Result};
+use crate::model::{Crossing, NodeId, Pricing, Route, Rules, Step};
+use crate::search::{Basin, Line, Lookup, cost_of};
+
+/// With more goals than this, ties are not broken towards the nearest.
+const FEW: usize = 16;
+
+/// The cost from every node to the nearest of a set of goals, from [`Query::field`].
+///
+/// It borrows nothing and takes 8 bytes a node, however many agents walk down it. After the map
+/// or the rules change, reading it fails with [`Error::Stale`] until it is [`repair`](Self::repair)ed.
+///
+/// ```
+/// # use downhill::{Grid, Map, Rules, Shape};
+/// let mut map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["...", "..."])?).build()?;
+/// let (rules, agent, gap, goal) = (Rules::new(), map.cell((0, 0))?, map.cell((1, 0))?, map.cell((2, 0))?);
+/// let mut field = map.query(&rules).field(goal)?;
+/// assert_eq!(field.next(map.query(&rules), agent)?.map(|step| step.to), Some(gap));
+///
+/// map.edit(|edit| edit.set_wall(gap, true))?;
+/// field.repair(map.query(&rules))?;
+/// assert_eq!(field.cost(map.query(&rules), agent)?, 4.0);
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Field {
+    basin: Basin,
+    rules: Rules,
+    /// What walking through an occupied node adds to a value; 0 if none is occupied.
+    toll: f64,
+    /// The stamp that the map was built with.
+    map: u32,
+    state: u64,
+    revision: u64,
+}
+
+impl Query<'_> {
+    /// Searches once from the goals, to give every node its way to the nearest. The goals are those that match now.
+    ///
+    /// # Errors
+    /// Only for a bad id.
+    pub fn field<'g>(self, goals: impl Into<Goals<'g>>) -> Result<Field> {
+        let graph = &self.map.graph;
+        let goals = match Targets::new(graph, goals.into())? {
+            Targets::Tested(test) => graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect(),
+            targets => targets.known().map(|node| graph.id(node)).collect(),
+        };
+        let mut field =
+            Field { basin: Basin::new(goals), rules: Rules::new(), toll: 0.0, map: graph.stamp, state: 0, revision: 0 };
+        field.repair(self)?;
+        Ok(field)
+    }
+}
+
+impl Field {
+    /// Catches up with edits to the map and changes to the rules, redoing only the values that they alter.
+    ///
+    /// Returns how many values it wrote, and is nearly free if nothing has changed. A goal that
+    /// was removed is dropped. It cannot see a change in the query's closure.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchNode`] if the query is on another map.
+    pub fn repair(&mut self, query: Query) -> Result<usize> {
+        let (map, mut pricing) = (query.map, query.pricing()?);
+        if self.map != map.graph.stamp {
+            return Err(Error::NoSuchNode);
+        }
+        if self.is_current(query) {
+            return Ok(0);
+        }
+        let needed = if query.rules.occupied > 0 { map.floor.toll(&pricing) } else { 0.0 };
+        // A toll that no value includes yet can change freely.
+        let same_toll = needed <= self.toll || self.rules.occupied == 0;
+        let touched = self.touched(query).filter(|_| same_toll);
+        self.toll = self.toll.max(needed);
+        pricing.cross(Crossing::Occupied(self.toll));
+        let written = map.desks.lend(0, |desk| match touched {
+            Some(touched) => self.basin.repair(&pricing, &mut desk.frontier, map.floor.scale, touched),
+            None => self.basin.fill(&pricing, &mut desk.frontier, map.floor.scale),
+        });
+        if self.rules.digest != query.rules.digest {
+            self.rules.clone_from(query.rules);
+        }
+        (self.state, self.revision) = (map.history.state, map.revision());
+        Ok(written)
+    }
+
+    /// The nodes whose steps may have changed, or `None` if any may have.
+    fn touched(&self, query: Query) -> Option<Vec<u32>> {
+        let (graph, old, new) = (&query.map.graph, &self.rules, query.rules);
+        let mut changed: Vec<u32> = query.map.history.since(self.state)?.collect();
+        if old.digest != new.digest {
+            if old.terrains != new.terrains || old.map_offsets != new.map_offsets {
+                return None;
+            }
+            changed.extend(old.marked_differently(new).filter_map(|node| graph.index(node).ok()));
+            if old.flags != new.flags && graph.has_gates() {
+                changed.extend(graph.nodes().filter(|&node| graph.kind(node).gated));
+                changed.extend(graph.stored_links().filter(|(_, link)| link.gated).map(|(_, link)| link.to));
+            }
+        }
+        let mut touched: Vec<u32> = changed.into_iter().flat_map(|node| graph.surroundings(node)).collect();
+        touched.sort_unstable();
+        touched.dedup();
+        Some(touched)
+    }
+
+    /// Whether it is true to this map and these rules as they are now.
+    #[must_use]
+    pub fn is_current(&self, query: Query) -> bool {
+        query.state() == (self.state, self.rules.digest)
+    }
+
+    /// The pricing that the values were written under, and the index of a node that has one.
+    fn read<'a>(&self, query: Query<'a>, from: NodeId) -> Result<(Pricing<'a>, u32)> {
+        let (mut pricing, from) = (query.pricing()?, query.map.graph.index(from)?);
+        Map::stale_unless(self.is_current(query))?;
+        pricing.cross(Crossing::Occupied(self.toll));
+        if self.basin.values.get(from).is_finite() { Ok((pricing, from)) } else { Err(Error::Unreachable) }
+    }
+
+    fn line(&self, pricing: &Pricing, from: u32) -> Option<Line> {
+        let (graph, goals) = (pricing.graph, &self.basin.goals);
+        let goals =
+            goals.iter().take(if goals.len() > FEW { 0 } else { FEW }).filter_map(|&goal| graph.index(goal).ok());
+        let nearest = goals.min_by(|&a, &b| Line::gap(graph, from, a).total_cmp(&Line::gap(graph, from, b)));
+        nearest.map(|goal| Line::new(graph, from, goal))
+    }
+
+    /// The cost from a node to the nearest goal, right to nine digits.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if no goal can be reached from it, or [`Error::Stale`].
+    pub fn cost(&self, query: Query, from: NodeId) -> Result<f64> {
+        let value = self.basin.values.get(self.read(query, from)?.1);
+        if self.toll > 0.0 && value >= self.toll {
+            self.route(query, from).map(|route| route.cost())
+        } else {
+            Ok(cost_of(value))
+        }
+    }
+
+    /// The next step for an agent on a node, or `None` if it is on a goal.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if no goal can be reached from it, or [`Error::Stale`].
+    pub fn next(&self, query: Query, from: NodeId) -> Result<Option<Step>> {
+        let (pricing, from) = self.read(query, from)?;
+        if self.basin.is_at_goal(from) {
+            return Ok(None);
+        }
+        let (hop, _) = self
+            .basin
+            .walk(&pricing, self.line(&pricing, from))
+            .step(from, self.basin.values.get(from))
+            .ok_or(Error::Stale)?;
+        pricing.step(from, hop.node, hop.link).map(Some).map_err(|_| Error::Stale)
+    }
+
+    /// The whole way from a node to the nearest goal.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if no goal can be reached from it, or [`Error::Stale`].
+    pub fn route(&self, query: Query, from: NodeId) -> Result<Route> {
+        let (pricing, from) = self.read(query, from)?;
+        query.walk(&self.basin.walk(&pricing, self.line(&pricing, from)), from).ok_or(Error::Stale)
+    }
+
+    /// Its goals, in order of id.
+    #[must_use]
+    pub fn goals(&self) -> &[NodeId] {
+        &self.basin.goals
+    }
+
+    /// The [`Map::revision`] that it was last true to.
+    #[must_use]
+    pub const fn revision(&self) -> u64 {
+        self.revision
+    }
+}

@@ -1,0 +1,216 @@
+//! The passes of a search between two nodes: forward, backward, through crowds, and to the nearest node instead.
+//!
+//! It can pause in any pass, so a one-shot query and a sliced one are the same code.
+
+use super::desk::Desk;
+use super::partial;
+use super::query::Options;
+use super::{Map, Outcome, Report, Strategy};
+use crate::index::Verdict;
+use crate::model::{Crossing, Flow, Pricing, Route};
+use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Weighted};
+
+#[derive(Clone, Debug)]
+enum Pass {
+    NotBegun,
+    Forward,
+    /// The forward pass found this.
+    Backward(Box<Route>),
+    /// The goal is out of reach. These may be the nearest nodes that are not; with none, all that can be reached is flooded.
+    Instead(Vec<u32>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Hunt {
+    from: u32,
+    to: u32,
+    options: Options,
+    pass: Pass,
+    /// Whether the desk holds this pass's values.
+    running: bool,
+    /// Whether the pass may walk through occupied nodes, none having been found that does not.
+    crowded: bool,
+    expanded: usize,
+    costs: [Option<f64>; 2],
+}
+
+impl Hunt {
+    #[inline]
+    pub const fn new(from: u32, to: u32, options: Options) -> Self {
+        Self { from, to, options, pass: Pass::NotBegun, running: false, crowded: false, expanded: 0, costs: [None; 2] }
+    }
+
+    #[inline]
+    pub const fn report(&self, outcome: Outcome) -> Report {
+        Report { outcome, expanded: self.expanded, forward_cost: self.costs[0], backward_cost: self.costs[1] }
+    }
+
+    /// The report of a search that will not go on. A forward route stands even if the backward pass was cut short.
+    #[inline]
+    pub fn conclude(mut self, outcome: Outcome) -> Report {
+        match (outcome, std::mem::replace(&mut self.pass, Pass::NotBegun)) {
+            (Outcome::Searching, Pass::Backward(route)) => self.report(Outcome::Found(*route)),
+            (outcome, _) => self.report(outcome),
+        }
+    }
+
+    /// Searches on for at most `allowance` expansions. Must not be called again once it has ended.
+    #[inline]
+    pub fn advance<T: Table>(
+        &mut self,
+        map: &Map,
+        pricing: &mut Pricing,
+        desk: &mut Desk<T>,
+        mut allowance: usize,
+    ) -> Outcome {
+        if matches!(self.pass, Pass::NotBegun) {
+            if map.verdict(pricing, &mut desk.reach, self.from, self.to) != Verdict::No {
+                self.pass = Pass::Forward;
+            } else if self.options.partial && !map.graph.is_wall(self.from) {
+                self.pass = Pass::Instead(partial::likely_ends(map, pricing, self.from, self.to));
+            } else {
+                return Outcome::Unreachable;
+            }
+        }
+        loop {
+            self.set_crossing(map, pricing);
+            let before = allowance;
+            let stop = self.run_pass(map, pricing, desk, &mut allowance);
+            self.expanded += before - allowance;
+            self.running = stop == Stop::Paused;
+            let ended = match stop {
+                Stop::Paused => Some(Outcome::Searching),
+                Stop::Reached(end) => match self.route_to(map, pricing, desk, end) {
+                    Some(route) => self.found(route),
+                    None => Some(Outcome::Unreachable),
+                },
+                Stop::Exhausted => self.exhausted(pricing, desk),
+            };
+            match ended {
+                Some(outcome) => return outcome,
+                None => desk.wipe(),
+            }
+        }
+    }
+
+    #[inline]
+    fn set_crossing(&self, map: &Map, pricing: &mut Pricing) {
+        pricing.cross(if self.crowded { Crossing::Occupied(map.floor.toll(pricing)) } else { Crossing::Never });
+    }
+
+    const fn flow(&self) -> Flow {
+        if matches!(self.pass, Pass::Backward(_)) { Flow::In } else { Flow::Out }
+    }
+
+    #[inline]
+    fn run_pass<T: Table>(&self, map: &Map, pricing: &Pricing, desk: &mut Desk<T>, allowance: &mut usize) -> Stop {
+        let (graph, flow) = (&map.graph, self.flow());
+        let (source, goal) = flow.ends(self.from, self.to);
+        let (goals, strategy) = match &self.pass {
+            Pass::Instead(ends) => (&ends[..], Strategy::Exact),
+            _ => (std::slice::from_ref(&goal), self.options.strategy),
+        };
+        let line = Line::new(graph, source, goals.first().copied().unwrap_or(goal));
+        let sweep = Sweep { line: Some(line), ..Sweep::new(pricing, flow) };
+        let Desk { values, frontier, beacons, .. } = desk;
+        let guide = Guide::new(&map.floor, pricing, flow, goals, beacons);
+        let begin = (!self.running).then_some((source, if pricing.counts_steps { 1.0 } else { map.floor.scale }));
+        let mut pass = Run { sweep, begin, values, frontier, allowance };
+        match (strategy, goals) {
+            (Strategy::Greedy, _) => pass.until(Greedy { graph, goal, line }, |node| node == goal),
+            (Strategy::Weighted(weight), _) if weight > 1.0 + 1e-6 => {
+                pass.until(Weighted { guide, weight, line }, |node| node == goal)
+            }
+            (_, &[goal]) => pass.until(guide, |node| node == goal),
+            _ => pass.until(guide, |node| goals.binary_search(&node).is_ok()),
+        }
+    }
+
+    /// The route between the pass's source and a node that it has settled.
+    #[inline]
+    fn route_to<T: Table>(&self, map: &Map, pricing: &Pricing, desk: &mut Desk<T>, end: u32) -> Option<Route> {
+        let flow = self.flow();
+        let line = Line::new(&map.graph, flow.ends(self.from, self.to).0, end);
+        let start = Walk { pricing, flow, values: &desk.values, line: Some(line) }.descend(end, &mut desk.hops)?;
+        Some(Route::new(pricing, map.revision(), start, &desk.hops))
+    }
+
+    #[inline]
+    fn found(&mut self, route: Route) -> Option<Outcome> {
+        match std::mem::replace(&mut self.pass, Pass::Forward) {
+            Pass::Instead(_) => Some(Outcome::Partial(route)),
+            Pass::Backward(forward) => {
+                self.costs[1] = Some(route.cost());
+                // Sums of the same costs in another order differ in their last bits, and are still a tie.
+                let cheaper = route.cost() < forward.cost() * (1.0 - 1e-13);
+                Some(Outcome::Found(if cheaper { route } else { *forward }))
+            }
+            Pass::NotBegun | Pass::Forward => {
+                self.costs[0] = Some(route.cost());
+                if !self.options.both_ways {
+                    return Some(Outcome::Found(route));
+                }
+                self.pass = Pass::Backward(Box::new(route));
+                None
+            }
+        }
+    }
+
+    fn exhausted<T: Table>(&mut self, pricing: &Pricing, desk: &Desk<T>) -> Option<Outcome> {
+        if pricing.rules.occupied > 0 && !self.crowded {
+            self.crowded = true;
+            return None;
+        }
+        let ends = self.options.partial.then(|| self.nearest_settled(pricing, desk));
+        match (std::mem::replace(&mut self.pass, Pass::Forward), ends) {
+            (Pass::Backward(forward), _) => Some(Outcome::Found(*forward)),
+            // The same ends twice would mean that the query's closure changes its mind.
+            (Pass::Instead(tried), Some(ends)) if tried == ends => Some(Outcome::Unreachable),
+            (_, Some(ends)) => {
+                (self.pass, self.crowded) = (Pass::Instead(ends), false);
+                None
+            }
+            (_, None) => Some(Outcome::Unreachable),
+        }
+    }
+
+    fn nearest_settled<T: Table>(&self, pricing: &Pricing, desk: &Desk<T>) -> Vec<u32> {
+        let settled = desk.values.order.iter().copied().filter(|&node| pricing.may_stop(node));
+        partial::nearest(pricing.graph, settled.chain([self.from]), self.to).1
+    }
+
+    /// The best route known to a paused search.
+    pub fn best_so_far<T: Table>(&self, map: &Map, pricing: &mut Pricing, desk: &mut Desk<T>) -> Option<Route> {
+        use crate::search::Lookup;
+        if let Pass::Backward(forward) = &self.pass {
+            return Some(Route::clone(forward));
+        }
+        if desk.values.order.is_empty() {
+            return Some(Route::new(pricing, map.revision(), self.from, &[]));
+        }
+        self.set_crossing(map, pricing);
+        let ends = self.nearest_settled(pricing, desk).into_iter();
+        let end = ends.min_by(|&a, &b| desk.values.value(a).total_cmp(&desk.values.value(b)))?;
+        self.route_to(map, pricing, desk, end)
+    }
+}
+
+/// One pass, ready to run under any estimate.
+pub(super) struct Run<'a, T> {
+    pub sweep: Sweep<'a>,
+    /// The source and the frontier's scale, unless the pass is already under way.
+    pub begin: Option<(u32, f64)>,
+    pub values: &'a mut crate::search::Scratch<T>,
+    pub frontier: &'a mut crate::search::Frontier,
+    pub allowance: &'a mut usize,
+}
+
+impl<T: Table> Run<'_, T> {
+    #[inline]
+    pub fn until(&mut self, mut estimate: impl Estimate, is_goal: impl Fn(u32) -> bool) -> Stop {
+        if let Some((source, scale)) = self.begin.take() {
+            self.sweep.begin(source, scale, self.values, self.frontier, &mut estimate);
+        }
+        self.sweep.run(self.values, self.frontier, &mut estimate, self.allowance, is_goal)
+    }
+}

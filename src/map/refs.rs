@@ -1,0 +1,223 @@
+//! Read-only views of nodes and links.
+
+use crate::error::Result;
+use crate::model::{Gate, Graph, LinkId, NodeId, StoredLink, data};
+use crate::space::{Dir, Pos};
+use serde::Deserialize;
+use smol_str::SmolStr;
+use std::borrow::Cow;
+use std::fmt;
+
+/// A view of one node, from [`Map::node`](crate::Map::node).
+#[derive(Clone, Copy)]
+pub struct NodeRef<'a> {
+    graph: &'a Graph,
+    index: u32,
+}
+
+impl<'a> NodeRef<'a> {
+    pub(crate) const fn new(graph: &'a Graph, index: u32) -> Self {
+        Self { graph, index }
+    }
+
+    /// Its id.
+    #[must_use]
+    pub fn id(self) -> NodeId {
+        self.graph.id(self.index)
+    }
+
+    /// The `id` that it has in a file: its name, or `"column,row"` for a cell without one.
+    #[must_use]
+    pub fn name(self) -> Cow<'a, str> {
+        self.graph.name(self.index)
+    }
+
+    /// Where it is. For a cell that is the centre, raised by its height.
+    #[must_use]
+    pub fn pos(self) -> Pos {
+        self.graph.pos(self.index)
+    }
+
+    /// Its `(column, row)`, if it is a cell.
+    #[must_use]
+    pub fn cell(self) -> Option<(i32, i32)> {
+        self.graph.cell_of(self.index)
+    }
+
+    /// The cost added on entering it.
+    #[must_use]
+    pub fn offset(self) -> f64 {
+        self.graph.kind(self.index).offset.0
+    }
+
+    /// Its terrain, if it has one.
+    #[must_use]
+    pub fn terrain(self) -> Option<&'a str> {
+        self.graph.terrains.name(self.graph.kind(self.index).terrain)
+    }
+
+    /// Whether it is a wall cell.
+    #[must_use]
+    pub fn is_wall(self) -> bool {
+        self.graph.is_wall(self.index)
+    }
+
+    /// Whether it is a mere fork or bend.
+    #[must_use]
+    pub fn is_junction(self) -> bool {
+        self.graph.kind(self.index).junction
+    }
+
+    /// The flags that decide whether it can be entered.
+    #[must_use]
+    pub fn gate(self) -> &'a Gate {
+        &self.graph.kind(self.index).details().gate
+    }
+
+    /// The flags of which one must be held to walk through it, if there are any.
+    pub fn blocks_until(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.graph.kind(self.index).details().blocks_until.iter().map(SmolStr::as_str)
+    }
+
+    /// Its tags.
+    pub fn tags(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.graph.kind(self.index).details().tags.iter().map(SmolStr::as_str)
+    }
+
+    /// Its `data`, read as the game's own type. `Box<ron::value::RawValue>` gives the text.
+    ///
+    /// # Errors
+    /// If it has data that does not fit the type.
+    pub fn data<T: Deserialize<'a>>(self) -> Result<Option<T>> {
+        data::decode(self.graph.kind(self.index).details().data.as_deref())
+    }
+
+    /// The links at it, whichever way they lead and whatever their gates, implied ones included.
+    pub fn links(self) -> impl Iterator<Item = LinkRef<'a>> + Clone {
+        let graph = self.graph;
+        graph
+            .hops(self.index)
+            .filter_map(move |hop| Some(LinkRef::new(graph, hop.link, graph.ends(graph.link_id(hop.link)).ok()?)))
+    }
+
+    pub(super) fn contents(self) -> impl PartialEq + 'a {
+        let pos = self.cell().is_none().then(|| self.pos());
+        (self.graph.names.given(self.index), pos, self.graph.kind(self.index))
+    }
+}
+
+/// A view of one link, from [`Map::link`](crate::Map::link).
+#[derive(Clone, Copy)]
+pub struct LinkRef<'a> {
+    graph: &'a Graph,
+    index: u32,
+    ends: (u32, u32),
+}
+
+impl<'a> LinkRef<'a> {
+    pub(crate) const fn new(graph: &'a Graph, index: u32, ends: (u32, u32)) -> Self {
+        Self { graph, index, ends }
+    }
+
+    fn stored(self) -> &'a StoredLink {
+        static IMPLIED: StoredLink = StoredLink::EMPTY;
+        self.graph.stored(self.index).unwrap_or(&IMPLIED)
+    }
+
+    /// Its id.
+    #[must_use]
+    pub fn id(self) -> LinkId {
+        self.graph.link_id(self.index)
+    }
+
+    /// The `id` that it has in a file, if any.
+    #[must_use]
+    pub fn name(self) -> Option<&'a str> {
+        self.stored().details().id.as_deref()
+    }
+
+    /// Its first end.
+    #[must_use]
+    pub fn from(self) -> NodeId {
+        self.graph.id(self.ends.0)
+    }
+
+    /// Its second end.
+    #[must_use]
+    pub fn to(self) -> NodeId {
+        self.graph.id(self.ends.1)
+    }
+
+    /// Its distance, whether stated or measured.
+    #[must_use]
+    pub fn distance(self) -> f64 {
+        self.graph.distance(self.index)
+    }
+
+    /// Its own terrain, if it names one.
+    #[must_use]
+    pub fn terrain(self) -> Option<&'a str> {
+        self.graph.terrains.name(self.stored().terrain)
+    }
+
+    /// Whether it leads only from its first end to its second.
+    #[must_use]
+    pub fn is_one_way(self) -> bool {
+        self.stored().one_way
+    }
+
+    /// Whether it is a pipe or teleport.
+    #[must_use]
+    pub fn is_jump(self) -> bool {
+        self.stored().jump
+    }
+
+    /// The flags that decide whether it is open.
+    #[must_use]
+    pub fn gate(self) -> &'a Gate {
+        &self.stored().details().gate
+    }
+
+    /// The joypad direction that it was given at its first end.
+    #[must_use]
+    pub fn from_dir(self) -> Option<Dir> {
+        self.stored().details().from_dir
+    }
+
+    /// The joypad direction that it was given at its second end.
+    #[must_use]
+    pub fn to_dir(self) -> Option<Dir> {
+        self.stored().details().to_dir
+    }
+
+    /// Its line: the first end, the bends, the second end.
+    #[must_use]
+    pub fn points(self) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
+        self.graph.line(self.ends, &self.stored().details().via)
+    }
+
+    /// Its `data`, read as the game's own type.
+    ///
+    /// # Errors
+    /// If it has data that does not fit the type.
+    pub fn data<T: Deserialize<'a>>(self) -> Result<Option<T>> {
+        data::decode(self.stored().details().data.as_ref().and_then(|data| data.as_deref().ok()))
+    }
+
+    pub(super) fn contents(self) -> impl PartialEq + 'a {
+        let (link, names) = (self.stored(), [self.ends.0, self.ends.1].map(|end| self.graph.name(end)));
+        (names, link.distance, link.stated, link.terrain, link.one_way, link.jump, link.details())
+    }
+}
+
+impl fmt::Debug for NodeRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Node").field(&self.name()).finish()
+    }
+}
+
+impl fmt::Debug for LinkRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Link").field(&self.graph.name(self.ends.0)).field(&self.graph.name(self.ends.1)).finish()
+    }
+}

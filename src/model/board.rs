@@ -1,0 +1,182 @@
+//! The steps between cells. They are not stored: a mask on each cell says which exist.
+
+use super::graph::{Hop, Spot};
+use super::kind::Kind;
+use crate::grid::{AROUND, Layout, SIDES, Shape, directions, is_slanted};
+
+/// Set in the index of a link between touching cells.
+const IMPLIED: u32 = 1 << 31;
+
+/// What a search needs to know of a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Moves(u16);
+
+impl Moves {
+    const RIM: u16 = 1 << 8;
+    const SHIFTED: u16 = 1 << 9;
+    const LINKED: u16 = 1 << 10;
+
+    /// The directions in which there is a step.
+    #[inline(always)]
+    pub const fn mask(self) -> u8 {
+        self.0 as u8
+    }
+
+    /// Whether the cell is in the first or last row or column.
+    #[inline(always)]
+    pub const fn on_rim(self) -> bool {
+        self.0 & Self::RIM != 0
+    }
+
+    /// Whether a link of the map's own has ever ended on the cell.
+    #[inline(always)]
+    pub const fn is_linked(self) -> bool {
+        self.0 & Self::LINKED != 0
+    }
+
+    pub const fn mark_linked(&mut self) {
+        self.0 |= Self::LINKED;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Board {
+    pub layout: Layout,
+    pub moves: Vec<Moves>,
+    /// The characters that the map was written with, for saving it.
+    pub legend: Vec<(char, Kind)>,
+    /// What each direction adds to the index of a cell that is not on the rim.
+    pub strides: [u32; 8],
+    /// The half-cell shift of an unshifted and of a shifted cell.
+    shifts: [[f64; 2]; 2],
+    /// What each direction adds to the spot of an unshifted and of a shifted cell.
+    spot_steps: [[[f64; 2]; 8]; 2],
+}
+
+impl Board {
+    pub fn new(layout: Layout, legend: Vec<(char, Kind)>, is_wall: impl Fn(u32) -> bool + Copy) -> Self {
+        let shape = layout.shape;
+        let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };
+        let minus = |a: [f64; 2], b: [f64; 2]| [a[0] - b[0], a[1] - b[1]];
+        let mut board = Self {
+            layout,
+            moves: Vec::new(),
+            legend,
+            strides: AROUND.map(|(columns, rows)| (rows * layout.columns as i32 + columns) as u32),
+            shifts: samples.map(|cell| minus(shape.spot(cell), [f64::from(cell.0); 2])),
+            spot_steps: samples
+                .map(|(c, r)| AROUND.map(|(x, y)| minus(shape.spot((c + x, r + y)), shape.spot((c, r))))),
+        };
+        board.moves = (0..layout.cell_count() as u32).map(|node| board.survey(node, is_wall)).collect();
+        board
+    }
+
+    /// The directions in which a step would join the cell to an open one, were it open itself.
+    #[inline]
+    pub fn openings(&self, node: u32, is_wall: impl Fn(u32) -> bool) -> u8 {
+        let (layout, cell) = (&self.layout, self.layout.cell(node));
+        let touching = layout.shape.touching(cell);
+        let open = if self.is_rim(cell) {
+            let is_open =
+                |&d: &usize| layout.beside(cell, d).and_then(|c| layout.index(c)).is_some_and(|n| !is_wall(n));
+            (0..8).filter(is_open).fold(0, |mask, d| mask | 1 << d)
+        } else {
+            (0..8).fold(0, |mask, d| mask | u8::from(!is_wall(node.wrapping_add(self.strides[d]))) << d)
+        };
+        if layout.shape != Shape::Square8 || layout.cut_corners {
+            return open & touching;
+        }
+        let between = |a: u8, b: u8| open >> a & open >> b & 1;
+        open & (SIDES | between(1, 3) | between(1, 4) << 2 | between(6, 3) << 5 | between(6, 4) << 7)
+    }
+
+    fn is_rim(&self, (column, row): (i32, i32)) -> bool {
+        let (columns, rows) = self.layout.size();
+        column == 0 || row == 0 || column == columns - 1 || row == rows - 1
+    }
+
+    #[inline]
+    fn survey(&self, node: u32, is_wall: impl Fn(u32) -> bool) -> Moves {
+        let cell = self.layout.cell(node);
+        let mask = if is_wall(node) { 0 } else { self.openings(node, is_wall) };
+        let rim = u16::from(self.is_rim(cell)) * Moves::RIM;
+        Moves(u16::from(mask) | rim | (u16::from(self.layout.shape.is_shifted(cell)) * Moves::SHIFTED))
+    }
+
+    /// Brings the masks up to date after a cell was walled or opened.
+    pub fn resurvey(&mut self, node: u32, is_wall: impl Fn(u32) -> bool + Copy) {
+        for other in self.touching(node).chain([node]) {
+            let linked = self.moves[other as usize].0 & Moves::LINKED;
+            self.moves[other as usize] = Moves(self.survey(other, is_wall).0 | linked);
+        }
+    }
+
+    /// The cells that touch this one, walls included.
+    pub fn touching(&self, node: u32) -> impl Iterator<Item = u32> + use<> {
+        let layout = self.layout;
+        layout.neighbours(layout.cell(node)).filter_map(move |cell| layout.index(cell))
+    }
+
+    /// The neighbour in a direction in which the cell has one.
+    #[inline(always)]
+    pub fn neighbour(&self, node: u32, moves: Moves, direction: usize) -> u32 {
+        if moves.on_rim() { self.across_rim(node, direction) } else { node.wrapping_add(self.strides[direction]) }
+    }
+
+    #[cold]
+    fn across_rim(&self, node: u32, direction: usize) -> u32 {
+        let layout = &self.layout;
+        layout.beside(layout.cell(node), direction).and_then(|cell| layout.index(cell)).unwrap_or(node)
+    }
+
+    #[inline(always)]
+    pub fn hop(&self, node: u32, moves: Moves, direction: usize) -> Hop {
+        let other = self.neighbour(node, moves, direction);
+        Hop { node: other, link: Self::link(node, other, direction) }
+    }
+
+    #[inline]
+    pub fn hops(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
+        let moves = self.moves[node as usize];
+        directions(moves.mask()).map(move |direction| self.hop(node, moves, direction))
+    }
+
+    #[inline(always)]
+    pub fn spot(&self, node: u32, moves: Moves) -> Spot {
+        let (column, row) = self.layout.cell(node);
+        let [x, y] = self.shifts[usize::from(moves.0 & Moves::SHIFTED != 0)];
+        [f64::from(column) + x, f64::from(row) + y, 0.0]
+    }
+
+    /// The spot of the neighbour in a direction, for a cell that is not on the rim.
+    #[inline(always)]
+    pub fn spot_beside(&self, spot: Spot, moves: Moves, direction: usize) -> Spot {
+        let [x, y] = self.spot_steps[usize::from(moves.0 & Moves::SHIFTED != 0)][direction];
+        [spot[0] + x, spot[1] + y, 0.0]
+    }
+
+    /// A link between cells is named after the end from which it leads in one of the last four directions.
+    #[inline(always)]
+    pub const fn link(node: u32, other: u32, direction: usize) -> u32 {
+        let direction = direction as u32;
+        IMPLIED | if direction >= 4 { node << 2 | (direction - 4) } else { other << 2 | (3 - direction) }
+    }
+
+    #[inline(always)]
+    pub const fn is_implied(link: u32) -> bool {
+        link & IMPLIED != 0
+    }
+
+    #[inline(always)]
+    pub const fn is_slanted(link: u32) -> bool {
+        link & 1 == 1
+    }
+
+    /// The ends of an implied link, unless a wall has broken it.
+    pub fn ends(&self, link: u32) -> Option<(u32, u32)> {
+        let (node, direction) = ((link & !IMPLIED) >> 2, (link & 3) as usize + 4);
+        debug_assert_eq!(is_slanted(direction), Self::is_slanted(link));
+        let moves = *self.moves.get(node as usize)?;
+        (moves.mask() >> direction & 1 == 1).then(|| (node, self.neighbour(node, moves, direction)))
+    }
+}

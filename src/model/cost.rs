@@ -1,0 +1,77 @@
+//! The cost of a step, and the rounded form of it that searches add up.
+
+use super::id::{LinkId, NodeId};
+
+/// One link walked in one direction, priced for one traveller.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The node left.
+    pub from: NodeId,
+    /// The node entered.
+    pub to: NodeId,
+    /// The link walked.
+    pub link: LinkId,
+    /// The link's distance.
+    pub distance: f64,
+    /// How much higher `to` is than `from`.
+    pub rise: f64,
+    /// `max(0, distance × terrain + offset)`, or what the query's closure made of that.
+    pub cost: f64,
+}
+
+/// Whether steps are followed out of a node or into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Out = 0,
+    In = 1,
+}
+
+impl Flow {
+    pub const fn opposite(self) -> Self {
+        match self {
+            Self::Out => Self::In,
+            Self::In => Self::Out,
+        }
+    }
+
+    /// The node left and the node entered, by the step between `node` and its neighbour `other`.
+    #[inline(always)]
+    pub const fn ends(self, node: u32, other: u32) -> (u32, u32) {
+        match self {
+            Self::Out => (node, other),
+            Self::In => (other, node),
+        }
+    }
+}
+
+/// The cost model. `travel` is distance × terrain.
+#[inline(always)]
+pub(crate) fn step_cost(travel: f64, offset: f64) -> f64 {
+    let cost = travel + offset;
+    if cost > 0.0 { cost } else { 0.0 }
+}
+
+/// Rounds a cost down by at most 2⁻³² of the step's travel or cost, whichever is less.
+///
+/// Sums of such costs are exact, so equally cheap routes tie in whatever order their steps come.
+/// Rounding is never upwards, so the route found is off by no more than its own steps' rounding.
+#[inline(always)]
+pub(crate) fn rounded(cost: f64, travel: f64) -> f64 {
+    const EXPONENT: u64 = 0x7FF << 52;
+    let unit = f64::from_bits((if cost < travel { cost } else { travel }).to_bits() & EXPONENT);
+    // Adding this pushes the unwanted bits off the end.
+    let lever = unit * f64::from(1 << 20);
+    let nearest = (cost + lever) - lever;
+    if nearest > cost { nearest - lever * f64::EPSILON } else { nearest }
+}
+
+/// The [`rounded`] cost of a step; infinite if `factor` is.
+#[inline]
+pub(crate) fn search_cost(distance: f64, factor: f64, offset: f64) -> f64 {
+    if factor == f64::INFINITY {
+        return factor;
+    }
+    let travel = distance * factor;
+    rounded(step_cost(travel, offset), travel)
+}

@@ -1,0 +1,317 @@
+//! How nodes, links and steps are stored, and how they are read.
+//!
+//! Cells come first, row by row. The other nodes, called free, follow in an order that keeps
+//! neighbours close in memory. A removed node leaves an empty slot whose kind is a wall.
+
+use super::board::Board;
+use super::cost::{Flow, search_cost};
+use super::id::{LinkId, NodeId};
+use super::kind::{Kind, Kinds};
+use super::link::StoredLink;
+use super::names::NameTable;
+use super::terrain::Terrains;
+use crate::error::{Error, Result};
+use crate::grid::{directions, is_slanted};
+use crate::hash::{HashMap, HashSet};
+use crate::space::{Axes, Point, Pos};
+use smol_str::SmolStr;
+use std::ops::Range;
+
+/// Where a node is for estimates: its position, or on a board its column and row.
+pub(crate) type Spot = [f64; 3];
+
+/// A link, and the node at its far end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Hop {
+    pub node: u32,
+    pub link: u32,
+}
+
+/// One end of a stored link.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Port {
+    pub hop: Hop,
+    /// The search cost in each [`Flow`] with gates open; infinite where there is no step.
+    pub costs: [f64; 2],
+}
+
+/// Where a node's ports are, in order of link.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub first: u32,
+    pub len: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub const fn range(self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.len as usize
+    }
+}
+
+/// What a search reads of a free node, in half a cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Site {
+    pub pos: Pos,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    pub title: Option<String>,
+    pub axes: Axes,
+    /// The flags that the map lists, if it does.
+    pub flags: Option<(Vec<SmolStr>, HashSet<SmolStr>)>,
+    pub terrains: Terrains,
+    pub board: Option<Board>,
+    /// How many cells there are, and so the index of the first free node.
+    pub cells: u32,
+    pub kinds: Kinds,
+    pub kind_of: Vec<u32>,
+    pub names: NameTable,
+    pub tagged: HashMap<SmolStr, HashSet<u32>>,
+    pub sites: Vec<Site>,
+    /// The free nodes in the order in which they were given.
+    pub listing: Vec<u32>,
+    pub links: Vec<StoredLink>,
+    pub gated_links: usize,
+    pub ports: Vec<Port>,
+    pub cell_spans: HashMap<u32, Span>,
+    /// How many ports fit in the spans that edits have touched.
+    pub capacities: HashMap<u32, u32>,
+    /// The stamp of every id that the map was built with.
+    pub stamp: u32,
+    /// The stamps of free nodes; 0 in an empty slot.
+    pub stamps: Vec<u32>,
+    /// The stamps that edits have given to nodes.
+    pub later_stamps: HashSet<u32>,
+    pub empty_nodes: Vec<u32>,
+    pub empty_links: Vec<u32>,
+}
+
+impl Graph {
+    /// One more than the highest node index.
+    #[inline]
+    pub fn bound(&self) -> usize {
+        self.kind_of.len()
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.bound() - self.empty_nodes.len()
+    }
+
+    /// The most steps that a map of this size has.
+    pub fn step_bound(&self) -> usize {
+        8 * self.cells as usize + 2 * (self.links.len() - self.empty_links.len())
+    }
+
+    pub fn free_nodes(&self) -> impl Iterator<Item = u32> + Clone {
+        self.listing.iter().copied().filter(|&node| self.stamps[(node - self.cells) as usize] != 0)
+    }
+
+    /// Every node, walls included, in the order given.
+    pub fn nodes(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.cells).chain(self.free_nodes())
+    }
+
+    /// Every link that is not implied by the board.
+    pub fn stored_links(&self) -> impl Iterator<Item = (u32, &StoredLink)> + Clone {
+        (0..).zip(&self.links).filter(|(_, link)| link.exists())
+    }
+
+    #[inline(always)]
+    pub fn id(&self, index: u32) -> NodeId {
+        // Cells wrap around to a slot past the end.
+        let stamp = self.stamps.get(index.wrapping_sub(self.cells) as usize).copied().unwrap_or(self.stamp);
+        NodeId { index, stamp }
+    }
+
+    #[inline]
+    pub fn index(&self, id: NodeId) -> Result<u32> {
+        if id.index() < self.bound() && self.id(id.index) == id { Ok(id.index) } else { Err(Error::NoSuchNode) }
+    }
+
+    /// The stored link with this index, or `None` for an implied one.
+    #[inline(always)]
+    pub fn stored(&self, link: u32) -> Option<&StoredLink> {
+        self.links.get(link as usize)
+    }
+
+    #[inline(always)]
+    pub fn link_id(&self, index: u32) -> LinkId {
+        LinkId { index, stamp: self.stored(index).map_or(self.stamp, |link| link.stamp) }
+    }
+
+    /// The link's first and second end.
+    pub fn ends(&self, id: LinkId) -> Result<(u32, u32)> {
+        let ends = match &self.board {
+            Some(board) if Board::is_implied(id.index) => board.ends(id.index),
+            _ => self.stored(id.index).map(|link| (link.from, link.to)),
+        };
+        ends.filter(|_| self.link_id(id.index) == id).ok_or(Error::NoSuchLink)
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, node: u32) -> &Kind {
+        &self.kinds.all[self.kind_of[node as usize] as usize]
+    }
+
+    #[inline]
+    pub fn is_wall(&self, node: u32) -> bool {
+        self.kind(node).wall
+    }
+
+    /// Whether any flag makes a difference to a route.
+    #[inline]
+    pub fn has_gates(&self) -> bool {
+        self.kinds.gated + self.gated_links > 0
+    }
+
+    /// The board, if the node is one of its cells.
+    #[inline(always)]
+    pub fn board_of(&self, node: u32) -> Option<&Board> {
+        if node < self.cells { self.board.as_ref() } else { None }
+    }
+
+    pub fn cell_of(&self, node: u32) -> Option<(i32, i32)> {
+        self.board_of(node).map(|board| board.layout.cell(node))
+    }
+
+    #[inline]
+    pub fn pos(&self, node: u32) -> Pos {
+        let Some(board) = self.board_of(node) else { return self.sites[(node - self.cells) as usize].pos };
+        let centre = board.layout.centre(board.layout.cell(node));
+        self.axes.raise(self.axes.ground(centre), self.height(node))
+    }
+
+    #[inline]
+    pub fn height(&self, node: u32) -> f64 {
+        match self.board_of(node) {
+            Some(board) => self.axes.height(board.layout.origin) + self.kind(node).height.0,
+            None => self.axes.height(self.sites[(node - self.cells) as usize].pos),
+        }
+    }
+
+    #[inline(always)]
+    pub fn spot(&self, node: u32) -> Spot {
+        match &self.board {
+            None => self.sites[node as usize].pos.coordinates(),
+            Some(board) if node < self.cells => board.spot(node, board.moves[node as usize]),
+            Some(board) => self.spot_over(board, node),
+        }
+    }
+
+    /// The spot of a free node on a board. Any keeps estimates true; a near one keeps them useful.
+    #[cold]
+    fn spot_over(&self, board: &Board, node: u32) -> Spot {
+        let [x, y] = board.layout.spot_at(self.pos(node));
+        let (columns, rows) = board.layout.size();
+        [x.max(0.0).min(f64::from(columns - 1)), y.max(0.0).min(f64::from(rows - 1)), 0.0]
+    }
+
+    #[inline(always)]
+    pub fn span(&self, node: u32) -> Span {
+        match self.board_of(node) {
+            None => self.sites[(node - self.cells) as usize].span,
+            Some(board) if board.moves[node as usize].is_linked() => self.cell_span(node),
+            Some(_) => Span::default(),
+        }
+    }
+
+    #[cold]
+    fn cell_span(&self, node: u32) -> Span {
+        self.cell_spans.get(&node).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn ports(&self, node: u32) -> &[Port] {
+        &self.ports[self.span(node).range()]
+    }
+
+    /// Every link at the node, whichever way it leads.
+    #[inline]
+    pub fn hops(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
+        let implied = self.board_of(node).map(|board| board.hops(node));
+        implied.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.hop))
+    }
+
+    /// The base cost of the step between two touching cells.
+    #[inline(always)]
+    pub fn cell_cost(&self, entered: u32, direction: usize) -> f64 {
+        let costs =
+            self.kinds.uniform.as_ref().unwrap_or_else(|| &self.kinds.costs[self.kind_of[entered as usize] as usize]);
+        costs[usize::from(is_slanted(direction))]
+    }
+
+    /// Visits every link at the node, with the base cost of the step along it in `flow`.
+    #[inline(always)]
+    pub fn each_hop(&self, node: u32, flow: Flow, mut visit: impl FnMut(Hop, f64)) {
+        if let Some(board) = self.board_of(node) {
+            let moves = board.moves[node as usize];
+            for direction in directions(moves.mask()) {
+                let hop = board.hop(node, moves, direction);
+                visit(hop, self.cell_cost(flow.ends(node, hop.node).1, direction));
+            }
+        }
+        for port in self.ports(node) {
+            visit(port.hop, port.costs[flow as usize]);
+        }
+    }
+
+    /// The nodes whose steps can change when this node does, itself included.
+    pub fn surroundings(&self, node: u32) -> impl Iterator<Item = u32> {
+        let touching = self.board_of(node).map(|board| board.touching(node));
+        touching.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.hop.node)).chain([node])
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, link: u32) -> f64 {
+        match (self.stored(link), &self.board) {
+            (Some(link), _) => link.distance,
+            (None, Some(board)) => [1.0, board.layout.shape.slant()][usize::from(Board::is_slanted(link))],
+            (None, None) => 0.0,
+        }
+    }
+
+    /// The terrain of the step along `link` into `entered`.
+    #[inline(always)]
+    pub fn terrain(&self, link: u32, entered: u32) -> u32 {
+        match self.stored(link) {
+            Some(link) if link.terrain != 0 => link.terrain,
+            _ => self.kind(entered).terrain,
+        }
+    }
+
+    /// Whether the link can be walked into `entered` by anyone: not against its way, nor from or to a wall.
+    #[inline]
+    pub fn leads(&self, link: u32, entered: u32) -> bool {
+        self.stored(link).is_none_or(|link| {
+            (!link.one_way || link.to == entered)
+                && (self.board.is_none() || !self.is_wall(link.from) && !self.is_wall(link.to))
+        })
+    }
+
+    /// The search cost of a step with gates open; infinite if the map has no such step.
+    pub fn base_cost(&self, link: u32, entered: u32) -> f64 {
+        if !self.leads(link, entered) {
+            return f64::INFINITY;
+        }
+        let factor = self.terrains.factors[self.terrain(link, entered) as usize];
+        search_cost(self.distance(link), factor, self.kind(entered).offset.0)
+    }
+
+    pub(super) fn port(&self, node: u32, hop: Hop) -> Port {
+        Port { hop, costs: [self.base_cost(hop.link, hop.node), self.base_cost(hop.link, node)] }
+    }
+
+    /// The points of a link's line, from its first end to its second.
+    pub fn line<'a>(
+        &'a self,
+        (from, to): (u32, u32),
+        via: &'a [Point],
+    ) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
+        let bends = via.iter().map(|&bend| self.axes.pos(bend));
+        [self.pos(from)].into_iter().chain(bends).chain([self.pos(to)])
+    }
+}

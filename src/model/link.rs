@@ -1,0 +1,199 @@
+//! Links, as they are described and as a map stores them.
+
+use super::data::{self, Data};
+use super::gate::{Gate, names};
+use super::id::NodeId;
+use crate::space::{Dir, Point};
+use serde::Serialize;
+use smol_str::SmolStr;
+
+/// One end of a [`Link`]. A node's name or its [`NodeId`] converts to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct End(pub(crate) EndKey);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum EndKey {
+    Name(SmolStr),
+    Id(NodeId),
+}
+
+impl<T: AsRef<str>> From<T> for End {
+    fn from(name: T) -> Self {
+        Self(EndKey::Name(SmolStr::new(name)))
+    }
+}
+
+impl From<NodeId> for End {
+    fn from(id: NodeId) -> Self {
+        Self(EndKey::Id(id))
+    }
+}
+
+/// The fields that few links have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LinkDetails {
+    pub id: Option<SmolStr>,
+    /// All [`Point::Space`] once stored.
+    pub via: Vec<Point>,
+    pub gate: Gate,
+    pub from_dir: Option<Dir>,
+    pub to_dir: Option<Dir>,
+    pub data: Option<Data>,
+}
+
+/// A link to add to a map.
+///
+/// ```
+/// use downhill::{Link, Map, Node};
+/// let map = Map::builder()
+///     .nodes([Node::new("a", (0, 0)), Node::new("b", (4, 3))])
+///     .link(Link::new("a", "b").via([(4, 0)]))
+///     .build()?;
+/// assert_eq!(map.route(map.id("a")?, map.id("b")?)?.length(), 7.0);
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Link {
+    pub(crate) from: End,
+    pub(crate) to: End,
+    pub(crate) distance: Option<f64>,
+    pub(crate) terrain: Option<SmolStr>,
+    pub(crate) one_way: bool,
+    pub(crate) jump: bool,
+    pub(crate) details: Option<Box<LinkDetails>>,
+}
+
+impl Link {
+    /// A straight link that can be walked both ways.
+    pub fn new(from: impl Into<End>, to: impl Into<End>) -> Self {
+        Self {
+            from: from.into(),
+            to: to.into(),
+            distance: None,
+            terrain: None,
+            one_way: false,
+            jump: false,
+            details: None,
+        }
+    }
+
+    /// A name to find it by.
+    pub fn id(mut self, id: impl AsRef<str>) -> Self {
+        self.details().id = Some(SmolStr::new(id));
+        self
+    }
+
+    /// Its distance, in place of the length of its line.
+    pub fn distance(mut self, distance: impl Into<f64>) -> Self {
+        self.distance = Some(distance.into());
+        self
+    }
+
+    /// Its terrain, in place of that of the node entered.
+    pub fn terrain(mut self, terrain: impl AsRef<str>) -> Self {
+        self.terrain = Some(SmolStr::new(terrain));
+        self
+    }
+
+    /// It leads only from its first end to its second.
+    pub fn one_way(mut self) -> Self {
+        self.one_way = true;
+        self
+    }
+
+    /// Makes it a pipe or teleport: nothing slides along it, and its distance defaults to 0.
+    pub fn jump(mut self) -> Self {
+        self.jump = true;
+        self
+    }
+
+    /// The bends between its ends.
+    pub fn via(mut self, bends: impl IntoIterator<Item = impl Into<Point>>) -> Self {
+        self.details().via = bends.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// The direction to press at its first end to take it.
+    pub fn from_dir(mut self, dir: Dir) -> Self {
+        self.details().from_dir = Some(dir);
+        self
+    }
+
+    /// The direction to press at its second end to take it.
+    pub fn to_dir(mut self, dir: Dir) -> Self {
+        self.details().to_dir = Some(dir);
+        self
+    }
+
+    /// It is open only with all of these flags.
+    pub fn needs(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details().gate.needs = names(flags);
+        self
+    }
+
+    /// It is open only with one of these flags.
+    pub fn needs_any(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details().gate.needs_any = names(flags);
+        self
+    }
+
+    /// Any of these flags closes it.
+    pub fn unless(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details().gate.unless = names(flags);
+        self
+    }
+
+    /// The game's own data, kept as RON.
+    pub fn data(mut self, value: &(impl Serialize + ?Sized)) -> Self {
+        self.details().data = Some(data::encode(value));
+        self
+    }
+
+    fn details(&mut self) -> &mut LinkDetails {
+        self.details.get_or_insert_default()
+    }
+}
+
+/// A checked link, with its ends and terrain as indices.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredLink {
+    pub from: u32,
+    pub to: u32,
+    pub distance: f64,
+    pub terrain: u32,
+    /// 0 in an empty slot.
+    pub stamp: u32,
+    /// Whether the distance was given, and so stays when an end moves.
+    pub stated: bool,
+    pub one_way: bool,
+    pub jump: bool,
+    pub gated: bool,
+    pub details: Option<Box<LinkDetails>>,
+}
+
+impl StoredLink {
+    /// What an empty slot holds.
+    pub const EMPTY: Self = Self {
+        from: 0,
+        to: 0,
+        distance: 0.0,
+        terrain: 0,
+        stamp: 0,
+        stated: false,
+        one_way: false,
+        jump: false,
+        gated: false,
+        details: None,
+    };
+
+    pub fn details(&self) -> &LinkDetails {
+        static NONE: LinkDetails =
+            LinkDetails { id: None, via: Vec::new(), gate: Gate::NONE, from_dir: None, to_dir: None, data: None };
+        self.details.as_deref().unwrap_or(&NONE)
+    }
+
+    pub const fn exists(&self) -> bool {
+        self.stamp != 0
+    }
+}

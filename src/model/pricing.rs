@@ -1,0 +1,256 @@
+//! The cost model and gates, applied for one traveller on one map.
+
+use super::cost::{Step, rounded, step_cost};
+use super::graph::Graph;
+use super::rules::{Mark, Presence, Rules};
+use crate::error::{Error, Result};
+
+/// A query's own price for a step, or `None` to forbid it.
+pub(crate) type PriceFn<'a> = &'a (dyn Fn(&Step) -> Option<f64> + 'a);
+
+/// Terrains below this index have their multiplier looked up once for the whole query.
+const TABLE: usize = 24;
+
+/// What keeps a traveller from a step, or from walking through a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Closed {
+    /// Against a one-way link, or from or to a wall.
+    NoStep,
+    LinkGate,
+    NodeGate,
+    Terrain,
+    Blocked,
+    /// The query's closure said no.
+    Forbidden,
+    /// The node's `blocks_until`.
+    Uncleared,
+    StopOnly,
+}
+
+/// What a search makes of things in the way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Crossing {
+    /// Occupied nodes can be entered but not walked through.
+    Never,
+    /// Walking through an occupied node costs this much more.
+    Occupied(f64),
+    /// Whatever flags or rules have closed costs this much more, and occupied nodes nothing.
+    Anything(f64),
+}
+
+#[derive(Clone)]
+pub(crate) struct Pricing<'a> {
+    pub graph: &'a Graph,
+    pub rules: &'a Rules,
+    /// The closure, and the share of a step's usual cost that it cannot go below.
+    pub closure: Option<(PriceFn<'a>, f64)>,
+    pub crossing: Crossing,
+    /// Whether every open step counts as 1.
+    pub counts_steps: bool,
+    /// Whether every step has its base cost and every node can be walked through.
+    pub plain: bool,
+    /// Whether a step can cost less than its base cost.
+    pub cheapened: bool,
+    /// Whether a step that is open can cost other than its base cost.
+    pub repriced: bool,
+    factors: Option<[f64; TABLE]>,
+}
+
+impl<'a> Pricing<'a> {
+    #[inline]
+    pub fn new(graph: &'a Graph, rules: &'a Rules, closure: Option<(PriceFn<'a>, f64)>) -> Self {
+        let mut pricing = Self {
+            graph,
+            rules,
+            closure,
+            crossing: Crossing::Never,
+            counts_steps: false,
+            plain: false,
+            cheapened: !rules.map_offsets
+                || !rules.favoured.is_empty()
+                || closure.is_some_and(|(_, floor)| floor < 1.0),
+            repriced: !rules.map_offsets || closure.is_some(),
+            factors: None,
+        };
+        if !rules.terrains.is_empty() {
+            pricing.replace_terrains();
+        }
+        pricing.plain = !pricing.repriced && rules.marks.is_empty() && !graph.has_gates();
+        pricing
+    }
+
+    fn replace_terrains(&mut self) {
+        let own = &self.graph.terrains;
+        for (name, &factor) in &self.rules.terrains {
+            let Some(index) = own.find(name).map(|index| index as usize).filter(|&i| own.factors[i] != factor) else {
+                continue;
+            };
+            self.repriced = true;
+            self.cheapened |= factor < own.factors[index];
+            let table =
+                self.factors.get_or_insert_with(|| std::array::from_fn(|i| own.factors.get(i).copied().unwrap_or(1.0)));
+            if let Some(entry) = table.get_mut(index) {
+                *entry = factor;
+            }
+        }
+    }
+
+    /// Refuses rules that mark nodes of another map. Marks on removed nodes are harmless.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        let is_ours = |stamp: &u32| *stamp == self.graph.stamp || self.graph.later_stamps.contains(stamp);
+        if self.rules.marks.is_empty() || self.rules.stamps.keys().all(is_ours) {
+            Ok(())
+        } else {
+            Err(Error::NoSuchNode)
+        }
+    }
+
+    pub fn count_steps(&mut self) {
+        self.counts_steps = true;
+        (self.plain, self.cheapened, self.repriced) = (false, true, true);
+    }
+
+    pub fn cross(&mut self, crossing: Crossing) {
+        self.crossing = crossing;
+        if matches!(crossing, Crossing::Anything(_)) {
+            (self.plain, self.cheapened, self.repriced) = (false, true, true);
+        }
+    }
+
+    /// The terrain's multiplier; infinite if it is blocked.
+    #[inline(always)]
+    pub fn factor(&self, terrain: u32) -> f64 {
+        match &self.factors {
+            None => self.graph.terrains.factors[terrain as usize],
+            Some(table) => table.get(terrain as usize).copied().unwrap_or_else(|| self.rare_factor(terrain as usize)),
+        }
+    }
+
+    #[cold]
+    fn rare_factor(&self, terrain: usize) -> f64 {
+        let own = &self.graph.terrains;
+        self.rules.terrains.get(&own.names[terrain]).copied().unwrap_or(own.factors[terrain])
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, node: u32) -> Mark {
+        if self.rules.marks.is_empty() { Mark::default() } else { self.rules.mark_of(self.graph.id(node)) }
+    }
+
+    /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
+    #[inline(always)]
+    pub fn enter(&self, node: u32) -> Result<f64, Closed> {
+        let (kind, mark) = (self.graph.kind(node), self.mark(node));
+        if kind.wall {
+            Err(Closed::NoStep)
+        } else if kind.gated && !kind.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
+            Err(Closed::NodeGate)
+        } else if mark.presence == Some(Presence::Blocked) {
+            Err(Closed::Blocked)
+        } else {
+            Ok(if self.rules.map_offsets { kind.offset.0 + mark.offset } else { mark.offset })
+        }
+    }
+
+    /// The cost and the travel (distance × terrain) of a step.
+    #[inline(always)]
+    pub fn cost(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
+        let graph = self.graph;
+        if let Some(stored) = graph.stored(link) {
+            if !graph.leads(link, to) {
+                return Err(Closed::NoStep);
+            }
+            if stored.gated && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
+                return Err(Closed::LinkGate);
+            }
+        }
+        let offset = self.enter(to)?;
+        let factor = self.factor(graph.terrain(link, to));
+        if factor == f64::INFINITY {
+            return Err(Closed::Terrain);
+        }
+        let travel = graph.distance(link) * factor;
+        let cost = step_cost(travel, offset);
+        match self.closure {
+            None => Ok((cost, travel)),
+            Some((price, floor)) => {
+                let priced = price(&self.describe(from, to, link, cost)).filter(|&price| price < f64::INFINITY);
+                Ok((priced.ok_or(Closed::Forbidden)?.max(cost * floor) + 0.0, travel))
+            }
+        }
+    }
+
+    /// The cost of a step that is known to be open.
+    #[inline(always)]
+    pub fn open_cost(&self, from: u32, to: u32, link: u32) -> f64 {
+        let graph = self.graph;
+        if self.repriced || !self.rules.marks.is_empty() {
+            return self.cost(from, to, link).map_or(0.0, |(cost, _)| cost);
+        }
+        step_cost(
+            graph.distance(link) * graph.terrains.factors[graph.terrain(link, to) as usize],
+            graph.kind(to).offset.0,
+        )
+    }
+
+    pub fn describe(&self, from: u32, to: u32, link: u32, cost: f64) -> Step {
+        let graph = self.graph;
+        let (distance, rise) = (graph.distance(link), graph.height(to) - graph.height(from));
+        Step { from: graph.id(from), to: graph.id(to), link: graph.link_id(link), distance, rise, cost }
+    }
+
+    pub fn step(&self, from: u32, to: u32, link: u32) -> Result<Step, Closed> {
+        self.cost(from, to, link).map(|(cost, _)| self.describe(from, to, link, cost))
+    }
+
+    /// What a search adds for a step; infinite if it may not take it.
+    pub fn search_cost(&self, from: u32, to: u32, link: u32) -> f64 {
+        match (self.cost(from, to, link), self.crossing) {
+            (Ok(_), _) if self.counts_steps => 1.0,
+            (Ok((cost, travel)), _) => rounded(cost, travel),
+            (Err(closed), Crossing::Anything(toll)) if closed != Closed::NoStep => toll + self.graph.distance(link),
+            (Err(_), _) => f64::INFINITY,
+        }
+    }
+
+    /// The same, given the step's base cost, which is the answer for most steps.
+    #[inline(always)]
+    pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
+        let graph = self.graph;
+        let gated = graph.has_gates() && (graph.kind(to).gated || graph.stored(link).is_some_and(|link| link.gated));
+        if self.repriced || gated || self.mark(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
+    }
+
+    /// Passes a node that can be walked through once entered. Says whether it is occupied.
+    #[inline(always)]
+    pub fn pass(&self, node: u32) -> Result<bool, Closed> {
+        let kind = self.graph.kind(node);
+        if kind.gated {
+            let until = &kind.details().blocks_until;
+            if !until.is_empty() && !until.iter().any(|flag| self.rules.has_flag(flag)) {
+                return Err(Closed::Uncleared);
+            }
+        }
+        match self.mark(node).presence {
+            Some(Presence::StopOnly) => Err(Closed::StopOnly),
+            presence => Ok(presence == Some(Presence::Occupied)),
+        }
+    }
+
+    /// What a search adds for walking through a node; infinite if it may not.
+    #[inline]
+    pub fn toll(&self, node: u32) -> f64 {
+        match (self.pass(node), self.crossing) {
+            (Ok(false), _) | (Ok(true), Crossing::Anything(_)) => 0.0,
+            (Ok(true), Crossing::Occupied(toll)) | (Err(_), Crossing::Anything(toll)) => toll,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// Whether a move that starts elsewhere may end on the node, if it gets there.
+    #[inline]
+    pub fn may_stop(&self, node: u32) -> bool {
+        self.mark(node).presence != Some(Presence::PassOnly)
+    }
+}

@@ -1,0 +1,190 @@
+//! What differs from one traveller to the next.
+
+use super::id::NodeId;
+use super::terrain::Multiplier;
+use crate::error::{Result, number};
+use crate::hash::{HashMap, HashSet};
+use foldhash::fast::FixedState;
+use smol_str::SmolStr;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, Hash};
+
+/// How someone else on a node hinders this traveller. None of them applies to a query's start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Presence {
+    /// It cannot be entered: an enemy.
+    Blocked,
+    /// It can be walked through, but is no place to stop: an ally.
+    PassOnly,
+    /// It can be entered, but the move ends there: a zone of control.
+    StopOnly,
+    /// It is walked through only if no route avoids that, and [`Route::occupied`](crate::Route::occupied) lists it.
+    Occupied,
+}
+
+/// What the rules say of one node.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Mark {
+    pub presence: Option<Presence>,
+    pub offset: f64,
+}
+
+/// One traveller's flags and terrain costs, and who is in its way. The map itself is shared.
+///
+/// Flags and terrains go by name, so the same rules serve every world of a game. A name that a
+/// map does not have means nothing there; [`Map::check_rules`](crate::Map::check_rules) finds misspelt ones.
+///
+/// ```
+/// use downhill::{Multiplier, Rules};
+/// let mut boat = Rules::new();
+/// boat.set_flag("oars").set_terrain("sea", 1)?.set_terrain("road", Multiplier::Blocked)?;
+/// assert!(boat.has_flag("oars"));
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    pub(crate) flags: HashSet<SmolStr>,
+    pub(crate) terrains: BTreeMap<SmolStr, f64>,
+    pub(crate) marks: HashMap<NodeId, Mark>,
+    /// The nodes whose mark has a negative offset.
+    pub(crate) favoured: BTreeSet<NodeId>,
+    /// How many marks there are with each id stamp.
+    pub(crate) stamps: BTreeMap<u32, usize>,
+    /// How many marks are [`Presence::Occupied`].
+    pub(crate) occupied: usize,
+    pub(crate) map_offsets: bool,
+    /// A digest of the contents, to tell at once whether a result was made under these rules.
+    pub(crate) digest: u64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Rules {
+    /// No flags, the map's own costs, and nobody in the way.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            flags: HashSet::with_hasher(FixedState::with_seed(0)),
+            terrains: BTreeMap::new(),
+            marks: HashMap::with_hasher(FixedState::with_seed(0)),
+            favoured: BTreeSet::new(),
+            stamps: BTreeMap::new(),
+            occupied: 0,
+            map_offsets: true,
+            digest: 0,
+        }
+    }
+
+    /// Adds an item to the digest, or takes it out again.
+    fn toggle(&mut self, item: Option<impl Hash>) -> &mut Self {
+        self.digest ^= item.map_or(0, |item| foldhash::quality::FixedState::default().hash_one(item));
+        self
+    }
+
+    /// Holds a flag.
+    pub fn set_flag(&mut self, flag: impl AsRef<str>) -> &mut Self {
+        let new = self.flags.insert(SmolStr::new(&flag));
+        self.toggle(new.then_some(flag.as_ref()))
+    }
+
+    /// Drops a flag.
+    pub fn clear_flag(&mut self, flag: impl AsRef<str>) -> &mut Self {
+        let held = self.flags.remove(flag.as_ref());
+        self.toggle(held.then_some(flag.as_ref()))
+    }
+
+    /// Whether a flag is held.
+    #[must_use]
+    #[inline]
+    pub fn has_flag(&self, flag: &str) -> bool {
+        self.flags.contains(flag)
+    }
+
+    /// The flags held, in alphabetical order.
+    pub fn flags(&self) -> impl ExactSizeIterator<Item = &str> {
+        let mut flags: Vec<&str> = self.flags.iter().map(SmolStr::as_str).collect();
+        flags.sort_unstable();
+        flags.into_iter()
+    }
+
+    /// Replaces the map's multiplier for a terrain.
+    ///
+    /// # Errors
+    /// If the multiplier is negative, not finite or past 10⁹.
+    pub fn set_terrain(&mut self, terrain: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Result<&mut Self> {
+        let factor = multiplier.into().factor(terrain.as_ref())?;
+        self.clear_terrain(&terrain).terrains.insert(SmolStr::new(&terrain), factor);
+        Ok(self.toggle(Some((terrain.as_ref(), factor.to_bits()))))
+    }
+
+    /// Goes back to the map's multiplier for a terrain.
+    pub fn clear_terrain(&mut self, terrain: impl AsRef<str>) -> &mut Self {
+        let old = self.terrains.remove(terrain.as_ref());
+        self.toggle(old.map(|factor| (terrain.as_ref(), factor.to_bits())))
+    }
+
+    /// Says who is on a node, or with `None` that nobody is.
+    pub fn set_presence(&mut self, node: NodeId, presence: impl Into<Option<Presence>>) -> &mut Self {
+        self.mark(node, Mark { presence: presence.into(), ..self.mark_of(node) })
+    }
+
+    /// Who is on a node.
+    #[must_use]
+    pub fn presence(&self, node: NodeId) -> Option<Presence> {
+        self.mark_of(node).presence
+    }
+
+    /// Says that nobody is on any node.
+    pub fn clear_presences(&mut self) -> &mut Self {
+        let nodes: Vec<NodeId> = self.marks.keys().copied().collect();
+        nodes.into_iter().fold(self, |rules, node| rules.set_presence(node, None))
+    }
+
+    /// Sets an offset that this traveller alone pays on entering a node, on top of the map's. Zero removes it.
+    ///
+    /// # Errors
+    /// If the offset is not finite or is past 10⁹ in size.
+    pub fn set_offset(&mut self, node: NodeId, offset: impl Into<f64>) -> Result<&mut Self> {
+        Ok(self.mark(node, Mark { offset: number("offset", offset.into())?, ..self.mark_of(node) }))
+    }
+
+    /// Whether the map's offsets count, as they do by default. Those set on the rules always do.
+    pub fn use_map_offsets(&mut self, count: bool) -> &mut Self {
+        let changed = std::mem::replace(&mut self.map_offsets, count) != count;
+        self.toggle(changed.then_some(true))
+    }
+
+    /// The nodes whose marks differ between the two.
+    pub(crate) fn marked_differently<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = NodeId> + 'a {
+        let nodes = self.marks.keys().chain(other.marks.keys()).copied();
+        nodes.filter(|&node| self.mark_of(node) != other.mark_of(node))
+    }
+
+    #[inline]
+    pub(crate) fn mark_of(&self, node: NodeId) -> Mark {
+        self.marks.get(&node).copied().unwrap_or_default()
+    }
+
+    fn mark(&mut self, node: NodeId, mark: Mark) -> &mut Self {
+        let keep = mark != Mark::default();
+        let old = if keep { self.marks.insert(node, mark) } else { self.marks.remove(&node) };
+        let occupies = |mark: Mark| usize::from(mark.presence == Some(Presence::Occupied));
+        self.occupied = self.occupied + occupies(mark) - old.map_or(0, occupies);
+        let count = self.stamps.entry(node.stamp).or_default();
+        *count = *count + usize::from(keep) - usize::from(old.is_some());
+        if *count == 0 {
+            self.stamps.remove(&node.stamp);
+        }
+        if mark.offset < 0.0 {
+            self.favoured.insert(node);
+        } else {
+            self.favoured.remove(&node);
+        }
+        let item = |mark: Mark| (node, mark.presence, mark.offset.to_bits());
+        self.toggle(old.map(item)).toggle(keep.then(|| item(mark)))
+    }
+}

@@ -1,0 +1,247 @@
+//! What no step on a map costs less than, which is what keeps estimates true.
+//!
+//! Scaling the straight line by the cheapest step would be right, but one pipe or shrine would
+//! make it zero. So the few nodes with very cheap steps into them are listed and bounded apart.
+
+use super::frontier::WINDOW;
+use super::metric::Metric;
+use crate::grid::Shape;
+use crate::model::{Flow, Graph, Hop, Pricing, search_cost};
+use std::collections::BinaryHeap;
+
+/// A node is listed only if that lifts the bound on the rest by this much.
+const WORTH_LISTING: f64 = 0.9;
+/// The most steps that can lead into listed nodes.
+const MOST_LISTED: usize = 128;
+
+/// The least of each measure among the steps of one terrain that lead into unlisted nodes.
+#[derive(Clone, Copy, Debug)]
+struct Class {
+    /// The offset of a cell.
+    offset: f64,
+    /// A stored link's base cost, per unit of straight line.
+    rate: f64,
+    /// Its distance, per unit of straight line.
+    stretch: f64,
+    /// Its offset if negative, per unit of straight line.
+    relief: f64,
+}
+
+impl Class {
+    const EMPTY: Self = Self { offset: f64::INFINITY, rate: f64::INFINITY, stretch: f64::INFINITY, relief: 0.0 };
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Floor {
+    classes: Vec<Class>,
+    /// Nodes with a step into them that the metric does not bound.
+    pub(super) listed: Vec<u32>,
+    /// The metric in which every unit of distance costs 1.
+    unit: Metric,
+    /// The metric under the map's own costs.
+    own: Metric,
+    /// What a unit of distance costs at least, under the map's own costs.
+    rate: f64,
+    /// Frontier slots to a unit of cost.
+    pub scale: f64,
+    /// No route has more distance, or pays more of the map's offsets.
+    totals: [f64; 2],
+    /// Steps looked at since the whole map was. Edits only ever lower the floor, so it is redone now and then.
+    noted: usize,
+}
+
+impl Floor {
+    pub fn new(graph: &Graph) -> Self {
+        let slant = graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant());
+        let unit = Metric::new(graph, 1.0, search_cost(slant, 1.0, 0.0));
+        let mut floor = Self {
+            classes: vec![Class::EMPTY; graph.terrains.factors.len()],
+            listed: Vec::new(),
+            unit,
+            own: unit,
+            rate: 0.0,
+            scale: 1.0,
+            totals: [0.0; 2],
+            noted: 0,
+        };
+        floor.listed = floor.cheapest_nodes(graph);
+        let (mut exponents, mut count) = (0, 0);
+        for node in 0..graph.bound() as u32 {
+            floor.count(graph, node);
+            if floor.listed.binary_search(&node).is_err() {
+                floor.absorb(graph, node);
+            }
+            let cost = match graph.ports(node) {
+                _ if node < graph.cells => graph.cell_cost(node, 0),
+                [] => 0.0,
+                ports => ports[ports.len() / 2].costs[Flow::In as usize],
+            };
+            if cost.is_normal() {
+                (exponents, count) = (exponents + (cost.to_bits() >> 40), count + 1);
+            }
+        }
+        // The mean of the bits is close to the geometric mean, which one huge offset does not move.
+        let typical = exponents.checked_div(count).map_or(1.0, |mean| f64::from_bits(mean << 40));
+        floor.scale = (WINDOW as f64 / (10.0 * typical)).min(1e100);
+        floor.settle(graph);
+        floor
+    }
+
+    /// How many steps may lead into listed nodes. Each query pays for them, so a small map lists few.
+    fn allowance(graph: &Graph) -> usize {
+        (graph.step_bound().isqrt() / 2).min(MOST_LISTED)
+    }
+
+    fn degree(graph: &Graph, node: u32) -> usize {
+        graph.ports(node).len() + if node < graph.cells { 8 } else { 0 }
+    }
+
+    fn cheapest_nodes(&self, graph: &Graph) -> Vec<u32> {
+        let mut cheapest = BinaryHeap::new();
+        for node in 0..graph.bound() as u32 {
+            let entry = (self.rate_into(graph, node).to_bits(), node);
+            if cheapest.len() <= MOST_LISTED {
+                cheapest.push(entry);
+            } else if let Some(mut dearest) = cheapest.peek_mut().filter(|dearest| entry < **dearest) {
+                *dearest = entry;
+            }
+        }
+        let cheapest = cheapest.into_sorted_vec();
+        let mut steps = 0;
+        let mut beyond = cheapest.iter().skip_while(|&&(_, node)| {
+            steps += Self::degree(graph, node);
+            steps <= Self::allowance(graph)
+        });
+        let reachable = beyond.next().map(|&(rate, _)| f64::from_bits(rate)).filter(|rate| rate.is_finite());
+        let worthwhile = |&&(rate, _): &&(u64, u32)| f64::from_bits(rate) < WORTH_LISTING * reachable.unwrap_or(0.0);
+        let mut listed: Vec<u32> = cheapest.iter().take_while(worthwhile).map(|&(_, node)| node).collect();
+        listed.sort_unstable();
+        listed
+    }
+
+    /// The stored steps into a node that cover some ground: link, base cost and straight distance.
+    fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = (Hop, f64, f64)> + '_ {
+        let ports = graph.ports(node).iter().filter(move |port| graph.leads(port.hop.link, node));
+        let measured = ports.map(move |port| {
+            (port.hop, port.costs[Flow::In as usize], unit.between(graph.spot(node), graph.spot(port.hop.node)))
+        });
+        measured.filter(|&(_, _, straight)| straight > 0.0)
+    }
+
+    /// The least base cost, per unit of straight line, of a step into the node.
+    fn rate_into(&self, graph: &Graph, node: u32) -> f64 {
+        let implied = match graph.board_of(node).filter(|_| !graph.is_wall(node)) {
+            Some(board) if board.layout.shape == Shape::Square8 => {
+                graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / Shape::Square8.slant())
+            }
+            Some(_) => graph.cell_cost(node, 1),
+            None => f64::INFINITY,
+        };
+        Self::arrivals(self.unit, graph, node).fold(implied, |rate, (_, cost, straight)| rate.min(cost / straight))
+    }
+
+    /// Lowers the classes until they bound every step into the node.
+    fn absorb(&mut self, graph: &Graph, node: u32) {
+        let kind = graph.kind(node);
+        if node < graph.cells && !kind.wall {
+            let class = &mut self.classes[kind.terrain as usize];
+            class.offset = class.offset.min(kind.offset.0);
+        }
+        for (hop, cost, straight) in Self::arrivals(self.unit, graph, node) {
+            let class = &mut self.classes[graph.terrain(hop.link, node) as usize];
+            class.rate = class.rate.min(cost / straight);
+            class.stretch = class.stretch.min(graph.distance(hop.link) / straight);
+            class.relief = class.relief.min(kind.offset.0 / straight);
+        }
+    }
+
+    fn count(&mut self, graph: &Graph, node: u32) {
+        let implied = if node < graph.cells { 2.0 } else { 0.0 };
+        self.totals[0] += graph.ports(node).iter().fold(implied, |most, port| graph.distance(port.hop.link).max(most));
+        self.totals[1] += graph.kind(node).offset.0.max(0.0);
+    }
+
+    fn settle(&mut self, graph: &Graph) {
+        let [side, slant] = self.least_costs(graph, |terrain| graph.terrains.factors[terrain as usize], true);
+        (self.own, self.rate) = (Metric::new(graph, side, slant), side);
+    }
+
+    /// Keeps the floor true after the steps at these nodes have changed.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
+        self.classes.resize(graph.terrains.factors.len(), Class::EMPTY);
+        let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
+        nodes.extend(touched.iter().flat_map(|&node| graph.ports(node)).map(|port| port.hop.node));
+        nodes.sort_unstable();
+        nodes.dedup();
+        self.noted += nodes.len();
+        let cheap = WORTH_LISTING * self.rate;
+        for node in nodes {
+            self.count(graph, node);
+            self.listed.retain(|&other| other != node);
+            let room = || {
+                self.listed.iter().chain([&node]).map(|&n| Self::degree(graph, n)).sum::<usize>()
+                    <= Self::allowance(graph)
+            };
+            if self.rate_into(graph, node) < cheap && room() {
+                self.listed.push(node);
+            } else {
+                self.absorb(graph, node);
+            }
+        }
+        self.settle(graph);
+        if self.noted > graph.bound() / 2 {
+            *self = Self::new(graph);
+        }
+    }
+
+    /// The least cost of a unit of distance, and of a diagonal, into an unlisted node.
+    fn least_costs(&self, graph: &Graph, factor_of: impl Fn(u32) -> f64, offsets: bool) -> [f64; 2] {
+        let distances = [1.0, graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant())];
+        let mut least = [f64::INFINITY; 2];
+        for (terrain, class) in (0..).zip(&self.classes) {
+            let (factor, own) = (factor_of(terrain), graph.terrains.factors[terrain as usize]);
+            let mut rate = f64::INFINITY;
+            if factor.is_finite() && class.stretch.is_finite() {
+                rate = (class.stretch * factor * (1.0 - 1e-9) + if offsets { class.relief } else { 0.0 }).max(0.0);
+                if offsets && factor >= own {
+                    rate = rate.max(class.rate);
+                }
+            }
+            for (least, distance) in least.iter_mut().zip(distances) {
+                *least = least.min(rate * distance);
+                if class.offset.is_finite() {
+                    *least = least.min(search_cost(distance, factor, if offsets { class.offset } else { 0.0 }));
+                }
+            }
+        }
+        least.map(|cost| if cost < 1e100 { cost } else { 0.0 })
+    }
+
+    /// The metric that bounds every step into a node that is neither listed nor favoured by the rules.
+    #[inline]
+    pub(super) fn metric(&self, pricing: &Pricing) -> Metric {
+        if !pricing.repriced {
+            return self.own;
+        }
+        let share = pricing.closure.map_or(1.0, |(_, floor)| floor);
+        let [side, slant] =
+            self.least_costs(pricing.graph, |terrain| pricing.factor(terrain), pricing.rules.map_offsets);
+        Metric::new(pricing.graph, side * share, slant * share)
+    }
+
+    /// A power of two above the cost of any route, so that paying it once less beats any saving.
+    pub fn toll(&self, pricing: &Pricing) -> f64 {
+        let factors = (0..self.classes.len() as u32).map(|terrain| pricing.factor(terrain));
+        let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
+        let marked =
+            pricing.rules.marks.values().map(|mark| mark.offset).fold(0.0, f64::max) * pricing.rules.marks.len() as f64;
+        let mut most = self.totals[0] * dearest + self.totals[1] + marked;
+        if pricing.counts_steps {
+            most = pricing.graph.bound() as f64;
+        } else if pricing.closure.is_some() {
+            // What a closure charges is not known, so leave it room.
+            most *= 1024.0;
+        }
+        f64::from_bits(((most.max(1e-100).to_bits() >> 52) + 2) << 52)
+    }
+}

@@ -1,0 +1,95 @@
+//! Distances between spots: the lower bound that estimates use, and the line that breaks ties.
+
+use crate::grid::Shape;
+use crate::model::{Graph, Spot};
+
+#[inline(always)]
+pub(super) fn least(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// A cost that no ordinary step between two spots can beat.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Metric {
+    /// So much for each unit of straight line.
+    Straight(f64),
+    /// The larger of two weighted sums of columns and rows apart, which covers every shape of cell.
+    Cells { weights: [[f64; 2]; 2], period: [f64; 2] },
+}
+
+impl Metric {
+    /// The metric in which a unit of distance costs `side`, and a diagonal between squares `slant`.
+    pub fn new(graph: &Graph, side: f64, slant: f64) -> Self {
+        let Some(board) = &graph.board else { return Self::Straight(side) };
+        let weights = match board.layout.shape {
+            Shape::Square4 => [[side; 2]; 2],
+            Shape::Square8 => {
+                let side = side.min(slant);
+                let extra = (slant - side).min(side);
+                [[side, extra], [extra, side]]
+            }
+            hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.turn(weights)),
+        };
+        Self::Cells { weights, period: board.layout.period() }
+    }
+
+    #[inline(always)]
+    pub fn between(&self, a: Spot, b: Spot) -> f64 {
+        let (x, y) = (a[0] - b[0], a[1] - b[1]);
+        match *self {
+            Self::Straight(rate) => {
+                let z = a[2] - b[2];
+                rate * (x * x + y * y + z * z).sqrt()
+            }
+            Self::Cells { weights: [first, second], period } => {
+                let (x, y) = (least(x.abs(), period[0] - x.abs()), least(y.abs(), period[1] - y.abs()));
+                let (one, other) = (first[0] * x + first[1] * y, second[0] * x + second[1] * y);
+                if one > other { one } else { other }
+            }
+        }
+    }
+}
+
+/// The straight line between two nodes, the short way round on a wrapped board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line {
+    middle: Spot,
+    along: [f64; 3],
+    period: Option<[f64; 2]>,
+}
+
+impl Line {
+    #[inline]
+    pub fn new(graph: &Graph, from: u32, to: u32) -> Self {
+        let period =
+            graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]).map(|board| board.layout.period());
+        let start = graph.spot(from);
+        let along = Self::apart(start, graph.spot(to), period);
+        Self { middle: [0, 1, 2].map(|i| start[i] + along[i] / 2.0), along, period }
+    }
+
+    #[inline(always)]
+    fn apart(from: Spot, to: Spot, period: Option<[f64; 2]>) -> [f64; 3] {
+        let [x, y, z] = [0, 1, 2].map(|i| to[i] - from[i]);
+        let fold = |gap: f64, period: f64| if 2.0 * gap.abs() > period { gap - period.copysign(gap) } else { gap };
+        period.map_or([x, y, z], |period| [fold(x, period[0]), fold(y, period[1]), z])
+    }
+
+    /// Grows with the spot's distance from the line.
+    #[inline(always)]
+    pub fn straying(&self, spot: Spot) -> f64 {
+        let ([x, y, z], [u, v, w]) = (Self::apart(self.middle, spot, self.period), self.along);
+        let cross = [y * w - z * v, z * u - x * w, x * v - y * u];
+        cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]
+    }
+
+    /// The straight distance between two nodes in the world, the short way round on a wrapped board.
+    pub fn gap(graph: &Graph, a: u32, b: u32) -> f64 {
+        let (one, other) = (graph.pos(a), graph.pos(b));
+        let Some(board) = graph.board_of(a.max(b)) else { return one.distance(other) };
+        let [x, y, _] = Self::apart(graph.spot(a), graph.spot(b), Some(board.layout.period()));
+        let (pitch, z) = (board.layout.pitch(), graph.axes.height(one) - graph.axes.height(other));
+        let (x, y) = (x * pitch[0], y * pitch[1]);
+        (x * x + y * y + z * z).sqrt()
+    }
+}

@@ -1,0 +1,171 @@
+//! Where a search keeps its values.
+//!
+//! A node without a value has an infinite one. Values rise strictly along every step, free ones
+//! too, so "downhill" always leads to a source and, among free steps, by the fewest.
+
+use crate::hash::HashMap;
+
+/// The value of a source: too small to change a sum, but with room for free steps to count up from.
+pub(super) const SOURCE: f64 = f64::from_bits(400 << 52);
+
+/// The value after a step.
+#[inline(always)]
+pub(super) fn climb(value: f64, cost: f64) -> f64 {
+    let sum = value + cost;
+    if sum == value { just_above(value) } else { sum }
+}
+
+#[inline(always)]
+pub(super) const fn just_above(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() + 1)
+}
+
+/// A value as a cost, without the traces that free steps leave in its last bits.
+#[inline]
+pub(crate) fn cost_of(value: f64) -> f64 {
+    if value < 2.0 * SOURCE { 0.0 } else { f64::from_bits(value.to_bits() & !0xFF) }
+}
+
+/// Values to read.
+pub(crate) trait Lookup {
+    /// The node's value, negated once it is settled, so that no step can improve on it.
+    fn get(&self, node: u32) -> f64;
+
+    #[inline(always)]
+    fn value(&self, node: u32) -> f64 {
+        self.get(node).abs()
+    }
+
+    /// The entries of the eight cells around one that is not on the rim.
+    #[inline(always)]
+    fn around(&self, node: u32, strides: &[u32; 8]) -> [f64; 8] {
+        strides.map(|stride| self.get(node.wrapping_add(stride)))
+    }
+}
+
+/// Values to write.
+pub(crate) trait Values: Lookup {
+    fn set(&mut self, node: u32, value: f64);
+
+    /// Takes the value of a node that has left the frontier under `key`, unless that entry is outdated.
+    fn settle(&mut self, node: u32, key: f64) -> Option<f64>;
+}
+
+/// The eight items around `node` in a table that runs row by row.
+#[inline(always)]
+pub(super) fn block<T: Copy>(table: &[T], node: u32, strides: &[u32; 8]) -> [T; 8] {
+    let (node, columns) = (node as usize, strides[6] as usize);
+    let rows = &table[node - columns - 1..][..2 * columns + 3];
+    let (top, middle, bottom) = (&rows[..3], &rows[columns..][..3], &rows[2 * columns..][..3]);
+    [top[0], top[1], top[2], middle[0], middle[2], bottom[0], bottom[1], bottom[2]]
+}
+
+/// A value for every node.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dense(pub Vec<f64>);
+
+impl Lookup for Dense {
+    #[inline(always)]
+    fn get(&self, node: u32) -> f64 {
+        self.0[node as usize]
+    }
+
+    #[inline(always)]
+    fn around(&self, node: u32, strides: &[u32; 8]) -> [f64; 8] {
+        block(&self.0, node, strides)
+    }
+}
+
+/// On its own, a table lets a settled value fall again, which is what repairing a field needs.
+/// The key must be the value itself.
+impl Values for Dense {
+    #[inline(always)]
+    fn set(&mut self, node: u32, value: f64) {
+        self.0[node as usize] = value;
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, node: u32, key: f64) -> Option<f64> {
+        (self.get(node) == key).then_some(key)
+    }
+}
+
+const PAGE: usize = 32;
+
+/// Values in pages that are made on first use, so that a waiting search holds only what it has touched.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Paged(HashMap<u32, [f64; PAGE]>);
+
+impl Lookup for Paged {
+    #[inline]
+    fn get(&self, node: u32) -> f64 {
+        self.0.get(&(node / PAGE as u32)).map_or(f64::INFINITY, |page| page[node as usize % PAGE])
+    }
+}
+
+/// A table that one search after another writes in.
+pub(crate) trait Table: Lookup {
+    fn put(&mut self, node: u32, value: f64);
+}
+
+impl Table for Dense {
+    #[inline(always)]
+    fn put(&mut self, node: u32, value: f64) {
+        self.set(node, value);
+    }
+}
+
+impl Table for Paged {
+    #[inline]
+    fn put(&mut self, node: u32, value: f64) {
+        self.0.entry(node / PAGE as u32).or_insert_with(|| [f64::INFINITY; PAGE])[node as usize % PAGE] = value;
+    }
+}
+
+/// The values of a search that settles each node once, and the order in which it did.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch<T> {
+    pub table: T,
+    pub order: Vec<u32>,
+}
+
+impl<T: Table> Lookup for Scratch<T> {
+    #[inline(always)]
+    fn get(&self, node: u32) -> f64 {
+        self.table.get(node)
+    }
+
+    #[inline(always)]
+    fn around(&self, node: u32, strides: &[u32; 8]) -> [f64; 8] {
+        self.table.around(node, strides)
+    }
+}
+
+impl<T: Table> Values for Scratch<T> {
+    #[inline(always)]
+    fn set(&mut self, node: u32, value: f64) {
+        self.table.put(node, value);
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, node: u32, _: f64) -> Option<f64> {
+        let value = self.get(node);
+        (value > 0.0).then(|| {
+            self.set(node, -value);
+            self.order.push(node);
+            value
+        })
+    }
+}
+
+impl<T: Table> Scratch<T> {
+    /// Wipes what the last search wrote, in time that depends on that alone.
+    #[inline]
+    pub fn wipe(&mut self, frontier: &mut super::Frontier) {
+        frontier.drain(|node| self.table.put(node, f64::INFINITY));
+        for &node in &self.order {
+            self.table.put(node, f64::INFINITY);
+        }
+        self.order.clear();
+    }
+}

@@ -1,0 +1,76 @@
+//! The downhill walk, which turns values into a route.
+
+use super::metric::Line;
+use super::values::{Lookup, SOURCE, climb};
+use crate::model::{Flow, Hop, Pricing};
+
+/// Values, and what they were written under.
+pub(crate) struct Walk<'a, V> {
+    pub pricing: &'a Pricing<'a>,
+    /// The flow of the search that wrote the values. The walk goes against it.
+    pub flow: Flow,
+    pub values: &'a V,
+    pub line: Option<Line>,
+}
+
+impl<V: Lookup> Walk<'_, V> {
+    /// The open step to a neighbour below `ceiling` whose value plus the step's cost is lowest, and that sum.
+    ///
+    /// The lowest value alone would mislead once links differ in length.
+    #[inline(always)]
+    pub fn step(&self, node: u32, ceiling: f64) -> Option<(Hop, f64)> {
+        let (pricing, flow) = (self.pricing, self.flow.opposite());
+        let mut best = (Hop::default(), f64::INFINITY);
+        pricing.graph.each_hop(
+            node,
+            flow,
+            #[inline(always)]
+            |hop, mut cost| {
+                let mut value = self.values.value(hop.node);
+                if value >= ceiling {
+                    return;
+                }
+                if !pricing.plain {
+                    let (from, to) = flow.ends(node, hop.node);
+                    cost = pricing.adjust(from, to, hop.link, cost);
+                    value += if value == SOURCE { 0.0 } else { pricing.toll(hop.node) };
+                }
+                if value + cost < f64::INFINITY {
+                    let sum = climb(value, cost);
+                    if sum < best.1 || sum == best.1 && self.wins_tie(node, hop, best.0) {
+                        best = (hop, sum);
+                    }
+                }
+            },
+        );
+        (best.1 < f64::INFINITY).then_some(best)
+    }
+
+    /// The node nearer the line wins. Of two links to one node, the cheaper does, which matters when steps are only counted.
+    fn wins_tie(&self, node: u32, hop: Hop, holder: Hop) -> bool {
+        if hop.node == holder.node {
+            let (from, to) = self.flow.ends(hop.node, node);
+            return self.pricing.open_cost(from, to, hop.link) < self.pricing.open_cost(from, to, holder.link);
+        }
+        let graph = self.pricing.graph;
+        self.line.is_some_and(|line| line.straying(graph.spot(hop.node)) < line.straying(graph.spot(holder.node)))
+    }
+
+    /// Walks from `top` down to a source, and fills `hops` in the traveller's own order. Returns where the traveller starts.
+    ///
+    /// `None` if no way leads down, as when the values were written under other prices.
+    #[inline]
+    pub fn descend(&self, top: u32, hops: &mut Vec<Hop>) -> Option<u32> {
+        hops.clear();
+        let (mut node, mut value) = (top, self.values.value(top));
+        while value != SOURCE {
+            let (hop, _) = self.step(node, value)?;
+            hops.push(Hop { node: self.flow.ends(hop.node, node).1, link: hop.link });
+            (node, value) = (hop.node, self.values.value(hop.node));
+        }
+        if self.flow == Flow::Out {
+            hops.reverse();
+        }
+        Some(self.flow.ends(node, top).0)
+    }
+}
