@@ -1,5 +1,12 @@
 //! The one error type, and the limits that input is held to.
 
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// The most bytes in a map file.
+pub(crate) const MAX_TEXT: u64 = 512 << 20;
+/// The most brackets that may be open at once in a map file.
+pub(crate) const MAX_NESTING: usize = 64;
 /// The most nodes in a map, walls included.
 pub(crate) const MAX_NODES: usize = 1 << 24;
 /// The most steps in a map, counting each link as two.
@@ -11,7 +18,7 @@ pub(crate) const MAX_NUMBER: f64 = 1e9;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No route exists for this traveller.
@@ -45,6 +52,80 @@ pub enum Error {
     /// Input past one of the stated limits.
     #[error("{0}")]
     Limit(String),
+    /// One of the above at a place in a map file.
+    #[error("{0}")]
+    File(Box<FileError>),
+    /// A file could not be read or written.
+    #[error("{message}")]
+    Io {
+        /// What the system made of it.
+        kind: io::ErrorKind,
+        /// What was tried, on which file, and why it failed.
+        message: Box<str>,
+    },
+}
+
+/// An error in a map file. It prints as `file:line:column`, the cause, and the line with a caret.
+///
+/// ```
+/// use downhill::{Error, Map};
+/// let Err(Error::File(error)) = Map::from_ron("(nodes: [(id: \"a\", pso: (0, 0))])") else { panic!() };
+/// assert_eq!((error.line, error.column), (1, 20));
+/// assert_eq!(error.cause.to_string(), r#"unknown field "pso"; did you mean "pos"?"#);
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file, if the map was loaded by its path.
+    pub path: Option<PathBuf>,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The character in that line, counted from 1.
+    pub column: usize,
+    /// What is wrong there: [`Error::Unknown`], [`Error::Invalid`] or [`Error::Limit`].
+    pub cause: Error,
+    /// The line with its caret, ready to print; empty if the file was refused unread.
+    pub(crate) excerpt: String,
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.path.as_deref().map_or_else(|| "<map>".into(), shown_path);
+        let gap = if self.excerpt.is_empty() { "" } else { "\n" };
+        write!(f, "{file}:{}:{}: {}{gap}{}", self.line, self.column, self.cause, self.excerpt)
+    }
+}
+
+/// The same as `Display`, since `unwrap` and `main` are where most people first meet it.
+impl fmt::Debug for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{self}")
+    }
+}
+
+/// Replaces a character that could steer a terminal, reorder a line or spoil XML.
+pub(crate) const fn tame(symbol: char) -> char {
+    match symbol {
+        '\0'..='\x1F'
+        | '\x7F'..='\u{9F}'
+        | '\u{2028}'..='\u{202E}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{FFFE}'
+        | '\u{FFFF}' => char::REPLACEMENT_CHARACTER,
+        _ => symbol,
+    }
+}
+
+/// Another library's message, which may hold a user's text, made short and [`tame`].
+pub(crate) fn harmless(message: &str) -> String {
+    let mut symbols = message.chars().map(tame);
+    let mut shown: String = symbols.by_ref().take(200).collect();
+    shown.extend(symbols.next().map(|_| '…'));
+    shown
+}
+
+fn shown_path(path: &Path) -> String {
+    path.to_string_lossy().chars().map(tame).collect()
 }
 
 /// Names longer than this are cut short in messages and in comparisons for a suggestion.
@@ -71,6 +152,10 @@ impl Error {
         let nearest =
             known.into_iter().min_by_key(|other| strsim::osa_distance(&wanted, &shorten(other).to_lowercase()));
         Self::Unknown { what, name: name.into(), nearest: nearest.map(Into::into) }
+    }
+
+    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::Io { kind: error.kind(), message: format!("cannot {verb} {}: {error}", shown_path(path)).into() }
     }
 
     pub(crate) fn duplicate(what: &str, name: &str) -> Self {
@@ -106,4 +191,17 @@ pub(crate) fn size(nodes: usize, steps: usize) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+/// Passes a map file of this many bytes.
+pub(crate) fn text_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_TEXT {
+        return Err(Error::Limit(format!("the map is past the limit of {} MiB of text", MAX_TEXT >> 20)));
+    }
+    Ok(())
+}
+
+/// The refusal of too many open brackets.
+pub(crate) fn too_deep() -> Error {
+    Error::Limit(format!("the brackets are past the limit of {MAX_NESTING} on nesting, counted from the map's own"))
 }

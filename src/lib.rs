@@ -1,6 +1,8 @@
 //! Pathfinding for game maps.
 
 mod error;
+mod file;
+mod format;
 mod grid;
 mod hash;
 mod index;
@@ -8,8 +10,9 @@ mod map;
 mod model;
 mod search;
 mod space;
+mod tokens;
 
-pub use error::{Error, Result};
+pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
 pub use map::{
     AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Query, Range, Reason, Report,

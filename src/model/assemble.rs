@@ -124,7 +124,7 @@ impl Graph {
             },
             blocks_until: given.blocks_until.unwrap_or(old.blocks_until),
             tags: old.tags.into_iter().chain(given.tags).filter(|tag| seen.insert(tag.clone())).collect(),
-            data: field("data", given.data.transpose().map_err(Error::Invalid))?.or(old.data),
+            data: field("data", given.data.transpose())?.or(old.data),
         };
         self.check_gate(&details.gate)?;
         self.check_flags("blocks_until", &details.blocks_until)?;
@@ -174,8 +174,8 @@ impl Graph {
             }
             self.check_gate(&details.gate)?;
             stored.gated = !details.gate.is_empty();
-            if let Some(Err(message)) = &details.data {
-                return refuse("data", message.clone());
+            if let Some(Err(error)) = &details.data {
+                return Err(("data", error.clone()));
             }
             if let Some(id) =
                 details.id.as_ref().filter(|&id| self.names.links.get(id).is_some_and(|&other| other != index))

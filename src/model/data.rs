@@ -1,18 +1,81 @@
 //! A game's own data on a node or link, kept as RON text.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, MAX_NESTING, Result, harmless, too_deep};
+use crate::tokens::{Token, Tokens};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-/// Text that is one RON value, or why a value could not be written as one.
-pub(crate) type Data = Result<SmolStr, String>;
+/// One RON value in its [`tidy`] form, or why a value cannot be kept.
+pub(crate) type Data = Result<SmolStr>;
 
-fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+/// The brackets that a file has around the data of a node or link.
+const AROUND: usize = 3;
+
+/// How all RON is read and written.
+pub(crate) fn options() -> ron::Options {
+    // `ron` counts up to three calls for each bracket, and ours is the limit that users should meet.
+    let options = ron::Options::default().with_recursion_limit(4 * MAX_NESTING);
+    options.with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
 }
 
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Data {
-    ron::to_string(value).map(SmolStr::from).map_err(|error| format!("data cannot be written as RON: {error}"))
+    let text = ron::Options::default().with_recursion_limit(4 * MAX_NESTING).to_string(value);
+    parse(&text.map_err(unfit)?)
+}
+
+/// Checks text that should be one RON value.
+pub(crate) fn parse(text: &str) -> Data {
+    let text = tidy(text)?;
+    options().from_str::<IgnoredAny>(&text).map_err(|error| unfit(error.code))?;
+    Ok(text)
+}
+
+fn unfit(error: ron::Error) -> Error {
+    match error {
+        ron::Error::ExceededRecursionLimit => too_deep(),
+        error => Error::Invalid(format!("data cannot be kept as RON: {}", harmless(&error.to_string()))),
+    }
+}
+
+/// A value on one line, evenly spaced and without comments, so that neither makes two maps differ.
+pub(crate) fn tidy(text: &str) -> Data {
+    let mut tidy = String::with_capacity(text.len() + 8);
+    let (mut depth, mut last, mut end) = (0_usize, Token::Open, 0);
+    for (token, span) in Tokens::new(text) {
+        let is_atom = |token| matches!(token, Token::Word | Token::Quoted);
+        match token {
+            Token::Open => depth += 1,
+            Token::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth == 0 && matches!(token, Token::Comma | Token::Colon) || text[span.clone()].starts_with('#') {
+            return Err(Error::Invalid("data must be one RON value that needs no extension".into()));
+        }
+        if last == Token::Comma && token == Token::Close {
+            tidy.pop();
+        } else if matches!(last, Token::Comma | Token::Colon) || is_atom(last) && is_atom(token) && span.start > end {
+            tidy.push(' ');
+        }
+        (last, end) = (token, span.end);
+        tidy.push_str(&text[span]);
+    }
+    if fits(&tidy, AROUND) { Ok(tidy.into()) } else { Err(too_deep()) }
+}
+
+/// Whether a file must put `Some(…)` around the data, for it not to be taken as the field's own `Some` or `None`.
+pub(crate) fn is_option(text: &str) -> bool {
+    Tokens::new(text).next().is_some_and(|(_, span)| matches!(&text[span], "Some" | "None"))
+}
+
+/// Whether the data can stand inside this many brackets of a file.
+pub(crate) fn fits(text: &str, around: usize) -> bool {
+    let mut depth = around + usize::from(is_option(text));
+    depth + text.len() <= MAX_NESTING
+        || Tokens::new(text).all(|(token, _)| {
+            depth = (depth + usize::from(token == Token::Open)).saturating_sub(usize::from(token == Token::Close));
+            depth <= MAX_NESTING
+        })
 }
 
 pub(crate) fn decode<'a, T: Deserialize<'a>>(text: Option<&'a str>) -> Result<Option<T>> {

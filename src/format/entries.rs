@@ -1,0 +1,151 @@
+//! The fields of a map file, named once for reading and writing.
+
+use super::values::{Factor, GameData, NameList, Numbers, Pairs, Real, Symbol};
+use crate::grid::Shape;
+use crate::model::{Cell, CellDetails, Number};
+use crate::space::{Axes, Dir};
+use serde::{Deserialize, Serialize, Serializer};
+use smol_str::SmolStr;
+
+/// Every field is optional here, so that `Some(…)` may stand around any, and a missing one can be blamed on its entry.
+macro_rules! entry {
+    ($(#[$meta:meta])* $name:ident $(<$($param:ident),*>)? { $($field:ident: $type:ty,)* }) => {
+        #[derive(Serialize, Deserialize)]
+        $(#[$meta])*
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name $(<$($param),*>)? {
+            $(
+                #[serde(skip_serializing_if = "Option::is_none", serialize_with = "bare")]
+                pub $field: Option<$type>,
+            )*
+        }
+    };
+}
+
+#[expect(clippy::ref_option, reason = "serde passes the field")]
+fn bare<T: Serialize, S: Serializer>(field: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
+    match field {
+        Some(value) => value.serialize(serializer),
+        None => serializer.serialize_none(),
+    }
+}
+
+entry! {
+    /// The long lists are gathered as they are read and made as they are written, so their types differ.
+    #[serde(rename = "Map", bound(serialize = "G: Serialize, N: Serialize, L: Serialize"))]
+    MapEntry<G, N, L> {
+        version: u32,
+        name: String,
+        axes: Axes,
+        flags: NameList,
+        terrains: Pairs<SmolStr, Factor>,
+        grid: G,
+        nodes: N,
+        links: L,
+    }
+}
+
+entry! {
+    #[serde(rename = "Grid", bound(serialize = "C: Serialize, R: Serialize"))]
+    GridEntry<C, R> {
+        shape: Shape,
+        cell_size: Numbers,
+        origin: Numbers,
+        wrap_x: bool,
+        wrap_y: bool,
+        cut_corners: bool,
+        legend: Pairs<Symbol, C>,
+        rows: R,
+    }
+}
+
+entry! {
+    #[serde(rename = "Link")]
+    LinkEntry {
+        id: SmolStr,
+        from: SmolStr,
+        to: SmolStr,
+        via: Vec<Numbers>,
+        distance: Real,
+        terrain: SmolStr,
+        one_way: bool,
+        jump: bool,
+        from_dir: Dir,
+        to_dir: Dir,
+        needs: NameList,
+        needs_any: NameList,
+        unless: NameList,
+        data: GameData,
+    }
+}
+
+/// An entry with its own fields and then those of a [`Cell`]. Serde's `flatten` would spoil the syntax.
+macro_rules! place {
+    ($name:ident, $in_file:literal, { $($field:ident: $type:ty),* }) => {
+        entry! {
+            #[serde(rename = $in_file)]
+            $name {
+                $($field: $type,)*
+                wall: bool,
+                height: Real,
+                junction: bool,
+                terrain: SmolStr,
+                offset: Real,
+                needs: NameList,
+                needs_any: NameList,
+                unless: NameList,
+                blocks_until: NameList,
+                tags: NameList,
+                data: GameData,
+            }
+        }
+
+        impl $name {
+            #[inline]
+            pub fn into_cell(self) -> Cell {
+                let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.tags];
+                let has_details = self.data.is_some() || lists.iter().any(|list| list.is_some());
+                Cell {
+                    wall: self.wall,
+                    junction: self.junction,
+                    height: self.height.map(|height| Number(height.0)),
+                    offset: self.offset.map(|offset| Number(offset.0)),
+                    terrain: self.terrain,
+                    details: has_details.then(|| {
+                        Box::new(CellDetails {
+                            needs: self.needs.map(|list| list.0),
+                            needs_any: self.needs_any.map(|list| list.0),
+                            unless: self.unless.map(|list| list.0),
+                            blocks_until: self.blocks_until.map(|list| list.0),
+                            tags: self.tags.map(|list| list.0).unwrap_or_default(),
+                            data: self.data.map(|data| data.0),
+                        })
+                    }),
+                }
+            }
+        }
+
+        impl From<Cell> for $name {
+            fn from(cell: Cell) -> Self {
+                let details = cell.details.map(|details| *details).unwrap_or_default();
+                Self {
+                    $($field: None,)*
+                    wall: cell.wall,
+                    height: cell.height.map(|height| Real(height.0)),
+                    junction: cell.junction,
+                    terrain: cell.terrain,
+                    offset: cell.offset.map(|offset| Real(offset.0)),
+                    needs: details.needs.map(NameList),
+                    needs_any: details.needs_any.map(NameList),
+                    unless: details.unless.map(NameList),
+                    blocks_until: details.blocks_until.map(NameList),
+                    tags: (!details.tags.is_empty()).then_some(NameList(details.tags)),
+                    data: details.data.map(GameData),
+                }
+            }
+        }
+    };
+}
+
+place!(CellEntry, "Cell", {});
+place!(NodeEntry, "Node", { id: SmolStr, pos: Numbers, cell: Numbers });

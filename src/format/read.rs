@@ -1,0 +1,214 @@
+//! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
+
+use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
+use super::locate::{self, Key};
+use super::values::{NameList, Numbers};
+use super::{VERSION, report};
+use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
+use crate::map::Map;
+use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Node, Part, Parts, Place, data};
+use crate::space::Point;
+use crate::tokens::{Token, Tokens};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+pub(super) type Document<'a> = MapEntry<GridEntry<CellEntry, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
+
+pub(super) fn map(text: &str) -> Result<Map> {
+    survey(text)?;
+    let document = data::options().from_str(text).map_err(|error| {
+        // What a later version adds would be blamed in its place.
+        let later = locate::find(text, &[Key::Field("version")]).and_then(|found| {
+            let cause = check_version(text[found.value.clone()].parse().ok()?).err()?;
+            Some(report::at(text, found.value, cause))
+        });
+        later.unwrap_or_else(|| report::syntax(text, error))
+    })?;
+    assemble(document).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
+}
+
+/// Refuses what is past a limit while that takes no memory: deep nesting, and too many nodes or rows.
+fn survey(text: &str) -> Result<()> {
+    let (mut depth, mut commas, mut most) = (0_usize, [0_usize; MAX_NESTING + 1], 0);
+    for (token, span) in Tokens::new(text) {
+        match token {
+            Token::Open if depth == MAX_NESTING => return Err(report::at(text, span, error::too_deep())),
+            Token::Open => {
+                depth += 1;
+                commas[depth] = 0;
+            }
+            Token::Close => depth = depth.saturating_sub(1),
+            Token::Comma => {
+                commas[depth] += 1;
+                most = most.max(commas[depth]);
+            }
+            _ => {}
+        }
+    }
+    let Err(cause) = error::size(most + 1, 0) else { return Ok(()) };
+    let one_too_many = Key::Index(MAX_NODES);
+    locate::find(text, &[Key::Field("nodes"), one_too_many])
+        .or_else(|| locate::find(text, &[Key::Field("grid"), Key::Field("rows"), one_too_many]))
+        .map_or(Ok(()), |found| Err(report::at(text, found.value, cause)))
+}
+
+fn check_version(version: u32) -> Result<()> {
+    match version {
+        1..=VERSION => Ok(()),
+        _ => Err(Error::Invalid(format!(
+            "the map has format version {version}, but this release reads version {VERSION}"
+        ))),
+    }
+}
+
+pub(super) fn assemble(document: Document) -> Result<Map, Fault> {
+    check_version(document.version.unwrap_or(VERSION)).map_err(|error| Part::Map.fault("version", error))?;
+    let terrains = document.terrains.into_iter().flat_map(|terrains| terrains.0);
+    Map::assemble(Parts {
+        title: document.name,
+        axes: document.axes.unwrap_or_default(),
+        flags: document.flags.map(|flags| flags.0),
+        terrains: terrains.map(|(name, factor)| (name, factor.0)).collect(),
+        grid: document.grid.map(grid).transpose()?,
+        nodes: items(document.nodes)?,
+        links: items(document.links)?,
+    })
+}
+
+fn invalid(part: Part, field: &'static str, message: &str) -> Fault {
+    part.fault(field, Error::Invalid(message.into()))
+}
+
+fn grid(entry: GridEntry<CellEntry, List<Row>>) -> Result<Grid, Fault> {
+    let shape = entry.shape.ok_or_else(|| invalid(Part::Grid, "", "the grid needs a shape, such as Square8"))?;
+    let legend = entry.legend.into_iter().flat_map(|legend| legend.0);
+    let legend = legend.map(|(symbol, cell)| (symbol.0, cell.into_cell())).collect();
+    let mut grid = Grid::read_rows(shape, legend, &items(entry.rows)?)?;
+    grid.cell_size = match entry.cell_size {
+        Some(Numbers(Point::Ground(size))) => Some(size),
+        Some(_) => return Err(invalid(Part::Grid, "cell_size", "cell_size must be two numbers: (width, height)")),
+        None => None,
+    };
+    grid.origin = entry.origin.map_or(grid.origin, |origin| origin.0);
+    grid.wrap = [entry.wrap_x, entry.wrap_y].map(Option::unwrap_or_default);
+    grid.cut_corners = entry.cut_corners.unwrap_or_default();
+    Ok(grid)
+}
+
+/// An entry of a long list. It is turned into its much smaller item as soon as it is read.
+pub(super) trait Entry {
+    type Item;
+
+    /// Passes a list of this length.
+    fn check_count(count: usize) -> Result<()> {
+        error::size(count, 0)
+    }
+
+    fn item(self, index: usize) -> Result<Self::Item, Fault>;
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct Row<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Entry for Row<'a> {
+    type Item = Cow<'a, str>;
+
+    fn item(self, _: usize) -> Result<Self::Item, Fault> {
+        Ok(self.0)
+    }
+}
+
+impl Entry for NodeEntry {
+    type Item = Node;
+
+    #[inline]
+    fn item(mut self, index: usize) -> Result<Node, Fault> {
+        let refuse = |field, message| Err(invalid(Part::Node(index), field, message));
+        let place = match (self.pos, self.cell) {
+            (Some(pos), None) => Place::Point(pos.0),
+            (None, Some(Numbers(Point::Ground(cell)))) if cell.iter().all(|&n| f64::from(n as i32) == n) => {
+                Place::Cell((cell[0] as i32, cell[1] as i32))
+            }
+            (None, Some(_)) => return refuse("cell", "cell must be two whole numbers: (column, row)"),
+            (Some(_), Some(_)) => return refuse("cell", "a node has a pos or a cell, not both"),
+            (None, None) => return refuse("", "a node needs a pos, or a cell of the grid"),
+        };
+        Ok(Node { id: self.id.take(), place, cell: self.into_cell() })
+    }
+}
+
+impl Entry for LinkEntry {
+    type Item = Link;
+
+    fn check_count(count: usize) -> Result<()> {
+        error::size(0, 2 * count)
+    }
+
+    #[inline]
+    fn item(self, index: usize) -> Result<Link, Fault> {
+        let (Some(from), Some(to)) = (self.from, self.to) else {
+            return Err(invalid(Part::Link(index), "", "a link needs both `from` and `to`"));
+        };
+        let names = |list: Option<NameList>| list.map(|list| list.0).unwrap_or_default();
+        let details = LinkDetails {
+            id: self.id,
+            via: self.via.map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
+            gate: Gate { needs: names(self.needs), needs_any: names(self.needs_any), unless: names(self.unless) },
+            from_dir: self.from_dir,
+            to_dir: self.to_dir,
+            data: self.data.map(|data| data.0),
+        };
+        Ok(Link {
+            from: End(EndKey::Name(from)),
+            to: End(EndKey::Name(to)),
+            distance: self.distance.map(|distance| distance.0),
+            terrain: self.terrain,
+            one_way: self.one_way.unwrap_or_default(),
+            jump: self.jump.unwrap_or_default(),
+            details: (details != LinkDetails::default()).then(|| Box::new(details)),
+        })
+    }
+}
+
+/// The items of a list, or its first fault.
+pub(super) struct List<E: Entry>(Result<Vec<E::Item>, Fault>);
+
+fn items<E: Entry>(list: Option<List<E>>) -> Result<Vec<E::Item>, Fault> {
+    list.map_or(Ok(Vec::new()), |list| list.0)
+}
+
+impl<'de, E: Entry + Deserialize<'de>> Deserialize<'de> for List<E> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader<E>(PhantomData<E>);
+
+        impl<'de, E: Entry + Deserialize<'de>> Visitor<'de> for Reader<E> {
+            type Value = List<E>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a list")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<List<E>, A::Error> {
+                let mut items = Vec::new();
+                while let Some(entry) = seq.next_element::<E>()? {
+                    E::check_count(items.len() + 1).map_err(de::Error::custom)?;
+                    match entry.item(items.len()) {
+                        Ok(item) => items.push(item),
+                        Err(fault) => {
+                            // A syntax error further on may be the real cause.
+                            while seq.next_element::<E>()?.is_some() {}
+                            return Ok(List(Err(fault)));
+                        }
+                    }
+                }
+                Ok(List(Ok(items)))
+            }
+        }
+
+        deserializer.deserialize_seq(Reader(PhantomData))
+    }
+}

@@ -1,0 +1,4 @@
+//! Every integration test, in one crate so that there is one link step.
+
+mod loading;
+mod saving;
