@@ -52,6 +52,11 @@ impl Options {
         if self.quick { 3 } else { 5 }
     }
 
+    /// How many of `all` contestants take part, ours being the first.
+    fn contestants(&self, all: usize) -> usize {
+        if self.ours { 1 } else { all }
+    }
+
     /// How many of something to do, where a full run does `full`.
     fn count(&self, full: usize) -> usize {
         if self.quick { full.div_ceil(5) } else { full }

@@ -30,6 +30,14 @@ impl Row {
         Self { rival: true, ..self.beside(peer, peer_us) }
     }
 
+    /// The same, if the peer took part.
+    pub fn against_any(self, peer: &str, peer_us: Option<&f64>) -> Self {
+        match peer_us {
+            Some(&peer_us) => self.against(peer, peer_us),
+            None => self,
+        }
+    }
+
     /// Compares with something that does another job.
     pub fn beside(self, peer: &str, peer_us: f64) -> Self {
         Self { peer: Some(peer.into()), peer_us: Some(peer_us), ..self }

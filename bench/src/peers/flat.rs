@@ -59,6 +59,14 @@ impl Flat {
         flat
     }
 
+    /// The same with every step turned round, to search from a goal.
+    pub fn reversed(self) -> Self {
+        let mut arcs: Vec<_> = self.arcs().map(|(from, to, cost)| (to, from, cost)).collect();
+        arcs.sort_unstable();
+        let first = (0..=self.ids.len() as u32).map(|node| arcs.partition_point(|arc| arc.0 < node) as u32).collect();
+        Self { first, steps: arcs.into_iter().map(|(_, to, cost)| (to, cost)).collect(), ..self }
+    }
+
     /// Off a board, rounding down would weaken the estimate.
     pub fn weight(&self, cost: f64) -> u32 {
         (if self.shape.is_some() { (cost * self.unit).round() } else { (cost * self.unit).ceil() }) as u32

@@ -1,6 +1,7 @@
 //! The contestants, each behind one interface.
 
 mod flat;
+pub mod flood;
 pub mod plain;
 
 pub use flat::Flat;
