@@ -87,6 +87,9 @@ impl<'a> Sweep<'a> {
             }
             if !PLAIN && value != SOURCE {
                 value += self.pricing.toll(node);
+                if value == f64::INFINITY {
+                    continue;
+                }
             }
             let (level, earlier_ties) = (frontier.level, frontier.ties.len());
             expand::<PLAIN, V>(
