@@ -5,6 +5,7 @@ mod file;
 mod format;
 mod grid;
 mod hash;
+mod hierarchy;
 mod index;
 mod map;
 mod model;
@@ -15,8 +16,8 @@ mod tokens;
 pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
 pub use map::{
-    AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Query, Range, Reason, Report,
-    RoomId, Search, Strategy,
+    AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Preparation, Query, Range, Reason,
+    Report, RoomId, Search, Strategy,
 };
 pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
 pub use space::{Axes, Dir, Point, Pos};

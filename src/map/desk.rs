@@ -1,5 +1,6 @@
 //! Scratch memory for queries, reused out of sight.
 
+use crate::hierarchy::Climb;
 use crate::index::Reach;
 use crate::model::Hop;
 use crate::search::{Beacons, Dense, Frontier, Scratch, Table};
@@ -13,6 +14,7 @@ pub(super) struct Desk<T> {
     pub frontier: Frontier,
     pub beacons: Beacons,
     pub reach: Reach,
+    pub climb: Climb,
     pub hops: Vec<Hop>,
 }
 

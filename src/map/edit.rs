@@ -73,6 +73,9 @@ impl Map {
                 areas.update(graph, touched);
             }
         }
+        if let Some(hierarchy) = &mut self.hierarchy {
+            hierarchy.update(graph, &self.floor, (!repriced).then_some(touched));
+        }
         self.history.record((!repriced).then_some(touched));
     }
 }

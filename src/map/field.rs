@@ -103,10 +103,7 @@ impl Field {
                 changed.extend(graph.stored_links().filter(|(_, link)| link.gated).map(|(_, link)| link.to));
             }
         }
-        let mut touched: Vec<u32> = changed.into_iter().flat_map(|node| graph.surroundings(node)).collect();
-        touched.sort_unstable();
-        touched.dedup();
-        Some(touched)
+        Some(graph.all_surroundings(changed.into_iter()))
     }
 
     /// Whether it is true to this map and these rules as they are now.

@@ -11,6 +11,8 @@ pub(super) struct History {
     pub revision: u64,
     /// Unlike the revision, never shared with another map, or with a clone once either is edited.
     pub state: u64,
+    /// Changes when the map is prepared, which alters no cost but does alter how a search proceeds.
+    pub preparation: u64,
     /// The state that each edit started from, and how many nodes it touched.
     edits: VecDeque<(u64, usize)>,
     touched: VecDeque<u32>,
@@ -18,7 +20,7 @@ pub(super) struct History {
 
 impl History {
     pub fn new() -> Self {
-        Self { revision: 0, state: fresh_state(), edits: VecDeque::new(), touched: VecDeque::new() }
+        Self { revision: 0, state: fresh_state(), preparation: 0, edits: VecDeque::new(), touched: VecDeque::new() }
     }
 
     /// Records an edit. `None` is one that may have changed any step.
@@ -35,6 +37,10 @@ impl History {
             self.touched.clear();
         }
         (self.revision, self.state) = (self.revision + 1, fresh_state());
+    }
+
+    pub fn prepared(&mut self) {
+        self.preparation = fresh_state();
     }
 
     /// The nodes touched since `state`, if that is one of this map's and recent enough.

@@ -6,13 +6,19 @@ use super::desk::Desk;
 use super::partial;
 use super::query::Options;
 use super::{Map, Outcome, Report, Strategy};
+use crate::hierarchy::{Aid, Coarse};
 use crate::index::Verdict;
 use crate::model::{Crossing, Flow, Pricing, Route};
 use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Weighted};
 
+/// Up to this many cells apart, plain search is likely to be quicker than the coarse map, and is always as straight.
+const SHORT_TRIP: usize = 32;
+
 #[derive(Clone, Debug)]
 enum Pass {
     NotBegun,
+    /// On a prepared board, a short trip is first searched plainly, for at most this many more expansions.
+    Trial(usize),
     Forward,
     /// The forward pass found this.
     Backward(Box<Route>),
@@ -63,34 +69,81 @@ impl Hunt {
         desk: &mut Desk<T>,
         mut allowance: usize,
     ) -> Outcome {
-        if matches!(self.pass, Pass::NotBegun) {
-            if map.verdict(pricing, &mut desk.reach, self.from, self.to) != Verdict::No {
-                self.pass = Pass::Forward;
-            } else if self.options.partial && !map.graph.is_wall(self.from) {
-                self.pass = Pass::Instead(partial::likely_ends(map, pricing, self.from, self.to));
-            } else {
-                return Outcome::Unreachable;
-            }
+        let coarse = map.coarse(pricing);
+        if matches!(self.pass, Pass::NotBegun)
+            && let Some(outcome) = self.begin(map, pricing, coarse, desk)
+        {
+            return outcome;
         }
         loop {
             self.set_crossing(map, pricing);
-            let before = allowance;
-            let stop = self.run_pass(map, pricing, desk, &mut allowance);
-            self.expanded += before - allowance;
-            self.running = stop == Stop::Paused;
-            let ended = match stop {
-                Stop::Paused => Some(Outcome::Searching),
-                Stop::Reached(end) => match self.route_to(map, pricing, desk, end) {
-                    Some(route) => self.found(route),
+            let allowed = if let Pass::Trial(left) = self.pass { left.min(allowance) } else { allowance };
+            let mut unspent = allowed;
+            let stop = self.run_pass(map, pricing, coarse, desk, &mut unspent);
+            (self.expanded, allowance) = (self.expanded + (allowed - unspent), allowance - (allowed - unspent));
+            self.running = false;
+            let ended = match (stop, &mut self.pass, coarse) {
+                (Stop::Paused, Pass::Trial(left), Some(coarse)) if *left == allowed => {
+                    self.refine(map, pricing, coarse, desk)
+                }
+                (Stop::Paused, pass, _) => {
+                    if let Pass::Trial(left) = pass {
+                        *left -= allowed;
+                    }
+                    self.running = true;
+                    Some(Outcome::Searching)
+                }
+                (Stop::Reached(end), ..) => match self.route_to(map, pricing, desk, end) {
+                    Some(route) => self.found(route, coarse.is_some()),
                     None => Some(Outcome::Unreachable),
                 },
-                Stop::Exhausted => self.exhausted(pricing, desk),
+                (Stop::Exhausted, ..) => self.exhausted(pricing, desk),
             };
             match ended {
                 Some(outcome) => return outcome,
                 None => desk.wipe(),
             }
         }
+    }
+
+    /// Chooses the first pass, unless the outcome is known without one.
+    #[inline]
+    fn begin<T>(
+        &mut self,
+        map: &Map,
+        pricing: &Pricing,
+        coarse: Option<Coarse>,
+        desk: &mut Desk<T>,
+    ) -> Option<Outcome> {
+        if map.verdict(pricing, &mut desk.reach, self.from, self.to) == Verdict::No {
+            if !self.options.partial || map.graph.is_wall(self.from) {
+                return Some(Outcome::Unreachable);
+            }
+            self.pass = Pass::Instead(partial::likely_ends(map, pricing, self.from, self.to));
+            return None;
+        }
+        self.pass = Pass::Forward;
+        let coarse = coarse?;
+        self.options.strategy = Strategy::Exact;
+        let cells = if map.graph.board.is_some() {
+            map.floor.straight(&map.graph, self.from, self.to) as usize
+        } else {
+            usize::MAX
+        };
+        if cells <= SHORT_TRIP {
+            self.pass = Pass::Trial(3 * cells + 8);
+            return None;
+        }
+        // With so many in the way, the coarse route would hardly ever miss them all.
+        let is_hopeless = map.graph.board.is_some() && cells * pricing.rules.marks.len() > coarse.nodes();
+        if is_hopeless { None } else { self.refine(map, pricing, coarse, desk) }
+    }
+
+    /// Takes the coarse map's route if it holds. If not, the forward pass is next.
+    fn refine<T>(&mut self, map: &Map, pricing: &Pricing, coarse: Coarse, desk: &mut Desk<T>) -> Option<Outcome> {
+        self.pass = Pass::Forward;
+        let route = coarse.route(pricing, map.revision(), [self.from, self.to], &mut desk.climb, &mut desk.hops)?;
+        self.found(route, true)
     }
 
     #[inline]
@@ -103,7 +156,14 @@ impl Hunt {
     }
 
     #[inline]
-    fn run_pass<T: Table>(&self, map: &Map, pricing: &Pricing, desk: &mut Desk<T>, allowance: &mut usize) -> Stop {
+    fn run_pass<T: Table>(
+        &self,
+        map: &Map,
+        pricing: &Pricing,
+        coarse: Option<Coarse>,
+        desk: &mut Desk<T>,
+        allowance: &mut usize,
+    ) -> Stop {
         let (graph, flow) = (&map.graph, self.flow());
         let (source, goal) = flow.ends(self.from, self.to);
         let (goals, strategy) = match &self.pass {
@@ -112,10 +172,18 @@ impl Hunt {
         };
         let line = Line::new(graph, source, goals.first().copied().unwrap_or(goal));
         let sweep = Sweep { line: Some(line), ..Sweep::new(pricing, flow) };
-        let Desk { values, frontier, beacons, .. } = desk;
+        let Desk { values, frontier, beacons, climb, .. } = desk;
         let guide = Guide::new(&map.floor, pricing, flow, goals, beacons);
         let begin = (!self.running).then_some((source, if pricing.counts_steps { 1.0 } else { map.floor.scale }));
         let mut pass = Run { sweep, begin, values, frontier, allowance };
+        if let (Pass::Forward, Some(coarse)) = (&self.pass, coarse) {
+            return pass.until(coarse.estimate(pricing, guide, goal, self.running, climb), |node| node == goal);
+        }
+        if let (Pass::Forward, Strategy::Exact, Some(Aid::Landmarks(landmarks))) = (&self.pass, strategy, map.aid())
+            && let Some(sighting) = landmarks.estimate(pricing, guide, (source, goal))
+        {
+            return pass.until(sighting, |node| node == goal);
+        }
         match (strategy, goals) {
             (Strategy::Greedy, _) => pass.until(Greedy { graph, goal, line }, |node| node == goal),
             (Strategy::Weighted(weight), _) if weight > 1.0 + 1e-6 => {
@@ -135,8 +203,9 @@ impl Hunt {
         Some(Route::new(pricing, map.revision(), start, &desk.hops))
     }
 
+    /// `is_prepared` says that the coarse map serves, which is searched from both ends in any case.
     #[inline]
-    fn found(&mut self, route: Route) -> Option<Outcome> {
+    fn found(&mut self, route: Route, is_prepared: bool) -> Option<Outcome> {
         match std::mem::replace(&mut self.pass, Pass::Forward) {
             Pass::Instead(_) => Some(Outcome::Partial(route)),
             Pass::Backward(forward) => {
@@ -145,9 +214,10 @@ impl Hunt {
                 let cheaper = route.cost() < forward.cost() * (1.0 - 1e-13);
                 Some(Outcome::Found(if cheaper { route } else { *forward }))
             }
-            Pass::NotBegun | Pass::Forward => {
+            Pass::NotBegun | Pass::Trial(_) | Pass::Forward => {
                 self.costs[0] = Some(route.cost());
-                if !self.options.both_ways {
+                if !self.options.both_ways || is_prepared {
+                    self.costs[1] = self.costs[0].filter(|_| self.options.both_ways);
                     return Some(Outcome::Found(route));
                 }
                 self.pass = Pass::Backward(Box::new(route));
@@ -159,6 +229,9 @@ impl Hunt {
     fn exhausted<T: Table>(&mut self, pricing: &Pricing, desk: &Desk<T>) -> Option<Outcome> {
         if pricing.rules.occupied > 0 && !self.crowded {
             self.crowded = true;
+            if let Pass::Trial(_) = self.pass {
+                self.pass = Pass::Forward;
+            }
             return None;
         }
         let ends = self.options.partial.then(|| self.nearest_settled(pricing, desk));

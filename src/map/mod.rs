@@ -10,6 +10,7 @@ mod hunt;
 mod nearest;
 mod outcome;
 mod partial;
+mod prepare;
 mod query;
 mod range;
 mod refs;
@@ -23,6 +24,7 @@ pub use edit::Edit;
 pub use field::Field;
 pub use nearest::Goals;
 pub use outcome::{Outcome, Report};
+pub use prepare::Preparation;
 pub use query::{Query, Strategy};
 pub use range::Range;
 pub use refs::{LinkRef, NodeRef};
@@ -32,6 +34,7 @@ pub use sliced::Search;
 
 use crate::error::{Error, Result};
 use crate::grid::Layout;
+use crate::hierarchy::Hierarchy;
 use crate::index::Partition;
 use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NodeId, Parts, Route, Rules};
 use crate::search::Floor;
@@ -58,6 +61,7 @@ pub struct Map {
     rooms: Partition,
     /// `None` while areas and rooms are the same.
     areas: Option<Partition>,
+    hierarchy: Option<Hierarchy>,
     history: history::History,
     /// Empty between edits, and kept for its memory.
     changes: Changes,
@@ -78,6 +82,7 @@ impl Map {
             floor: Floor::new(&graph),
             rooms: Partition::rooms(&graph),
             areas: Partition::areas(&graph),
+            hierarchy: None,
             history: history::History::new(),
             changes: Changes::default(),
             desks: desk::Desks::default(),

@@ -162,12 +162,17 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// The cost of [`route`](Self::route). On a prepared map this is quicker than the route itself.
+    /// The cost of [`route`](Self::route). On a prepared map it often needs no route, and is then right to six digits.
     ///
     /// # Errors
     /// As for [`route`](Self::route).
     pub fn cost(self, from: NodeId, to: NodeId) -> Result<f64> {
-        self.route(from, to).map(|route| route.cost())
+        let (graph, pricing) = (&self.map.graph, self.strategy_pricing()?);
+        let ends = [graph.index(from)?, graph.index(to)?];
+        let coarse = self.map.coarse(&pricing).filter(|_| ends.iter().all(|&end| !graph.is_wall(end)));
+        let cost =
+            coarse.and_then(|coarse| self.map.desks.lend(0, |desk| coarse.cost(&pricing, ends, &mut desk.climb)));
+        cost.map_or_else(|| self.route(from, to).map(|route| route.cost()), Ok)
     }
 
     /// Searches for a route, and reports how that went.

@@ -29,6 +29,7 @@ pub struct Search {
     options: Options,
     /// The map's state and the rules' digest that the values were written under.
     made_under: (u64, u64),
+    preparation: u64,
     revision: u64,
     restarts: usize,
     hunt: Hunt,
@@ -50,6 +51,7 @@ impl Query<'_> {
             ends: (from, to),
             options: self.options,
             made_under: self.state(),
+            preparation: self.map.history.preparation,
             revision: self.map.revision(),
             restarts: 0,
             report: hunt.report(Outcome::Searching),
@@ -74,7 +76,8 @@ impl Search {
     /// [`Error::NoSuchNode`](crate::Error::NoSuchNode) if an end has been removed, or the query is on another map.
     pub fn advance(&mut self, mut query: Query, expansions: usize) -> Result<&Report> {
         query.options = self.options;
-        if query.state() != self.made_under {
+        let is_searching = self.report.outcome == Outcome::Searching;
+        if query.state() != self.made_under || is_searching && query.map.history.preparation != self.preparation {
             *self = Self { restarts: self.restarts + 1, ..query.begin(self.ends.0, self.ends.1)? };
         }
         if self.report.outcome == Outcome::Searching {

@@ -2,7 +2,7 @@
 
 use super::graph::{Hop, Spot};
 use super::kind::Kind;
-use crate::grid::{AROUND, Layout, SIDES, Shape, directions, is_slanted};
+use crate::grid::{AROUND, Layout, SIDES, Shape, directions};
 
 /// Set in the index of a link between touching cells.
 const IMPLIED: u32 = 1 << 31;
@@ -172,11 +172,25 @@ impl Board {
         link & 1 == 1
     }
 
+    #[inline(always)]
+    pub const fn first_end(link: u32) -> u32 {
+        (link & !IMPLIED) >> 2
+    }
+
+    /// The second end of an implied link that exists.
+    #[inline(always)]
+    pub fn second_end(&self, link: u32) -> u32 {
+        let (node, direction) = (Self::first_end(link), (link & 3) as usize + 4);
+        if self.layout.wrap == [false; 2] {
+            node.wrapping_add(self.strides[direction])
+        } else {
+            self.neighbour(node, self.moves[node as usize], direction)
+        }
+    }
+
     /// The ends of an implied link, unless a wall has broken it.
     pub fn ends(&self, link: u32) -> Option<(u32, u32)> {
-        let (node, direction) = ((link & !IMPLIED) >> 2, (link & 3) as usize + 4);
-        debug_assert_eq!(is_slanted(direction), Self::is_slanted(link));
-        let moves = *self.moves.get(node as usize)?;
-        (moves.mask() >> direction & 1 == 1).then(|| (node, self.neighbour(node, moves, direction)))
+        let (node, direction) = (Self::first_end(link), (link & 3) + 4);
+        (self.moves.get(node as usize)?.mask() >> direction & 1 == 1).then(|| (node, self.second_end(link)))
     }
 }

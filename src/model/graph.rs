@@ -265,6 +265,14 @@ impl Graph {
         touching.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.hop.node)).chain([node])
     }
 
+    /// The [`Self::surroundings`] of all these nodes, in order and each once.
+    pub fn all_surroundings(&self, nodes: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut all: Vec<u32> = nodes.flat_map(|node| self.surroundings(node)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
     #[inline(always)]
     pub fn distance(&self, link: u32) -> f64 {
         match (self.stored(link), &self.board) {
@@ -293,12 +301,18 @@ impl Graph {
     }
 
     /// The search cost of a step with gates open; infinite if the map has no such step.
-    pub fn base_cost(&self, link: u32, entered: u32) -> f64 {
+    fn base_cost(&self, link: u32, entered: u32) -> f64 {
+        self.ungated_cost(link, entered, |terrain| self.terrains.factors[terrain as usize], true)
+    }
+
+    /// The same under other multipliers, with or without offsets.
+    #[inline]
+    pub fn ungated_cost(&self, link: u32, entered: u32, factor: impl Fn(u32) -> f64, offsets: bool) -> f64 {
         if !self.leads(link, entered) {
             return f64::INFINITY;
         }
-        let factor = self.terrains.factors[self.terrain(link, entered) as usize];
-        search_cost(self.distance(link), factor, self.kind(entered).offset.0)
+        let offset = if offsets { self.kind(entered).offset.0 } else { 0.0 };
+        search_cost(self.distance(link), factor(self.terrain(link, entered)), offset)
     }
 
     pub(super) fn port(&self, node: u32, hop: Hop) -> Port {

@@ -214,7 +214,13 @@ impl<'a> Pricing<'a> {
         }
     }
 
-    /// The same, given the step's base cost, which is the answer for most steps.
+    /// What a search would add for a step if only terrain and the map's offsets counted.
+    #[inline]
+    pub fn ungated_cost(&self, link: u32, entered: u32) -> f64 {
+        self.graph.ungated_cost(link, entered, |terrain| self.factor(terrain), self.rules.map_offsets)
+    }
+
+    /// The same as [`Self::search_cost`], given the step's base cost, which is the answer for most steps.
     #[inline(always)]
     pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
         let graph = self.graph;

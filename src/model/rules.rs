@@ -52,6 +52,8 @@ pub struct Rules {
     pub(crate) stamps: BTreeMap<u32, usize>,
     /// How many marks are [`Presence::Occupied`].
     pub(crate) occupied: usize,
+    /// How many marks have a positive offset.
+    pub(crate) hazards: usize,
     pub(crate) map_offsets: bool,
     /// A digest of the contents, to tell at once whether a result was made under these rules.
     pub(crate) digest: u64,
@@ -74,6 +76,7 @@ impl Rules {
             favoured: BTreeSet::new(),
             stamps: BTreeMap::new(),
             occupied: 0,
+            hazards: 0,
             map_offsets: true,
             digest: 0,
         }
@@ -158,6 +161,16 @@ impl Rules {
         self.toggle(changed.then_some(true))
     }
 
+    /// The terrain costs and whether the map's offsets count, with no flags or marks.
+    pub(crate) fn costs_only(&self) -> Self {
+        let mut costs = Self { terrains: self.terrains.clone(), ..Self::new() };
+        for (terrain, factor) in &self.terrains {
+            costs.toggle(Some((terrain.as_str(), factor.to_bits())));
+        }
+        costs.use_map_offsets(self.map_offsets);
+        costs
+    }
+
     /// The nodes whose marks differ between the two.
     pub(crate) fn marked_differently<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = NodeId> + 'a {
         let nodes = self.marks.keys().chain(other.marks.keys()).copied();
@@ -174,6 +187,8 @@ impl Rules {
         let old = if keep { self.marks.insert(node, mark) } else { self.marks.remove(&node) };
         let occupies = |mark: Mark| usize::from(mark.presence == Some(Presence::Occupied));
         self.occupied = self.occupied + occupies(mark) - old.map_or(0, occupies);
+        self.hazards =
+            self.hazards + usize::from(mark.offset > 0.0) - usize::from(old.is_some_and(|old| old.offset > 0.0));
         let count = self.stamps.entry(node.stamp).or_default();
         *count = *count + usize::from(keep) - usize::from(old.is_some());
         if *count == 0 {

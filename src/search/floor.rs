@@ -229,6 +229,11 @@ impl Floor {
         Metric::new(pricing.graph, side * share, slant * share)
     }
 
+    /// The distance between two nodes if nothing is in the way: in cells on a board.
+    pub fn straight(&self, graph: &Graph, from: u32, to: u32) -> f64 {
+        self.unit.between(graph.spot(from), graph.spot(to))
+    }
+
     /// A power of two above the cost of any route, so that paying it once less beats any saving.
     pub fn toll(&self, pricing: &Pricing) -> f64 {
         let factors = (0..self.classes.len() as u32).map(|terrain| pricing.factor(terrain));

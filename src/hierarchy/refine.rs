@@ -1,0 +1,121 @@
+//! Turns the coarse map's answer into an exact one for a traveller, or says that it cannot.
+
+use super::Regions;
+use super::meet::{Meeting, meet};
+use super::potentials::{Known, Potentials};
+use super::unpack::Unpacker;
+use super::weights::{FAR, Leg, Weights};
+use crate::model::{Hop, Pricing, Route};
+use crate::search::Guide;
+
+/// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
+const TOLERANCE: f64 = 9e-6;
+/// A weight serves as the cost itself if it is this close.
+const CLOSE: f64 = 1e-6;
+
+/// Room for a query on the coarse map.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Climb {
+    meeting: Meeting,
+    legs: Vec<Leg>,
+    unpacker: Unpacker,
+    known: Known,
+}
+
+/// The coarse map with the weights that suit one traveller.
+#[derive(Clone, Copy)]
+pub(crate) struct Coarse<'a> {
+    regions: &'a Regions,
+    weights: &'a Weights,
+}
+
+impl Regions {
+    /// The coarse map for a traveller, unless some step costs it less than in any weights.
+    #[inline]
+    pub fn coarse(&self, pricing: &Pricing) -> Option<Coarse<'_>> {
+        let mut bounds = self.weights.iter().rev().filter(|weights| weights.bound(pricing));
+        let weights = bounds.clone().find(|weights| weights.fit(pricing.rules)).or_else(|| bounds.next())?;
+        Some(Coarse { regions: self, weights })
+    }
+}
+
+impl<'a> Coarse<'a> {
+    /// How many nodes it was made for.
+    pub const fn nodes(self) -> usize {
+        self.regions.nodes
+    }
+
+    /// The cheapest route with every gate open, if it is open to this traveller too and no dearer.
+    pub fn route(
+        self,
+        pricing: &Pricing,
+        revision: u64,
+        ends: [u32; 2],
+        climb: &mut Climb,
+        hops: &mut Vec<Hop>,
+    ) -> Option<Route> {
+        let (graph, tree) = (pricing.graph, &self.regions.tree);
+        let weight = Some(meet(&mut climb.meeting, tree, self.weights, ends)).filter(|&weight| weight < FAR)?;
+        climb.meeting.trace(graph, tree, self.weights, ends, &mut climb.legs);
+        climb.unpacker.unpack(graph, self.weights, &climb.legs, hops);
+        if !pricing.plain {
+            let lefts = ends[..1].iter().copied().chain(hops.iter().map(|hop| hop.node));
+            let mut steps = lefts.zip(hops.iter());
+            steps
+                .all(|(left, hop)| {
+                    pricing.adjust(left, hop.node, hop.link, 0.0).is_finite()
+                        && (left == ends[0] || pricing.toll(left) == 0.0)
+                })
+                .then_some(())?;
+        }
+        // Among weightless steps the coarse map may circle, or take more links than it needs.
+        let scales = Weights::scales(graph, &self.weights.rules, self.weights.scale);
+        if self.weights.has_weightless
+            && hops.windows(2).any(|pair| pair.iter().all(|&hop| scales.weigh(0, hop, 0) == 0))
+        {
+            return None;
+        }
+        let route = Route::new(pricing, revision, ends[0], hops);
+        let excess = route.cost() - f64::from(weight) / self.weights.scale;
+        let travel = |hop: &Hop| graph.distance(hop.link) * pricing.factor(graph.terrain(hop.link, hop.node));
+        let mut travelled = hops.iter().scan(0.0, |sum, hop| Some(*sum + travel(hop)).inspect(|&new| *sum = new));
+        let is_proved = excess <= 0.0 || self.is_close(pricing) || travelled.any(|sum| excess <= TOLERANCE * sum);
+        is_proved.then_some(route)
+    }
+
+    /// Whether every open step costs this traveller its weight, near enough.
+    fn is_close(self, pricing: &Pricing) -> bool {
+        self.weights.shortfall <= CLOSE
+            && pricing.rules.marks.is_empty()
+            && pricing.closure.is_none()
+            && self.weights.fit(pricing.rules)
+    }
+
+    /// The cost of the cheapest route, if it can be had without looking at the route's steps.
+    pub fn cost(self, pricing: &Pricing, ends: [u32; 2], climb: &mut Climb) -> Option<f64> {
+        (self.is_close(pricing) && !pricing.graph.has_gates()).then_some(())?;
+        let weight = meet(&mut climb.meeting, &self.regions.tree, self.weights, ends);
+        (weight < FAR).then(|| f64::from(weight) / self.weights.scale)
+    }
+
+    /// The weights to `goal` as an estimate. `resumed` keeps what an earlier slice of the same search worked out.
+    pub fn estimate(
+        self,
+        pricing: &Pricing,
+        guide: Guide<'a>,
+        goal: u32,
+        resumed: bool,
+        climb: &'a mut Climb,
+    ) -> Potentials<'a> {
+        let (tree, weights) = (&self.regions.tree, self.weights);
+        if !resumed {
+            climb.known.begin(tree, weights, goal);
+        }
+        // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
+        // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
+        let is_travel = !weights.has_hazards && pricing.closure.is_none() && pricing.rules.hazards == 0;
+        let stretch =
+            if is_travel && weights.shortfall <= CLOSE { 1.0 + 1.01 * weights.shortfall + 1e-12 } else { 1.0 };
+        Potentials { tree, weights, known: &mut climb.known, unit: stretch / weights.scale, guide }
+    }
+}

@@ -1,0 +1,353 @@
+//! The tree of regions: the shape of a prepared map, without its costs.
+//!
+//! A region's *rows* are the nodes of the border that divides it. Its *columns* are those nodes and
+//! then the nodes of higher borders that surround it. Each row has an *entry* for every later
+//! column: the cheapest way between the two through lower nodes only.
+
+use super::arena::Arena;
+use super::dissect::Dissection;
+use crate::model::{Graph, NONE};
+use std::ops::Range;
+
+/// The region above all rooms. It has no columns.
+pub(super) const ROOT: u32 = 0;
+/// Vector loads may run this far past either end of a block.
+pub(super) const MARGIN: u32 = 16;
+/// The most columns in a region.
+pub(super) const WIDEST: usize = 6000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Region {
+    pub parent: u32,
+    /// Above that of every region inside it.
+    pub height: u32,
+    /// Where its entries start.
+    pub block: u32,
+    /// Where its columns start.
+    pub first: u32,
+    pub rows: u16,
+    pub width: u16,
+    /// How many columns the block has room for.
+    pub room: u16,
+}
+
+impl Region {
+    /// Where a row's entries start.
+    #[inline(always)]
+    pub const fn row(&self, row: usize) -> usize {
+        self.block as usize + row * self.room as usize - row * (row + 1) / 2
+    }
+
+    /// The entry of a row for a later column.
+    #[inline(always)]
+    pub const fn entry(&self, row: usize, column: usize) -> usize {
+        self.row(row) + column - row - 1
+    }
+
+    pub const fn entries(&self) -> Range<usize> {
+        self.block as usize..self.row(self.rows as usize)
+    }
+
+    #[inline(always)]
+    pub const fn columns(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.width as usize
+    }
+
+    /// How many pairs of entries its rows join.
+    pub fn work(&self) -> u64 {
+        let cube = |side: u16| u64::from(side).pow(3);
+        (cube(self.width) - cube(self.width - self.rows)) / 6 + 20 * u64::from(self.width)
+    }
+}
+
+/// What only building and editing need of a region.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kin {
+    pub first_child: u32,
+    pub next_sibling: u32,
+    /// The nodes in and under it when it was cut.
+    pub size: u32,
+    /// The nodes put in or under it since.
+    pub added: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    pub regions: Vec<Region>,
+    pub kin: Vec<Kin>,
+    pub unused: Vec<u32>,
+    /// The node of each column; `NONE` once it has been moved elsewhere.
+    pub members: Vec<u32>,
+    /// For each column that is not a row, the same node's column in the parent.
+    pub lifts: Vec<u16>,
+    /// The region in which each node is a row, or `NONE`.
+    pub homes: Vec<u32>,
+    pub rows: Vec<u16>,
+    pub entry_arena: Arena,
+    pub column_arena: Arena,
+}
+
+impl Tree {
+    pub fn new(nodes: usize) -> Self {
+        Self {
+            regions: vec![Region { parent: NONE, height: 1, ..Region::default() }],
+            kin: vec![Kin { first_child: NONE, next_sibling: NONE, size: 0, added: 0 }],
+            unused: Vec::new(),
+            members: Vec::new(),
+            lifts: Vec::new(),
+            homes: vec![NONE; nodes],
+            rows: vec![0; nodes],
+            entry_arena: Arena::starting_at(MARGIN),
+            column_arena: Arena::starting_at(0),
+        }
+    }
+
+    /// The most entries that a map of this size may have.
+    pub fn entry_limit(graph: &Graph) -> usize {
+        (96 * graph.bound() + (1 << 20)).min(1 << 28)
+    }
+
+    #[inline(always)]
+    pub fn region(&self, region: u32) -> &Region {
+        &self.regions[region as usize]
+    }
+
+    #[inline(always)]
+    pub fn members(&self, region: u32) -> &[u32] {
+        &self.members[self.region(region).columns()]
+    }
+
+    /// The lifts of the columns after the rows.
+    #[inline(always)]
+    pub fn lifts(&self, region: &Region) -> &[u16] {
+        &self.lifts[region.columns()][region.rows as usize..]
+    }
+
+    /// The column in `child` of the node in `column` of its parent.
+    #[inline]
+    pub fn lower(&self, child: &Region, column: usize) -> Option<usize> {
+        self.lifts(child).iter().position(|&lift| usize::from(lift) == column).map(|at| at + child.rows as usize)
+    }
+
+    pub fn column(&self, region: u32, node: u32) -> Option<usize> {
+        self.members(region).iter().position(|&member| member == node)
+    }
+
+    pub fn children(&self, region: u32) -> impl Iterator<Item = u32> {
+        let some = |region: u32| (region != NONE).then_some(region);
+        std::iter::successors(some(self.kin[region as usize].first_child), move |&child| {
+            some(self.kin[child as usize].next_sibling)
+        })
+    }
+
+    /// The region and those above it, but not the root.
+    pub fn upwards(&self, region: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(region), |&region| Some(self.region(region).parent))
+            .take_while(|&region| region != ROOT)
+    }
+
+    /// Orders the nodes of a region and of those above it, lowest first. The low 24 bits are the node.
+    #[inline]
+    pub fn rank(&self, node: u32) -> u64 {
+        u64::from(self.region(self.homes[node as usize]).height) << 40
+            | u64::from(self.rows[node as usize]) << 24
+            | u64::from(node)
+    }
+
+    /// Adds a region with no parent, columns or entries yet.
+    pub fn add_region(&mut self, rows: &[u32]) -> u32 {
+        let (region, kin) = (
+            Region { rows: rows.len() as u16, height: 1, ..Region::default() },
+            Kin { first_child: NONE, next_sibling: NONE, size: rows.len() as u32, added: 0 },
+        );
+        let index = self.unused.pop().unwrap_or_else(|| {
+            self.regions.push(region);
+            self.kin.push(kin);
+            self.regions.len() as u32 - 1
+        });
+        (self.regions[index as usize], self.kin[index as usize]) = (region, kin);
+        for (row, &node) in (0..).zip(rows) {
+            (self.homes[node as usize], self.rows[node as usize]) = (index, row);
+        }
+        index
+    }
+
+    /// Gives a region these columns, with room for `room` in all.
+    pub fn set_columns(&mut self, region: u32, members: &[u32], room: usize) {
+        let first = self.column_arena.take(room as u32);
+        self.members.resize(self.column_arena.end as usize, NONE);
+        self.lifts.resize(self.column_arena.end as usize, 0);
+        self.members[first as usize..][..members.len()].copy_from_slice(members);
+        let region = &mut self.regions[region as usize];
+        (region.first, region.width, region.room) = (first, members.len() as u16, room as u16);
+    }
+
+    /// Makes `child` the first child of `parent`.
+    pub fn attach(&mut self, mut child: u32, mut parent: u32) {
+        self.kin[child as usize].next_sibling = std::mem::replace(&mut self.kin[parent as usize].first_child, child);
+        self.regions[child as usize].parent = parent;
+        while parent != NONE && self.region(parent).height <= self.region(child).height {
+            self.regions[parent as usize].height = self.region(child).height + 1;
+            (child, parent) = (parent, self.region(parent).parent);
+        }
+    }
+
+    pub fn detach(&mut self, child: u32) {
+        let (parent, next) = (self.region(child).parent, self.kin[child as usize].next_sibling);
+        let before = self.children(parent).take_while(|&other| other != child).last();
+        match before {
+            Some(before) => self.kin[before as usize].next_sibling = next,
+            None => self.kin[parent as usize].first_child = next,
+        }
+    }
+
+    /// Adds the regions of a dissection under `parent`, and returns the topmost of them.
+    ///
+    /// Their blocks lie side by side, each after those of its children. `None` if they would be too
+    /// large, which leaves the tree unusable.
+    pub fn plant(&mut self, graph: &Graph, dissection: &Dissection, parent: u32) -> Option<Vec<u32>> {
+        let (mut tops, mut planted, mut rest) = (Vec::new(), Vec::new(), &dissection.nodes[..]);
+        for &(count, parts) in &dissection.borders {
+            let rows = rest.split_off(..count as usize)?;
+            let region = self.add_region(rows);
+            self.regions[region as usize].parent = NONE;
+            for child in tops.drain(tops.len() - parts as usize..).rev() {
+                self.attach(child, region);
+                self.kin[region as usize].size += self.kin[child as usize].size;
+            }
+            tops.push(region);
+            planted.push((region, rows));
+        }
+        tops.iter().rev().for_each(|&top| self.attach(top, parent));
+        let (mut ranks, mut members, mut entries, mut work) = (Vec::new(), Vec::new(), 0, 0);
+        for &(region, rows) in &planted {
+            self.surround(graph, region, rows, &mut ranks);
+            members.clear();
+            members.extend(rows.iter().copied().chain(ranks.iter().map(|&rank| rank as u32 & 0xFF_FFFF)));
+            (members.len() <= WIDEST).then_some(())?;
+            self.set_columns(region, &members, members.len());
+            self.lift_children(region, &ranks);
+            (entries, work) = (entries + self.region(region).entries().len(), work + self.region(region).work());
+            (entries + self.entry_arena.end as usize <= Self::entry_limit(graph) && work < 1 << 37).then_some(())?;
+        }
+        for &top in &tops {
+            for at in self.region(top).columns().skip(self.region(top).rows.into()) {
+                self.lifts[at] = self.column(parent, self.members[at])? as u16;
+            }
+        }
+        let mut block = self.entry_arena.take(entries as u32);
+        for (region, _) in planted {
+            self.regions[region as usize].block = block;
+            block = self.region(region).entries().end as u32;
+        }
+        Some(tops)
+    }
+
+    /// Lists the ranks of the higher nodes next to a region, in order.
+    fn surround(&self, graph: &Graph, region: u32, rows: &[u32], ranks: &mut Vec<u64>) {
+        let above = u64::from(self.region(region).height + 1) << 40;
+        ranks.clear();
+        let mut add = |node: u32| {
+            ranks.extend((self.homes[node as usize] != NONE).then(|| self.rank(node)).filter(|&rank| rank >= above))
+        };
+        for child in self.children(region) {
+            self.members(child)[self.region(child).rows as usize..].iter().copied().for_each(&mut add);
+        }
+        for &row in rows {
+            graph.hops(row).filter(|hop| !graph.is_wall(hop.node)).for_each(|hop| add(hop.node));
+        }
+        ranks.sort_unstable();
+        ranks.dedup();
+    }
+
+    fn lift_children(&mut self, region: u32, ranks: &[u64]) {
+        let mut child = self.kin[region as usize].first_child;
+        while child != NONE {
+            let mut column = 0;
+            for at in self.region(child).columns().skip(self.region(child).rows.into()) {
+                let node = self.members[at];
+                self.lifts[at] = if self.homes[node as usize] == region {
+                    self.rows[node as usize]
+                } else {
+                    column += ranks[column..].iter().take_while(|&&rank| rank as u32 & 0xFF_FFFF != node).count();
+                    self.region(region).rows + column as u16
+                };
+            }
+            child = self.kin[child as usize].next_sibling;
+        }
+    }
+
+    pub fn shrink(&mut self) {
+        self.regions.shrink_to_fit();
+        self.kin.shrink_to_fit();
+        self.members.shrink_to_fit();
+        self.lifts.shrink_to_fit();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.regions.capacity() * size_of::<Region>()
+            + self.kin.capacity() * size_of::<Kin>()
+            + 6 * (self.members.capacity() + self.homes.capacity())
+    }
+}
+
+/// Finds the entry that joins any two columns of one region, wherever above it that entry is kept.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pairs {
+    /// The region itself, then those above it for as long as they hold any of its columns.
+    regions: Vec<u32>,
+    /// For each column, its place in `regions` and its row there.
+    owners: Vec<(usize, usize)>,
+    /// For each of `regions`, where each column is in it.
+    places: Vec<u16>,
+}
+
+/// Where an entry is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub region: u32,
+    pub row: usize,
+    pub column: usize,
+}
+
+impl Pairs {
+    pub fn survey(&mut self, tree: &Tree, region: u32) {
+        let width = tree.region(region).width;
+        self.regions.clear();
+        self.owners.clear();
+        self.owners.resize(width.into(), (usize::MAX, 0));
+        self.places.clear();
+        self.places.extend(0..width);
+        let (width, mut unowned) = (usize::from(width), width);
+        for (level, index) in tree.upwards(region).enumerate() {
+            self.regions.push(index);
+            let region = tree.region(index);
+            for column in 0..width {
+                let mut place = self.places[level * width + column];
+                if self.owners[column].0 == usize::MAX {
+                    if place < region.rows {
+                        (self.owners[column], unowned) = ((level, place.into()), unowned - 1);
+                    } else {
+                        place = tree.lifts[region.first as usize + usize::from(place)];
+                    }
+                }
+                self.places.push(place);
+            }
+            if unowned == 0 {
+                break;
+            }
+        }
+    }
+
+    /// The entry between two different columns, and whether it is in the row of the first.
+    #[inline]
+    pub fn place(&self, one: usize, other: usize) -> (Place, bool) {
+        let forwards = self.owners[one] < self.owners[other];
+        let (low, high) = if forwards { (one, other) } else { (other, one) };
+        let (level, row) = self.owners[low];
+        (
+            Place { region: self.regions[level], row, column: self.places[level * self.owners.len() + high].into() },
+            forwards,
+        )
+    }
+}

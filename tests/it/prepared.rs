@@ -1,0 +1,222 @@
+//! Prepared maps against the same maps unprepared, which other tests hold to a plain model.
+
+use approx::assert_relative_eq;
+use downhill::{Cell, Error, Grid, Link, Map, Multiplier, Node, NodeId, Outcome, Presence, Rules, Shape, Strategy};
+use fastrand::Rng;
+
+const SHAPES: [Shape; 4] = [Shape::Square8, Shape::Square4, Shape::HexOddRows, Shape::HexEvenColumns];
+
+fn board(shape: Shape, size: usize, cell: impl FnMut((i32, i32)) -> Cell) -> Map {
+    let grid = Grid::from_fn(shape, (size, size), cell).unwrap();
+    Map::builder().terrain("mud", 3).terrain("sea", Multiplier::Blocked).grid(grid).build().unwrap()
+}
+
+fn any_cell(rng: &mut Rng, walls: u8, varied: bool) -> Cell {
+    match rng.u8(..100) {
+        roll if roll < walls => Cell::wall(),
+        90.. if varied => Cell::open().terrain("mud"),
+        86.. if varied => Cell::open().terrain("sea"),
+        _ => Cell::open(),
+    }
+}
+
+fn any_node(rng: &mut Rng, map: &Map) -> NodeId {
+    map.nodes().nth(rng.usize(..map.node_count())).unwrap().id()
+}
+
+/// Checks some routes, and returns how many of those found took no expansion.
+fn agree(rng: &mut Rng, prepared: &Map, plain: &Map, rules: &Rules, pairs: usize) -> usize {
+    let mut coarse = 0;
+    for _ in 0..pairs {
+        let (from, to) = (any_node(rng, prepared), any_node(rng, prepared));
+        let same = |node| plain.id(&prepared.node(node).unwrap().name()).unwrap();
+        let (query, wanted) = (prepared.query(rules), plain.query(rules).cost(same(from), same(to)));
+        let report = query.search(from, to).unwrap();
+        let Outcome::Found(route) = report.outcome else {
+            assert_eq!(wanted, Err(Error::Unreachable));
+            continue;
+        };
+        assert_eq!((route.start(), route.goal()), (from, to));
+        assert_eq!(query.first_break(&route), None);
+        assert!(query.route_through(route.nodes().iter().copied()).is_ok());
+        assert_relative_eq!(route.cost(), wanted.unwrap(), max_relative = 1e-5);
+        assert_relative_eq!(query.cost(from, to).unwrap(), route.cost(), max_relative = 2e-6);
+        coarse += usize::from(report.expanded == 0);
+    }
+    coarse
+}
+
+#[test]
+fn walls_built_and_mined_keep_routes_exact_and_coarse() {
+    for (seed, shape) in (0..8).zip(SHAPES.into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut plain = board(shape, 70, |_| any_cell(rng, 25, seed >= 4));
+        let (mut prepared, mut coarse) = (plain.clone(), 0);
+        prepared.prepare();
+        for _ in 0..150 {
+            let changes: Vec<_> =
+                (0..rng.u8(1..4)).map(|_| (any_node(rng, &plain), any_cell(rng, 30, seed >= 2))).collect();
+            for map in [&mut plain, &mut prepared] {
+                map.edit(|edit| changes.iter().try_for_each(|(node, cell)| edit.set_cell(*node, cell.clone())))
+                    .unwrap();
+            }
+            coarse += agree(rng, &prepared, &plain, &Rules::new(), 3);
+        }
+        assert!(coarse > 100, "only {coarse} routes came from the coarse map");
+    }
+}
+
+#[test]
+fn mining_out_a_cave_keeps_the_regions_small() {
+    let rng = &mut Rng::with_seed(1);
+    let mut plain = board(Shape::Square8, 60, |(_, row)| if row < 6 { Cell::open() } else { Cell::wall() });
+    let mut prepared = plain.clone();
+    prepared.prepare();
+    for cell in (6..60).flat_map(|row| (0..60).map(move |column| (column, row))) {
+        let node = plain.cell(cell).unwrap();
+        for map in [&mut plain, &mut prepared] {
+            map.edit(|edit| edit.set_wall(node, false)).unwrap();
+        }
+        agree(rng, &prepared, &plain, &Rules::new(), usize::from(cell.0 % 10 == 0));
+    }
+    assert!(agree(rng, &prepared, &plain, &Rules::new(), 100) > 30);
+    plain.prepare();
+    assert!(prepared.prepared_bytes() < 5 * plain.prepared_bytes());
+}
+
+fn lattice(rng: &mut Rng, side: usize) -> Map {
+    let nodes: Vec<Node> = (0..side * side)
+        .map(|n| Node::new(n.to_string(), ((n % side) as f64 + rng.f64(), (n / side) as f64)))
+        .collect();
+    let ends = (0..side * side).flat_map(|n| [(n, n + 1), (n, n + side)]).filter(|&(_, m)| m < side * side);
+    let links = ends.filter(|_| rng.u8(..10) > 0).map(|(n, m)| Link::new(n.to_string(), m.to_string()));
+    Map::builder().nodes(nodes).links(links).build().unwrap()
+}
+
+#[test]
+fn nodes_and_links_come_and_go() {
+    for seed in 0..4 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut plain = lattice(rng, 24);
+        let (mut prepared, mut coarse) = (plain.clone(), 0);
+        prepared.prepare();
+        for round in 0..200 {
+            let [a, b] = [(); 2].map(|()| plain.node(any_node(rng, &plain)).unwrap().name().into_owned());
+            let (choice, pos, new) = (rng.u8(..6), (rng.f64() * 24.0, rng.f64() * 24.0), format!("new{round}"));
+            for map in [&mut plain, &mut prepared].into_iter().filter(|_| a != b) {
+                let node = map.id(&a).unwrap();
+                let link = map.node(node).unwrap().links().next().map(downhill::LinkRef::id);
+                map.edit(|edit| match choice {
+                    0 => edit.add_link(Link::new(&a, &b).jump().one_way()).map(drop),
+                    1 => edit.remove_node(node),
+                    2 => edit.move_node(node, pos),
+                    3 => link.map_or(Ok(()), |link| edit.remove_link(link)),
+                    4 => edit.set_offset(node, pos.0 - 2.0),
+                    _ => {
+                        edit.add_node(Node::new(&new, pos))?;
+                        edit.add_link(Link::new(&a, &new))?;
+                        edit.add_link(Link::new(&new, &b)).map(drop)
+                    }
+                })
+                .unwrap();
+            }
+            coarse += agree(rng, &prepared, &plain, &Rules::new(), 3);
+        }
+        assert!(coarse > 300, "only {coarse} routes came from the coarse map");
+    }
+}
+
+#[test]
+fn any_rules_give_the_unprepared_cost() {
+    for (seed, shape) in (0..).zip(SHAPES) {
+        let rng = &mut Rng::with_seed(seed);
+        let plain = board(shape, 70, |_| any_cell(rng, 10, true));
+        let mut prepared = plain.clone();
+        prepared.prepare();
+        let (mut crowd, mut heavy, mut boat) = (Rules::new(), Rules::new(), Rules::new());
+        for presence in [Presence::Blocked, Presence::StopOnly].into_iter().cycle().take(60) {
+            crowd.set_presence(any_node(rng, &plain), presence).set_offset(any_node(rng, &plain), 2.5).unwrap();
+        }
+        heavy.set_terrain("mud", 9).unwrap();
+        boat.set_terrain("sea", 0.5).unwrap();
+        agree(rng, &prepared, &plain, &crowd, 60);
+        agree(rng, &prepared, &plain, &heavy, 60);
+        assert_eq!(agree(rng, &prepared, &plain, &boat, 30), 0);
+        prepared.prepare_for(&boat);
+        assert!(agree(rng, &prepared, &plain, &boat, 60) > 10);
+    }
+}
+
+#[test]
+fn a_dense_random_graph_is_served_without_regions() {
+    let rng = &mut Rng::with_seed(3);
+    let nodes: Vec<Node> = (0..3000).map(|n| Node::new(n.to_string(), (rng.f64(), rng.f64()))).collect();
+    let ends = (0..15_000).map(|n| (n % 3000, (n + rng.usize(1..3000)) % 3000));
+    let links: Vec<Link> =
+        ends.map(|(a, b)| Link::new(a.to_string(), b.to_string()).distance(1.0 + (a * b % 7) as f64)).collect();
+    let mut plain = Map::builder().nodes(nodes).links(links).build().unwrap();
+    let mut prepared = plain.clone();
+    prepared.prepare();
+    assert!(prepared.prepared_bytes() <= 3000 * 16 * 8);
+    for _ in 0..20 {
+        let link = Link::new(any_node(rng, &plain), any_node(rng, &plain)).jump();
+        for map in [&mut plain, &mut prepared] {
+            map.edit(|edit| edit.add_link(link.clone())).unwrap();
+        }
+        agree(rng, &prepared, &plain, &Rules::new(), 5);
+    }
+}
+
+#[test]
+fn long_routes_over_open_ground_keep_near_the_line() {
+    for shape in SHAPES {
+        let rng = &mut Rng::with_seed(5);
+        let mut map = board(shape, 120, |_| Cell::open());
+        map.prepare();
+        for _ in 0..100 {
+            let route = map.route(any_node(rng, &map), any_node(rng, &map)).unwrap();
+            let [start, goal] = [route.start(), route.goal()].map(|node| map.pos(node).unwrap());
+            for pos in route.waypoints().iter().map(|&node| map.pos(node).unwrap()) {
+                let cross = (pos.x - start.x) * (goal.y - start.y) - (pos.y - start.y) * (goal.x - start.x);
+                let strays = cross.abs() / start.distance(goal);
+                assert!(strays <= 4.0, "{shape:?} from {start:?} to {goal:?} strays {strays}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_preparation_reports_progress_and_catches_up_with_edits() {
+    let rng = &mut Rng::with_seed(2);
+    let mut map = board(Shape::Square8, 70, |_| any_cell(rng, 20, false));
+    let mut shares = Vec::new();
+    let preparation = map.clone().preparation(|share| shares.push(share));
+    assert!(shares.len() > 10 && shares.is_sorted() && shares.last() == Some(&1.0));
+    assert_eq!(board(Shape::Square8, 70, |_| Cell::open()).adopt(preparation.clone()), Err(Error::Stale));
+    for _ in 0..30 {
+        let node = any_node(rng, &map);
+        map.edit(|edit| edit.set_wall(node, !edit.node(node)?.is_wall())).unwrap();
+    }
+    let plain = map.clone();
+    map.adopt(preparation).unwrap();
+    assert!(agree(rng, &map, &plain, &Rules::new(), 60) > 10);
+}
+
+#[test]
+fn a_sliced_search_gives_the_one_shot_report() {
+    let rng = &mut Rng::with_seed(4);
+    let mut map = board(Shape::Square8, 70, |_| any_cell(rng, 20, false));
+    map.prepare();
+    let mut rules = Rules::new();
+    for _ in 0..60 {
+        let query = map
+            .query(rules.set_presence(any_node(rng, &map), Presence::Blocked))
+            .strategy(Strategy::Greedy)
+            .both_ways()
+            .partial();
+        let (from, to) = (any_node(rng, &map), any_node(rng, &map));
+        let mut search = query.begin(from, to).unwrap();
+        while search.advance(query, 7).unwrap().outcome == Outcome::Searching {}
+        assert_eq!(search.advance(query, 0).unwrap(), &query.search(from, to).unwrap());
+    }
+}
