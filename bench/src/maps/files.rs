@@ -25,7 +25,7 @@ pub fn list(options: &Options) -> Result<Vec<(String, PathBuf)>> {
 
 pub fn read(name: &str, path: &Path, rng: &mut Rng) -> Result<Workload> {
     if path.extension().is_some_and(|extension| extension == "ron") {
-        return Ok(Workload::new(name, bare_graph(path)?, rng));
+        return Ok(Workload::new(name, Map::load(path)?, rng));
     }
     let mut workload = Workload::new(name, moving_ai(&fs::read_to_string(path)?)?, rng);
     let scenario = path.with_extension("map.scen");
@@ -49,30 +49,4 @@ fn trip(map: &Map, line: &str) -> Result<Trip> {
     let numbers: Vec<i32> = line.split_whitespace().skip(4).take(4).map(str::parse).collect::<Result<_, _>>()?;
     let [x, y, to_x, to_y] = numbers[..].try_into().context("a scenario's line is too short")?;
     Ok((map.cell((x, y))?, map.cell((to_x, to_y))?))
-}
-
-/// Reads a map that has nothing but ids, ground positions and links.
-fn bare_graph(path: &Path) -> Result<Map> {
-    #[derive(serde::Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Node {
-        id: String,
-        pos: (f64, f64),
-    }
-    #[derive(serde::Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Link {
-        from: String,
-        to: String,
-    }
-    #[derive(serde::Deserialize)]
-    #[serde(deny_unknown_fields, rename = "Map")]
-    struct File {
-        nodes: Vec<Node>,
-        links: Vec<Link>,
-    }
-    let file: File = ron::from_str(&fs::read_to_string(path)?)?;
-    let nodes = file.nodes.iter().map(|node| downhill::Node::new(&node.id, node.pos));
-    let links = file.links.iter().map(|link| downhill::Link::new(&link.from, &link.to));
-    Ok(Map::builder().nodes(nodes).links(links).build()?)
 }
