@@ -31,6 +31,7 @@ enum Undo {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Changes {
     undo: Vec<Undo>,
+    /// What new ids are stamped with. A removal drops it, so that a slot's next tenant never gets its last one's id.
     stamp: Option<u32>,
     /// Nodes that changed, or at which a link did.
     pub touched: Vec<u32>,
@@ -130,6 +131,7 @@ impl Changes {
         self.set_kind(graph, node, Kind::wall());
         self.undo.push(Undo::Name(node, graph.names.set(node, None)));
         self.undo.push(Undo::Stamp(node, graph.swap_stamp(node, 0)));
+        self.stamp = None;
         Ok(())
     }
 
@@ -179,6 +181,7 @@ impl Changes {
         for link in [&graph.links[index as usize], &link].into_iter().filter(|link| link.exists()) {
             self.touched.extend([link.from, link.to]);
         }
+        self.stamp = self.stamp.filter(|_| link.exists());
         self.undo.push(Undo::Link(index, graph.swap_link(index, link)));
     }
 
