@@ -1,0 +1,80 @@
+//! Random edits, after each of which every answer is that of the plain model and of a map built afresh.
+
+use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
+use downhill::{Error, Shape};
+use fastrand::Rng;
+
+/// Edits one world of about `size` places `batches` times.
+fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize, batches: usize) {
+    let mut style = Style::new(rng, size);
+    let mut twin = Twin::new(style.world(rng, shape), setup);
+    let mut traveller = style.traveller(rng, &twin.world);
+    let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_field(rng));
+    let mut route = None;
+    for batch in 1..=batches {
+        if rng.u8(..4) == 0 {
+            style = style.drift(rng);
+        }
+        let (revision, changes) = (twin.map.revision(), [1, 1, 2, 4, 12][rng.usize(..5)]);
+        match rng.u8(..12) {
+            0 | 1 => twin.fail_to_edit(rng, &style, changes),
+            2 => twin.map = twin.map.clone(),
+            3 | 4 => style.change(rng, &twin.world, &mut traveller),
+            // A large map takes many edits between checks, since it is the checks that take the time.
+            _ => (0..=size / 200).for_each(|_| twin.edit(rng, &style, changes)),
+        }
+        twin.check_rooms(rng);
+        Judge::with(&twin, &traveller, |judge| {
+            judge.check_routes(rng, 4);
+            match rng.u8(..4) {
+                0 => judge.check_range(rng),
+                1 => judge.check_nearest(rng),
+                2 => judge.check_partial(rng),
+                _ => judge.check_strategies(rng),
+            }
+            if twin.map.revision() != revision {
+                assert_eq!(field.next(judge.query, twin.id(judge.any_place(rng))), Err(Error::Stale));
+            }
+            // Left alone now and then, the field has several edits to catch up with.
+            if rng.u8(..4) > 0 {
+                field.repair(judge.query).unwrap();
+                judge.check_field(rng, &field, &goals);
+            }
+            route.iter().for_each(|route| judge.check_old_route(rng, route));
+            route = judge.any_route(rng);
+        });
+        if batch % 4 == 0 {
+            twin.check_contents();
+            let fresh = Twin::new(twin.world.clone(), AS_BUILT);
+            fresh.check_rooms(rng);
+            Judge::with(&fresh, &traveller, |judge| judge.check_routes(rng, 4));
+        }
+    }
+}
+
+/// The whole property test, on maps that `setup` has been applied to before their first edit.
+pub fn edit_small_maps(setup: Setup) {
+    for_seeds(250, |rng| {
+        let (shape, most) = (SHAPES.get(rng.usize(..9)).copied(), [12, 60, 300][rng.usize(..3)]);
+        let size = rng.usize(1..most);
+        edit_at_random(rng, setup, shape, size, 16);
+    });
+}
+
+/// The same on maps with several levels of sectors.
+pub fn edit_large_maps(setup: Setup) {
+    for_seeds(1, |rng| {
+        SHAPES.into_iter().for_each(|shape| edit_at_random(rng, setup, Some(shape), 10_000, 4));
+        (0..2).for_each(|_| edit_at_random(rng, setup, None, 5000, 4));
+    });
+}
+
+#[test]
+fn small_maps_answer_rightly_after_any_edits() {
+    edit_small_maps(AS_BUILT);
+}
+
+#[test]
+fn large_maps_answer_rightly_after_any_edits() {
+    edit_large_maps(AS_BUILT);
+}

@@ -1,0 +1,246 @@
+//! Random worlds and travellers.
+
+use super::traveller::{Tariff, Traveller};
+use super::world::{Board, Lock, Place, Way, World};
+use downhill::{Axes, Presence, Shape};
+use fastrand::Rng;
+
+pub const SHAPES: [Shape; 6] = [
+    Shape::Square4,
+    Shape::Square8,
+    Shape::HexOddRows,
+    Shape::HexEvenRows,
+    Shape::HexOddColumns,
+    Shape::HexEvenColumns,
+];
+
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+pub fn chance(rng: &mut Rng, share: f64) -> bool {
+    rng.f64() < share
+}
+
+/// How often each feature turns up in one world. Each is absent, rare or common, since each has a fast path for the first two.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    size: usize,
+    /// The distance between neighbours.
+    unit: f64,
+    /// Whether numbers are whole, which makes ties.
+    whole: bool,
+    walls: f64,
+    terrains: f64,
+    hazards: f64,
+    favours: f64,
+    locks: f64,
+    one_ways: f64,
+    pipes: f64,
+    odd_lengths: f64,
+    heights: f64,
+}
+
+impl Style {
+    /// A style for a world of about `size` places.
+    pub fn new(rng: &mut Rng, size: usize) -> Self {
+        let [terrains, hazards, favours, locks, one_ways, pipes, odd_lengths, heights] =
+            [0.7, 0.3, 0.3, 0.15, 0.3, 0.05, 0.3, 0.5].map(|common| Self::share(rng, size, common));
+        let (unit, whole) = (pick(rng, &[1.0, 1.0, 0.1, 1e-5, 1e5]), rng.bool());
+        let walls = pick(rng, &[0.0, 0.05, 0.2, 0.35, 0.45]);
+        Self { size, unit, whole, walls, terrains, hazards, favours, locks, one_ways, pipes, odd_lengths, heights }
+    }
+
+    fn share(rng: &mut Rng, size: usize, common: f64) -> f64 {
+        pick(rng, &[0.0, 0.0, (2.0 / size as f64).min(common), common])
+    }
+
+    /// Gives each feature a fresh chance, so that edits bring in what the map was built without.
+    pub fn drift(self, rng: &mut Rng) -> Self {
+        Self { unit: self.unit, whole: self.whole, walls: self.walls, ..Self::new(rng, 20) }
+    }
+
+    fn amount(&self, rng: &mut Rng, most: f64) -> f64 {
+        let amount = rng.f64() * most;
+        self.unit * if self.whole { amount.round() } else { amount }
+    }
+
+    pub fn times(rng: &mut Rng) -> Option<f64> {
+        pick(rng, &[None, Some(0.0), Some(0.1), Some(0.5), Some(1.0), Some(1.0), Some(2.0), Some(3.0), Some(7.3)])
+    }
+
+    fn flags(rng: &mut Rng) -> u8 {
+        1 << rng.u8(..4) | if rng.bool() { 1 << rng.u8(..4) } else { 0 }
+    }
+
+    fn lock(&self, rng: &mut Rng) -> Lock {
+        let [needs, any, unless] = [(); 3].map(|()| if chance(rng, self.locks / 2.0) { Self::flags(rng) } else { 0 });
+        Lock { needs, any, unless }
+    }
+
+    pub fn terrain(&self, rng: &mut Rng, world: &World) -> Option<usize> {
+        chance(rng, self.terrains).then(|| rng.usize(..world.terrains.len()))
+    }
+
+    pub fn offset(&self, rng: &mut Rng) -> f64 {
+        if chance(rng, self.hazards) {
+            if chance(rng, 0.1) { 1e6 } else { self.amount(rng, 6.0) }
+        } else if chance(rng, self.favours) {
+            let most = pick(rng, &[1.0, 3.0, 100.0]);
+            0.0 - self.amount(rng, most)
+        } else {
+            0.0
+        }
+    }
+
+    pub fn pos(&self, rng: &mut Rng, [x, y]: [usize; 2]) -> [f64; 3] {
+        let height = if chance(rng, self.heights) { self.amount(rng, 3.0) } else { 0.0 };
+        [self.unit * x as f64 + self.amount(rng, 0.9), self.unit * y as f64 + self.amount(rng, 0.9), height]
+    }
+
+    pub fn any_pos(&self, rng: &mut Rng) -> [f64; 3] {
+        let at = [(); 2].map(|()| rng.usize(..=self.size.isqrt()));
+        self.pos(rng, at)
+    }
+
+    pub fn place(&self, rng: &mut Rng, world: &World, is_cell: bool) -> Place {
+        Place {
+            removed: false,
+            wall: is_cell && chance(rng, self.walls),
+            pos: self.any_pos(rng),
+            offset: self.offset(rng),
+            terrain: self.terrain(rng, world),
+            lock: self.lock(rng),
+            until: if chance(rng, self.locks / 2.0) { Self::flags(rng) } else { 0 },
+            tagged: chance(rng, self.heights / 2.0),
+        }
+    }
+
+    pub fn distance(&self, rng: &mut Rng) -> f64 {
+        self.amount(rng, 4.0)
+    }
+
+    pub fn way(&self, rng: &mut Rng, world: &World, (from, to): (usize, usize), jump: bool) -> Way {
+        let stated = !jump && from.min(to) < world.cells() || chance(rng, self.odd_lengths);
+        Way {
+            removed: false,
+            from,
+            to,
+            stated: stated.then(|| self.distance(rng)),
+            bend: chance(rng, self.odd_lengths / 2.0).then(|| self.any_pos(rng)),
+            terrain: if rng.bool() { self.terrain(rng, world) } else { None },
+            one_way: chance(rng, self.one_ways),
+            jump,
+            lock: self.lock(rng),
+        }
+    }
+
+    fn empty(rng: &mut Rng) -> World {
+        // Rules look up the first two dozen terrains in one way and the rest in another.
+        let terrains = (0..pick(rng, &[1, 2, 3, 4, 40])).map(|_| Self::times(rng)).collect();
+        World { axes: pick(rng, &[Axes::YDown, Axes::YUp, Axes::XZ]), terrains, ..World::default() }
+    }
+
+    fn join(&self, rng: &mut Rng, world: &mut World, ends: (usize, usize), jump: bool) {
+        if ends.0 != ends.1 && ends.0.max(ends.1) < world.places.len() {
+            let ends = if rng.bool() { ends } else { (ends.1, ends.0) };
+            world.ways.push(self.way(rng, world, ends, jump));
+        }
+    }
+
+    fn with_pipes(&self, rng: &mut Rng, mut world: World) -> World {
+        for from in 0..world.places.len() {
+            if chance(rng, self.pipes) {
+                let (to, jump) = (rng.usize(..world.places.len()), rng.bool());
+                self.join(rng, &mut world, (from, to), jump);
+            }
+        }
+        world
+    }
+
+    /// Nodes on a rough lattice, each linked to some of its neighbours and now and then twice.
+    pub fn graph(&self, rng: &mut Rng) -> World {
+        let (mut world, width) = (Self::empty(rng), self.size.isqrt());
+        for place in 0..self.size {
+            let pos = self.pos(rng, [place % width, place / width]);
+            world.places.push(Place { pos, ..self.place(rng, &world, false) });
+        }
+        let density = pick(rng, &[0.4, 0.6, 0.9]);
+        for from in 0..self.size {
+            for (stride, share) in [(1, 1.0), (width, 1.0), (width + 1, 0.3), (1, 0.1)] {
+                if (stride == width || (from + 1) % width > 0) && chance(rng, density * share) {
+                    self.join(rng, &mut world, (from, from + stride), false);
+                }
+            }
+        }
+        self.with_pipes(rng, world)
+    }
+
+    /// A board, perhaps wrapped, and perhaps with a few nodes that are not cells.
+    pub fn board(&mut self, rng: &mut Rng, shape: Shape) -> World {
+        self.unit = 1.0;
+        let (mut world, side) = (Self::empty(rng), self.size.isqrt());
+        let columns = if self.size < 400 { rng.usize(1..=2 * side) } else { side + rng.usize(..8) };
+        let size = [columns, self.size.div_ceil(columns)];
+        let staggered = match shape {
+            Shape::Square4 | Shape::Square8 => [false; 2],
+            Shape::HexOddRows | Shape::HexEvenRows => [false, true],
+            Shape::HexOddColumns | Shape::HexEvenColumns => [true, false],
+        };
+        let wrap = [0, 1].map(|i| chance(rng, 0.35) && size[i] >= 3 && !(staggered[i] && size[i] % 2 == 1));
+        let cell_size = pick(rng, &[[1.0, 1.0], [28.0, 32.0], [0.004, 0.001]]);
+        world.board =
+            Some(Board { shape, size, cell_size, wrap, cut_corners: shape == Shape::Square8 && chance(rng, 0.3) });
+        for place in 0..world.cells() + pick(rng, &[0, 0, 0, 4]) {
+            world.places.push(self.place(rng, &world, place < world.cells()));
+            for _ in (0..3).filter(|_| place >= size[0] * size[1]) {
+                let other = rng.usize(..place);
+                self.join(rng, &mut world, (place, other), false);
+            }
+        }
+        self.with_pipes(rng, world)
+    }
+
+    /// A board of this shape, or with none a graph.
+    pub fn world(&mut self, rng: &mut Rng, shape: Option<Shape>) -> World {
+        match shape {
+            Some(shape) => self.board(rng, shape),
+            None => self.graph(rng),
+        }
+    }
+
+    pub fn traveller(&self, rng: &mut Rng, world: &World) -> Traveller {
+        let mut traveller = Traveller { flags: rng.u8(..16), ..Traveller::default() };
+        for _ in 0..pick(rng, &[0, 0, 1, 2, 4]) {
+            self.change(rng, world, &mut traveller);
+        }
+        if chance(rng, 0.2) {
+            let scale =
+                |rng: &mut Rng| pick(rng, &[None, Some(-1.0), Some(0.3), Some(1.0), Some(1.0), Some(2.0), Some(4.0)]);
+            let (floor, climbing) = (pick(rng, &[None, Some(0.5), Some(1.0), Some(1.5)]), pick(rng, &[0.0, 2.0]));
+            traveller.tariff = Some(Tariff { floor, scales: [(); 7].map(|()| scale(rng)), climbing });
+        }
+        traveller
+    }
+
+    /// Makes one kind of change to a traveller's rules.
+    pub fn change(&self, rng: &mut Rng, world: &World, traveller: &mut Traveller) {
+        let count = pick(rng, &[1, 3, self.size / 8]);
+        let places: Vec<usize> = (0..count).map(|_| rng.usize(..world.places.len())).collect();
+        match rng.u8(..10) {
+            0 => traveller.flags ^= Self::flags(rng),
+            1 => traveller.ignores_map_offsets ^= true,
+            2 | 3 => drop(traveller.terrains.insert(rng.usize(..world.terrains.len()), Self::times(rng))),
+            4 | 5 => {
+                let marks = Self { hazards: pick(rng, &[0.0, 0.5, 1.0]), favours: 1.0, ..*self };
+                traveller.offsets.extend(places.into_iter().map(|place| (place, marks.offset(rng))));
+            }
+            6 => traveller.presences.retain(|_, _| chance(rng, 0.3)),
+            _ => {
+                use Presence::{Blocked, Occupied, PassOnly, StopOnly};
+                let presence = pick(rng, &[Blocked, PassOnly, StopOnly, Occupied, Occupied]);
+                traveller.presences.extend(places.into_iter().map(|place| (place, presence)));
+            }
+        }
+    }
+}
