@@ -3,7 +3,7 @@
 use super::hunt::Hunt;
 use super::{Map, Outcome, Report};
 use crate::error::{Error, Result, amount, number};
-use crate::model::{LinkId, NodeId, PriceFn, Pricing, Route, Rules, Step};
+use crate::model::{LinkId, NONE, NodeId, PriceFn, Pricing, Route, Rules, Step};
 use std::fmt;
 
 /// The order in which a search tries nodes, and so what it promises.
@@ -43,6 +43,8 @@ pub struct Query<'a> {
     pub(crate) options: Options,
     price: Option<PriceFn<'a>>,
     price_floor: f64,
+    /// A walker's own node: see [`Pricing::own`].
+    pub(crate) own: u32,
 }
 
 /// The part of a query that borrows nothing.
@@ -59,7 +61,7 @@ impl<'a> Query<'a> {
     pub(super) fn new(map: &'a Map, rules: &'a Rules) -> Self {
         let options =
             Options { strategy: Strategy::Exact, both_ways: false, partial: false, max_expansions: usize::MAX };
-        Self { map, rules, options, price: None, price_floor: 0.0 }
+        Self { map, rules, options, price: None, price_floor: 0.0, own: NONE }
     }
 
     /// The map that is being asked.
@@ -129,7 +131,8 @@ impl<'a> Query<'a> {
     #[inline]
     pub(crate) fn pricing(&self) -> Result<Pricing<'a>> {
         let closure = self.price.map(|price| amount("the price floor", self.price_floor).map(|floor| (price, floor)));
-        let pricing = Pricing::new(&self.map.graph, self.rules, closure.transpose()?);
+        let mut pricing = Pricing::new(&self.map.graph, self.rules, closure.transpose()?);
+        pricing.own = self.own;
         pricing.check()?;
         Ok(pricing)
     }

@@ -188,6 +188,12 @@ impl Board {
         }
     }
 
+    /// The direction in which an implied link leads from one of its ends.
+    pub const fn direction(link: u32, from: u32) -> usize {
+        let direction = (link & 3) as usize + 4;
+        if Self::first_end(link) == from { direction } else { 7 - direction }
+    }
+
     /// The ends of an implied link, unless a wall has broken it.
     pub fn ends(&self, link: u32) -> Option<(u32, u32)> {
         let (node, direction) = (Self::first_end(link), (link & 3) + 4);

@@ -48,6 +48,11 @@ impl Changes {
         self.undo.is_empty()
     }
 
+    /// The links that were added, removed or altered, some more than once.
+    pub fn links(&self) -> impl Iterator<Item = u32> + Clone {
+        self.undo.iter().filter_map(|undo| if let Undo::Link(link, _) = undo { Some(*link) } else { None })
+    }
+
     /// Makes the changes final.
     pub fn clear(&mut self) {
         self.undo.clear();

@@ -22,7 +22,7 @@ pub(crate) use assemble::{Fault, Part, Parts};
 pub(crate) use board::{Board, Moves};
 pub(crate) use change::Changes;
 pub use cost::Step;
-pub(crate) use cost::{Flow, search_cost};
+pub(crate) use cost::{Flow, search_cost, step_cost};
 pub use gate::Gate;
 pub(crate) use gate::Names;
 pub(crate) use graph::{Graph, Hop, Spot};

@@ -2,6 +2,7 @@
 
 use super::cost::{Step, rounded, step_cost};
 use super::graph::Graph;
+use super::id::NONE;
 use super::rules::{Mark, Presence, Rules};
 use crate::error::{Error, Result};
 
@@ -45,6 +46,8 @@ pub(crate) struct Pricing<'a> {
     /// The closure, and the share of a step's usual cost that it cannot go below.
     pub closure: Option<(PriceFn<'a>, f64)>,
     pub crossing: Crossing,
+    /// The node whose presence is the traveller's own, and so is not in its way.
+    pub own: u32,
     /// Whether every open step counts as 1.
     pub counts_steps: bool,
     /// Whether every step has its base cost and every node can be walked through.
@@ -64,6 +67,7 @@ impl<'a> Pricing<'a> {
             rules,
             closure,
             crossing: Crossing::Never,
+            own: NONE,
             counts_steps: false,
             plain: false,
             cheapened: !rules.map_offsets
@@ -135,7 +139,11 @@ impl<'a> Pricing<'a> {
 
     #[inline(always)]
     pub fn mark(&self, node: u32) -> Mark {
-        if self.rules.marks.is_empty() { Mark::default() } else { self.rules.mark_of(self.graph.id(node)) }
+        if self.rules.marks.is_empty() {
+            return Mark::default();
+        }
+        let mark = self.rules.mark_of(self.graph.id(node));
+        Mark { presence: mark.presence.filter(|_| node != self.own), ..mark }
     }
 
     /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
@@ -156,14 +164,18 @@ impl<'a> Pricing<'a> {
     /// The cost and the travel (distance × terrain) of a step.
     #[inline(always)]
     pub fn cost(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
+        if self.graph.leads(link, to) { self.cost_either_way(from, to, link) } else { Err(Closed::NoStep) }
+    }
+
+    /// The same, even against a one-way link: a walker may retreat that way from an uncleared stage.
+    #[inline(always)]
+    pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
         let graph = self.graph;
-        if let Some(stored) = graph.stored(link) {
-            if !graph.leads(link, to) {
-                return Err(Closed::NoStep);
-            }
-            if stored.gated && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
-                return Err(Closed::LinkGate);
-            }
+        if let Some(stored) = graph.stored(link)
+            && stored.gated
+            && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag))
+        {
+            return Err(Closed::LinkGate);
         }
         let offset = self.enter(to)?;
         let factor = self.factor(graph.terrain(link, to));
