@@ -12,6 +12,7 @@ mod model;
 mod search;
 mod space;
 mod tokens;
+mod travel;
 
 pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
@@ -21,3 +22,4 @@ pub use map::{
 };
 pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
 pub use space::{Axes, Dir, Point, Pos};
+pub use travel::Exit;

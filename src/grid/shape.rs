@@ -126,6 +126,12 @@ impl Shape {
         if matches!(self, Self::Square8) { std::f64::consts::SQRT_2 } else { 1.0 }
     }
 
+    /// The straight distance, in cells, that a difference of spots stands for.
+    pub(crate) fn cells_apart(self, gap: [f64; 2]) -> f64 {
+        let [along, across] = self.turn(gap);
+        (along * along + across * across * if self.is_hex() { 0.75 } else { 1.0 }).sqrt()
+    }
+
     /// The cell size that puts neighbouring centres 1 apart.
     pub(crate) fn unit_size(self) -> [f64; 2] {
         let long = if self.is_hex() { 2.0 / 3f64.sqrt() } else { 1.0 };

@@ -1,0 +1,316 @@
+//! The line that is walked between two nodes, and places along it.
+
+use crate::error::{Error, Result, number};
+use crate::grid::{AROUND, Layout};
+use crate::map::Map;
+use crate::model::{Board, Graph, Hop, LinkId, NodeId};
+use crate::space::Pos;
+
+/// Columns and rows from a cell's centre.
+pub(super) type Drift = [f64; 2];
+
+pub(super) const CENTRE: Drift = [0.0; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    /// A link's own line, through its bends.
+    Line,
+    Jump,
+    /// A straight line between touching cells, which needs no link and can leave their centres.
+    ///
+    /// `step` leads from centre to centre. The `ends` are columns and rows from the first centre,
+    /// and the share of the second cell's height.
+    Glide {
+        step: Drift,
+        ends: [Pos; 2],
+    },
+}
+
+/// One straight piece of a track.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Piece {
+    index: usize,
+    ends: [Pos; 2],
+    length: f64,
+    /// The length of the pieces before it.
+    before: f64,
+}
+
+/// A place on the way along a link from one of its ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Track {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub link: LinkId,
+    /// How much of the way lies between `from` and the place.
+    pub share: f64,
+    /// Whether it is being walked back to `from`.
+    pub back: bool,
+    /// What the whole way counts as.
+    pub distance: f64,
+    form: Form,
+    /// How long the whole way is in the world, and in how many pieces.
+    length: f64,
+    pieces: usize,
+    /// The piece that the place was last found on.
+    piece: Piece,
+}
+
+/// Whether both nodes and the link still exist, and it still joins them.
+pub(super) fn joins(graph: &Graph, link: LinkId, a: NodeId, b: NodeId) -> bool {
+    let (Ok(ends), Ok(a), Ok(b)) = (graph.ends(link), graph.index(a), graph.index(b)) else { return false };
+    (ends == (a, b) || ends == (b, a)) && !graph.is_wall(a) && !graph.is_wall(b)
+}
+
+/// The unit vector from one position to another, if they differ.
+pub(super) fn direction(from: Pos, to: Pos) -> Option<Pos> {
+    let length = from.distance(to);
+    (length > 0.0).then(|| Pos::new((to.x - from.x) / length, (to.y - from.y) / length, (to.z - from.z) / length))
+}
+
+impl Track {
+    /// The start of the way from a node by one of its hops.
+    pub fn new(graph: &Graph, from: u32, hop: Hop) -> Self {
+        let form = match graph.board_of(from).filter(|_| Board::is_implied(hop.link)) {
+            None => Form::Line,
+            Some(Board { layout, .. }) => {
+                let (cell, (columns, rows)) = (layout.cell(from), AROUND[Board::direction(hop.link, from)]);
+                let (here, there) = (layout.shape.spot(cell), layout.shape.spot((cell.0 + columns, cell.1 + rows)));
+                let step = [there[0] - here[0], there[1] - here[1]];
+                Form::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
+            }
+        };
+        let mut track = Self {
+            from: graph.id(from),
+            to: graph.id(hop.node),
+            link: graph.link_id(hop.link),
+            share: 0.0,
+            back: false,
+            distance: 0.0,
+            form,
+            length: 0.0,
+            pieces: 1,
+            piece: Piece::default(),
+        };
+        track.measure(graph);
+        track
+    }
+
+    /// Takes the lengths from the map as it is now. Unless it is a glide, the link must still join its ends.
+    pub fn measure(&mut self, graph: &Graph) {
+        if let (Form::Glide { ends: [start, end], .. }, Some(board)) = (self.form, &graph.board) {
+            self.distance = board.layout.shape.cells_apart([end.x - start.x, end.y - start.y]);
+        } else if let Some(link) = graph.stored(self.link.index) {
+            self.form = if link.jump { Form::Jump } else { Form::Line };
+            (self.distance, self.pieces) = (link.distance, link.details().via.len() + 1);
+        }
+        self.piece = self.load(graph, 0);
+        self.length = self.piece.length + (1..self.pieces).map(|index| self.load(graph, index).length).sum::<f64>();
+    }
+
+    /// The ends and bends in order from `from`. A glide's are not wrapped onto the board.
+    fn point(&self, graph: &Graph, index: usize) -> Pos {
+        match (self.form, &graph.board) {
+            (Form::Glide { ends, .. }, Some(Board { layout, .. })) => {
+                let ([x, y], end) = (layout.shape.spot(layout.cell(self.from.index)), ends[index]);
+                let (low, high) = (graph.height(self.from.index), graph.height(self.to.index));
+                graph.axes.raise(graph.axes.ground(layout.pos_at([x + end.x, y + end.y])), low + (high - low) * end.z)
+            }
+            _ if index == 0 => graph.pos(self.from.index),
+            _ if index == self.pieces => graph.pos(self.to.index),
+            _ => {
+                let link = &graph.links[self.link.index as usize];
+                let bend = if link.from == self.from.index { index } else { self.pieces - index };
+                graph.axes.pos(link.details().via[bend - 1])
+            }
+        }
+    }
+
+    fn load(&self, graph: &Graph, index: usize) -> Piece {
+        let ends = [self.point(graph, index), self.point(graph, index + 1)];
+        Piece { index, ends, length: ends[0].distance(ends[1]), before: 0.0 }
+    }
+
+    /// The straight pieces in order from `from`, a jump's included.
+    pub fn pieces(self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> {
+        (0..self.pieces).map(move |index| self.load(graph, index).ends)
+    }
+
+    /// Moves on to the piece that holds the place, and gives the place unwrapped. At a bend it is the piece ahead.
+    #[inline]
+    fn seek(&mut self, graph: &Graph) -> Pos {
+        let at = self.share * self.length;
+        while let Piece { index, before, length, .. } = self.piece
+            && index + 1 < self.pieces
+            && (at > before + length || !self.back && at == before + length)
+        {
+            self.piece = Piece { before: before + length, ..self.load(graph, index + 1) };
+        }
+        while let Piece { index, before, .. } = self.piece
+            && index > 0
+            && (at < before || self.back && at == before)
+        {
+            self.piece = self.load(graph, index - 1);
+            self.piece.before = before - self.piece.length;
+        }
+        let Piece { ends, length, before, .. } = self.piece;
+        if length > 0.0 { ends[0].lerp(ends[1], ((at - before) / length).clamp(0.0, 1.0)) } else { ends[0] }
+    }
+
+    /// The layout, if the track can cross a wrapped edge.
+    #[inline]
+    fn wrapping<'a>(&self, graph: &'a Graph) -> Option<&'a Layout> {
+        let layout = graph.board.as_ref().map(|board| &board.layout);
+        layout.filter(|layout| self.is_glide() && layout.wrap != [false; 2])
+    }
+
+    /// Where the place is.
+    #[inline]
+    pub fn locate(&mut self, graph: &Graph) -> Pos {
+        if self.is_jump() {
+            return graph.pos(if self.share < 1.0 { self.from.index } else { self.to.index });
+        }
+        let pos = self.seek(graph);
+        self.wrapping(graph).map_or(pos, |layout| shift(layout, pos, laps(layout, pos)))
+    }
+
+    /// The way that it is being walked where it was last located, if that is any way at all.
+    #[inline]
+    pub fn heading(&self) -> Option<Pos> {
+        let [behind, ahead] = self.piece.ends;
+        if self.back { direction(ahead, behind) } else { direction(behind, ahead) }.filter(|_| !self.is_jump())
+    }
+
+    /// The lines to draw for what is left to walk: none for a jump, and two across a wrapped edge.
+    pub fn segments(mut self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> + Clone {
+        let (here, index) = (self.seek(graph), self.piece.index);
+        let count = if self.back { index + 1 } else { self.pieces - index };
+        let ahead = move |k: usize| self.point(graph, if self.back { index - k } else { index + 1 + k });
+        let lines = (0..if self.is_jump() { 0 } else { count })
+            .map(move |k| [if k == 0 { here } else { ahead(k - 1) }, ahead(k)]);
+        lines.flat_map(move |line| split(self.wrapping(graph), line)).flatten().filter(|[a, b]| a != b)
+    }
+
+    #[inline]
+    pub fn is_jump(&self) -> bool {
+        matches!(self.form, Form::Jump)
+    }
+
+    #[inline]
+    pub fn is_glide(&self) -> bool {
+        matches!(self.form, Form::Glide { .. })
+    }
+
+    /// The node that it is being walked to.
+    #[inline]
+    pub const fn target(&self) -> NodeId {
+        if self.back { self.from } else { self.to }
+    }
+
+    /// The distance still to walk.
+    #[inline]
+    pub fn left(&self) -> f64 {
+        self.distance * if self.back { self.share } else { 1.0 - self.share }
+    }
+
+    /// Whether the place is `from` itself.
+    pub fn is_at_start(&self) -> bool {
+        self.share == 0.0 && self.drifts()[0] == CENTRE
+    }
+
+    /// How far off the centres of `from` and of `to` it starts and ends.
+    pub fn drifts(&self) -> [Drift; 2] {
+        let Form::Glide { step, ends: [start, end] } = self.form else { return [CENTRE; 2] };
+        [[start.x, start.y], [end.x - step[0], end.y - step[1]]]
+    }
+
+    /// Has a glide start and end off its cells' centres.
+    pub fn drifting(mut self, graph: &Graph, [start, end]: [Drift; 2]) -> Self {
+        if let Form::Glide { step, ends } = &mut self.form
+            && [start, end] != [CENTRE; 2]
+        {
+            *ends = [Pos::new(start[0], start[1], 0.0), Pos::new(step[0] + end[0], step[1] + end[1], 1.0)];
+            self.measure(graph);
+        }
+        self
+    }
+
+    /// Has it lead from the place straight to one of its nodes.
+    pub fn head(&mut self, graph: &Graph, back: bool) {
+        self.back = back;
+        let drifts = self.drifts();
+        if let Form::Glide { step, ends } = &mut self.form
+            && drifts[usize::from(!back)] != CENTRE
+        {
+            let here = ends[0].lerp(ends[1], self.share);
+            *ends = if back { [Pos::default(), here] } else { [here, Pos::new(step[0], step[1], 1.0)] };
+            self.share = f64::from(back);
+            self.measure(graph);
+        }
+    }
+
+    /// Has a glide count from its other cell, with the same place and motion. It must be measured again.
+    pub fn swap_ends(&mut self) {
+        if let Form::Glide { step, ends } = &mut self.form {
+            *ends = [ends[1], ends[0]].map(|end| Pos::new(end.x - step[0], end.y - step[1], 1.0 - end.z));
+            *step = step.map(|part| 0.0 - part);
+            (self.from, self.to, self.share, self.back) = (self.to, self.from, 1.0 - self.share, !self.back);
+        }
+    }
+}
+
+/// How many times the board repeats, in columns and in rows, before the cell that holds a position.
+fn laps(layout: &Layout, pos: Pos) -> [i32; 2] {
+    let (cell, size) = (<[i32; 2]>::from(layout.cell_at(pos)), <[i32; 2]>::from(layout.size()));
+    [0, 1].map(|i| if layout.wrap[i] { cell[i].div_euclid(size[i]) } else { 0 })
+}
+
+fn shift(layout: &Layout, pos: Pos, laps: [i32; 2]) -> Pos {
+    let (axes, size, pitch) = (layout.axes, <[i32; 2]>::from(layout.size()), layout.pitch());
+    let screen = [0, 1].map(|i| axes.screen(pos)[i] - f64::from(laps[i] * size[i]) * pitch[i]);
+    axes.raise(axes.flip(screen), axes.height(pos))
+}
+
+/// A line between touching cells, wrapped onto the board and cut where it leaves one side for the other.
+fn split(layout: Option<&Layout>, [start, end]: [Pos; 2]) -> [Option<[Pos; 2]>; 2] {
+    let Some(layout) = layout else { return [Some([start, end]), None] };
+    let (first, last) = (laps(layout, start), laps(layout, end));
+    if first == last {
+        return [Some([start, end].map(|pos| shift(layout, pos, first))), None];
+    }
+    // Halving finds the border whatever the cells' shape.
+    let (mut near, mut far) = (start, end);
+    for _ in 0..40 {
+        let middle = near.lerp(far, 0.5);
+        *(if laps(layout, middle) == first { &mut near } else { &mut far }) = middle;
+    }
+    [([start, near], first), ([far, end], last)].map(|(line, laps)| Some(line.map(|pos| shift(layout, pos, laps))))
+}
+
+impl Map {
+    /// The point that lies `fraction` of the way along a link from one of its ends, through its bends.
+    ///
+    /// The fraction is held to 0 and 1. Nothing lies along a jump, which gives its near end until 1.
+    ///
+    /// ```
+    /// # use downhill::{Link, Map, Node, Pos};
+    /// let map = Map::builder()
+    ///     .nodes([Node::new("a", (0, 0)), Node::new("b", (4, 4))])
+    ///     .link(Link::new("a", "b").via([(4, 0)]).id("lane"))
+    ///     .build()?;
+    /// assert_eq!(map.point_along(map.id("b")?, map.link_id("lane")?, 0.25)?, Pos::new(4.0, 2.0, 0.0));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// For a bad id, a node that is no end of the link, or a fraction that is not finite.
+    pub fn point_along(&self, from: NodeId, link: LinkId, fraction: impl Into<f64>) -> Result<Pos> {
+        let (from, (first, second)) = (self.graph.index(from)?, self.graph.ends(link)?);
+        if from != first && from != second {
+            return Err(Error::Invalid("the node is not an end of the link".into()));
+        }
+        let hop = Hop { node: if from == first { second } else { first }, link: link.index };
+        let share = number("the fraction", fraction.into())?.clamp(0.0, 1.0);
+        Ok(Track { share, ..Track::new(&self.graph, from, hop) }.locate(&self.graph))
+    }
+}
