@@ -187,8 +187,7 @@ impl Query<'_> {
         let mut stop = run(head_start);
         if stop == Stop::Paused && head_start != usize::MAX {
             let open = targets.known().filter(|&node| node == from || pricing.enter(node).is_ok());
-            let hopeless =
-                map.coarse_areas().is_some_and(|areas| reach.verdict(areas, pricing, from, open) == Verdict::No);
+            let hopeless = reach.verdict(map.coarse_areas().unwrap_or(&map.rooms), pricing, from, open) == Verdict::No;
             stop = if hopeless { Stop::Exhausted } else { run(usize::MAX) };
         }
         match stop {
