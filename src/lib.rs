@@ -1,5 +1,6 @@
 //! Pathfinding for game maps.
 
+mod check;
 mod error;
 mod file;
 mod format;
@@ -14,6 +15,7 @@ mod space;
 mod tokens;
 mod travel;
 
+pub use check::{Concern, Warning};
 pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
 pub use map::{

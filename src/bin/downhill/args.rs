@@ -1,0 +1,62 @@
+//! The subcommands, and the options that they share.
+
+use crate::{check, range, route};
+use clap::{Args, Parser};
+use downhill::{Map, Multiplier, Presence, Rules};
+use std::path::PathBuf;
+
+/// Finds routes on game maps, checks maps and draws them.
+#[derive(Parser)]
+#[command(name = "downhill", version, after_help = "Exit status: 0 done, 1 no complete route, 2 bad input.")]
+pub enum Command {
+    /// Finds the route between two nodes
+    Route(route::Options),
+    /// Lists every node within a budget, cheapest first
+    Range(range::Options),
+    /// Reports the errors in maps, and warns of likely slips
+    Check(check::Options),
+}
+
+/// A map, and the rules of one traveller on it.
+#[derive(Args)]
+pub struct Scene {
+    /// The map file
+    map: PathBuf,
+    /// Holds a flag
+    #[arg(long = "flag", value_name = "NAME", help_heading = RULES)]
+    flags: Vec<String>,
+    /// Keeps the traveller from entering a node
+    #[arg(long = "block", value_name = "NODE", help_heading = RULES)]
+    blocked: Vec<String>,
+    /// Replaces the multiplier of a terrain
+    #[arg(long = "terrain", value_name = "NAME=MULTIPLIER|blocked", value_parser = terrain, help_heading = RULES)]
+    terrains: Vec<(String, Multiplier)>,
+}
+
+const RULES: &str = "Rules, each repeatable";
+
+fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
+    let (name, multiplier) = text.rsplit_once('=').ok_or("expected a name, `=` and a multiplier, such as mud=3")?;
+    let multiplier = match multiplier {
+        "blocked" => Multiplier::Blocked,
+        times => Multiplier::Times(times.parse().map_err(|_| "the multiplier must be a number or `blocked`")?),
+    };
+    Ok((name.to_owned(), multiplier))
+}
+
+impl Scene {
+    pub fn load(&self) -> downhill::Result<(Map, Rules)> {
+        let (map, mut rules) = (Map::load(&self.map)?, Rules::new());
+        for flag in &self.flags {
+            rules.set_flag(flag);
+        }
+        for node in &self.blocked {
+            rules.set_presence(map.id(node)?, Presence::Blocked);
+        }
+        for (name, multiplier) in &self.terrains {
+            rules.set_terrain(name, *multiplier)?;
+        }
+        map.check_rules(&rules)?;
+        Ok((map, rules))
+    }
+}

@@ -1,0 +1,43 @@
+//! The `downhill` command: a thin layer over the library.
+
+mod args;
+mod check;
+mod output;
+mod range;
+mod route;
+
+use args::Command;
+use clap::Parser;
+use output::{Failure, Status, complain};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let ran = run(&mut out);
+    // A closed pipe means that whoever was reading has seen enough.
+    let is_closed = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
+    let unwritten = out.flush().err().filter(|error| !is_closed(error));
+    let status = match ran.and_then(|status| unwritten.map_or(Ok(status), |error| Err(error.into()))) {
+        Ok(status) => status,
+        Err(Failure::Output(error)) if is_closed(&error) => Status::Done,
+        Err(failure) => {
+            complain(format_args!("error: {failure}"));
+            Status::BadInput
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(out: &mut impl Write) -> Result<Status, Failure> {
+    match Command::try_parse() {
+        Ok(Command::Route(args)) => route::run(&args, out),
+        Ok(Command::Range(args)) => range::run(&args, out),
+        Ok(Command::Check(args)) => check::run(&args, out),
+        Err(usage) if usage.use_stderr() => {
+            complain(usage.to_string().trim_end());
+            Ok(Status::BadInput)
+        }
+        Err(help) => Ok(write!(out, "{help}").map(|()| Status::Done)?),
+    }
+}

@@ -1,0 +1,54 @@
+//! `downhill range`.
+
+use crate::args::Scene;
+use crate::output::{Failure, Rounded, Safe, Status, json};
+use downhill::{Map, Range};
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+use std::io::Write;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    scene: Scene,
+    /// The node to start from
+    from: String,
+    /// The most that a move may cost
+    #[arg(allow_negative_numbers = true)]
+    budget: f64,
+    /// Prints JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    nodes: Costs<'a>,
+}
+
+struct Costs<'a>(&'a Map, &'a Range);
+
+impl Costs<'_> {
+    fn iter(&self) -> impl Iterator<Item = (Cow<'_, str>, f64)> {
+        self.1.iter().filter_map(|(node, cost)| Some((self.0.node(node).ok()?.name(), cost)))
+    }
+}
+
+impl Serialize for Costs<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
+    let (map, rules) = options.scene.load()?;
+    let query = map.query(&rules);
+    let range = query.range(map.id(&options.from)?, options.budget)?;
+    let nodes = Costs(&map, &range);
+    if options.json {
+        json(out, &Answer { nodes })?;
+    } else {
+        nodes.iter().try_for_each(|(name, cost)| writeln!(out, "{}\t{}", Safe(name), Rounded(cost)))?;
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,195 @@
+//! `downhill route`, for one pair of nodes or a batch.
+
+use crate::args::Scene;
+use crate::output::{Failure, Rounded, Safe, Status, complain, json};
+use downhill::{Map, NodeId, Outcome, Query, Reason, Report, Strategy};
+use serde::Serialize;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// The most bytes in a line of a batch.
+const LONGEST_LINE: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    scene: Scene,
+    /// The node to start from
+    #[arg(required_unless_present = "batch")]
+    from: Option<String>,
+    /// The node to go to
+    #[arg(required_unless_present = "batch")]
+    to: Option<String>,
+    /// Routes each line of FROM<tab>TO in a file, or with `-` in standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    batch: Option<PathBuf>,
+    /// exact, greedy, fewest-steps, or weighted:W with W of 1 or more
+    #[arg(long, default_value = "exact", value_parser = strategy)]
+    strategy: Strategy,
+    /// Also searches from the goal, and keeps the cheaper route
+    #[arg(long)]
+    both_ways: bool,
+    /// If the goal is out of reach, goes as near to it as possible
+    #[arg(long)]
+    partial: bool,
+    /// Prints JSON, one line for each route
+    #[arg(long)]
+    json: bool,
+}
+
+fn strategy(text: &str) -> Result<Strategy, &'static str> {
+    match (text, text.strip_prefix("weighted:").map(str::parse)) {
+        ("exact", _) => Ok(Strategy::Exact),
+        ("greedy", _) => Ok(Strategy::Greedy),
+        ("fewest-steps", _) => Ok(Strategy::FewestSteps),
+        (_, Some(Ok(weight @ 1.0..=1e9))) => Ok(Strategy::Weighted(weight)),
+        (_, Some(_)) => Err("the weight must be a number from 1 to 1e9"),
+        _ => Err("expected exact, greedy, fewest-steps or weighted:W, such as weighted:1.5"),
+    }
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    status: &'static str,
+    #[serde(flatten)]
+    way: Option<Way<'a>>,
+    expanded: usize,
+    #[serde(flatten)]
+    both_ways: Option<BothWays>,
+}
+
+#[derive(Serialize)]
+struct Way<'a> {
+    nodes: Vec<Cow<'a, str>>,
+    cost: f64,
+    length: f64,
+}
+
+#[derive(Serialize)]
+struct BothWays {
+    forward_cost: f64,
+    backward_cost: f64,
+}
+
+impl<'a> Answer<'a> {
+    fn new(map: &'a Map, report: &Report) -> Self {
+        let (status, route) = match &report.outcome {
+            Outcome::Found(route) => ("found", Some(route)),
+            Outcome::Partial(route) => ("partial", Some(route)),
+            Outcome::Unreachable | Outcome::Searching => ("unreachable", None),
+        };
+        let way = route.map(|route| Way {
+            nodes: route.nodes().iter().filter_map(|&node| Some(map.node(node).ok()?.name())).collect(),
+            cost: route.cost(),
+            length: route.length(),
+        });
+        let costs = report.forward_cost.zip(report.backward_cost);
+        let both_ways = costs.map(|(forward_cost, backward_cost)| BothWays { forward_cost, backward_cost });
+        Self { status, way, expanded: report.expanded, both_ways }
+    }
+
+    /// For a person.
+    fn tell(&self, out: &mut impl Write) -> io::Result<()> {
+        let Some(way) = &self.way else { return writeln!(out, "{}", self.status) };
+        writeln!(out, "{}", Safe(way.nodes.join(" > ")))?;
+        write!(out, "{}: cost {}, length {}", self.status, Rounded(way.cost), Rounded(way.length))?;
+        if let Some(costs) = &self.both_ways {
+            write!(out, ", forward {}, backward {}", Rounded(costs.forward_cost), Rounded(costs.backward_cost))?;
+        }
+        writeln!(out, ", expanded {}", self.expanded)
+    }
+
+    /// One line, with tabs between its fields.
+    fn list(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "{}", self.status)?;
+        if let Some(way) = &self.way {
+            write!(out, "\t{}\t{}", Rounded(way.cost), Rounded(way.length))?;
+            way.nodes.iter().try_for_each(|name| write!(out, "\t{}", Safe(name)))?;
+        }
+        writeln!(out)
+    }
+}
+
+pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
+    let (map, rules) = options.scene.load()?;
+    let mut query = map.query(&rules).strategy(options.strategy);
+    if options.both_ways {
+        query = query.both_ways();
+    }
+    if options.partial {
+        query = query.partial();
+    }
+    if let Some(path) = &options.batch {
+        return batch(query, path, options.json, out).map(|()| Status::Done);
+    }
+    let [from, to] = [&options.from, &options.to].map(|name| map.id(name.as_deref().unwrap_or_default()));
+    let (from, to) = (from?, to?);
+    let report = query.search(from, to)?;
+    let (answer, is_found) = (Answer::new(&map, &report), matches!(report.outcome, Outcome::Found(_)));
+    if options.json {
+        json(out, &answer)?;
+    } else {
+        answer.tell(out)?;
+        if let Some(why) = (!is_found).then(|| why_not(query, from, to)).flatten() {
+            out.flush()?;
+            complain(why);
+        }
+    }
+    Ok(if is_found { Status::Done } else { Status::NoRoute })
+}
+
+/// The first thing in the way that other rules could open.
+fn why_not(query: Query, from: NodeId, to: NodeId) -> Option<String> {
+    let barrier = query.barrier(from, to).ok()??;
+    let name = |node| query.map().node(node).map(downhill::NodeRef::name).unwrap_or_default();
+    let (here, beyond) = (name(barrier.route.goal()), name(barrier.beyond));
+    let why = match barrier.reason {
+        Reason::LinkGate(gate) | Reason::NodeGate(gate) => {
+            let lists: [(_, Vec<_>); 3] = [
+                ("needs", gate.needs().collect()),
+                ("needs any of", gate.needs_any().collect()),
+                ("is closed by", gate.unless().collect()),
+            ];
+            let wrong = lists.iter().filter(|(_, flags)| !flags.is_empty());
+            wrong.map(|(verb, flags)| format!("{verb} {flags:?}")).collect::<Vec<_>>().join(" and ")
+        }
+        Reason::Uncleared(flags) => format!("is blocked until any of {flags:?}"),
+        Reason::Terrain(terrain) => format!("is over the blocked terrain {terrain:?}"),
+        _ => "is blocked".into(),
+    };
+    Some(format!("note: the way from {here:?} to {beyond:?} {why}"))
+}
+
+fn batch(query: Query, path: &Path, as_json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let file = Safe(path.to_string_lossy());
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| Failure::Input(format!("cannot read {file}: {error}")))?)
+    };
+    let (mut source, mut line) = (BufReader::new(source), String::new());
+    for number in 1_u64.. {
+        // A program that waits for each answer before it asks again must get it.
+        if !source.buffer().contains(&b'\n') {
+            out.flush()?;
+        }
+        let fail = |cause: &dyn std::fmt::Display| Failure::Input(format!("{file}:{number}: {cause}"));
+        line.clear();
+        match source.by_ref().take(LONGEST_LINE + 1).read_line(&mut line).map_err(|error| fail(&error))? as u64 {
+            0 => break,
+            1..=LONGEST_LINE => {}
+            _ => return Err(fail(&"the line is past the limit of 1 MiB")),
+        }
+        let pair = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n']);
+        if pair.trim().is_empty() {
+            continue;
+        }
+        let (from, to) = pair.split_once('\t').ok_or_else(|| fail(&"expected two nodes with a tab between them"))?;
+        let id = |name| query.map().id(name).map_err(|error| fail(&error));
+        let answer = Answer::new(query.map(), &query.search(id(from)?, id(to)?)?);
+        if as_json { json(out, &answer) } else { answer.list(out) }?;
+    }
+    Ok(())
+}
