@@ -1,10 +1,15 @@
 //! Every integration test, in one crate so that there is one link step.
 
+mod changes;
 mod edits;
 #[cfg(feature = "cli")]
 mod cli;
+mod geometry;
 mod loading;
-mod prepared;
 mod plain;
+mod prepared;
 mod queries;
+mod refusals;
 mod saving;
+mod sharing;
+mod ties;

@@ -10,7 +10,8 @@ mod traveller;
 mod world;
 
 pub use generate::{SHAPES, Style};
-pub use judge::Judge;
+pub use judge::{Crowds, Judge};
+pub use traveller::Traveller;
 pub use world::Twin;
 
 use downhill::Map;

@@ -1,0 +1,98 @@
+//! What queries allocate. It is a test crate of its own because it replaces the allocator.
+
+use allocation_counter::measure;
+use downhill::{Cell, Goals, Grid, Link, Map, Node, NodeId, Presence, Query, Rules, Shape, Step, Strategy};
+use fastrand::Rng;
+
+fn board(shape: Shape, side: usize) -> Map {
+    let mut rng = Rng::with_seed(1);
+    let grid = Grid::from_fn(shape, (side, side), |_| match rng.u8(..100) {
+        0..20 => Cell::wall(),
+        20..40 => Cell::open().terrain("mud"),
+        40 => Cell::open().needs(["key"]),
+        41 => Cell::open().tags(["food"]),
+        _ => Cell::open(),
+    });
+    Map::builder().terrain("mud", 3).grid(grid.unwrap()).build().unwrap()
+}
+
+/// A lattice with a pipe and a favoured node.
+fn graph() -> Map {
+    let (mut rng, name) = (Rng::with_seed(2), |node: i32| node.to_string());
+    let nodes = (0..900).map(|at| Node::new(name(at), (at % 30, at / 30)).offset(if at == 400 { -9 } else { 0 }));
+    let ends = (0..900).flat_map(|at| [(at, at + 1), (at, at + 30)]).filter(|ends| ends.1 < 900 && rng.u8(..5) > 0);
+    let links = ends.map(|(from, to)| Link::new(name(from), name(to)));
+    Map::builder().nodes(nodes).links(links).link(Link::new("40", "850").jump().one_way()).build().unwrap()
+}
+
+/// Asks twice to warm up and once more, when every allocation must be one that the answer holds.
+#[track_caller]
+fn assert_only_result<R>(ask: impl Fn(Query, NodeId, NodeId) -> R) {
+    let maps = [graph(), board(Shape::Square8, 40), board(Shape::HexOddRows, 40)];
+    let prepared = maps.clone().map(|mut map| {
+        map.prepare();
+        map
+    });
+    for map in maps.iter().chain(&prepared) {
+        let (mut rng, mut marked) = (Rng::with_seed(3), Rules::new());
+        let nodes: Vec<NodeId> = map.nodes().map(downhill::NodeRef::id).collect();
+        let mut any = || *rng.choice(&nodes).unwrap();
+        marked.set_flag("key").set_terrain("mud", 4).unwrap().set_offset(any(), -2).unwrap();
+        marked.set_presence(any(), Presence::Blocked).set_presence(any(), Presence::PassOnly);
+        for rules in [&Rules::new(), &marked] {
+            for (from, to) in (0..30).map(|_| (any(), any())) {
+                let mut answer = None;
+                (0..2).for_each(|_| drop(ask(map.query(rules), from, to)));
+                let made = measure(|| answer = Some(ask(map.query(rules), from, to)));
+                assert_eq!(made.count_total as i64, made.count_current, "on {map:?}, prepared: {}", map.is_prepared());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_warm_route_allocates_only_itself() {
+    for strategy in [Strategy::Exact, Strategy::Weighted(1.5), Strategy::Greedy, Strategy::FewestSteps] {
+        assert_only_result(|query, from, to| query.strategy(strategy).route(from, to));
+    }
+    assert_only_result(|query, from, to| query.price(&|step: &Step| Some(2.0 * step.cost)).route(from, to));
+}
+
+#[test]
+fn a_warm_range_or_nearest_goal_allocates_only_itself() {
+    assert_only_result(|query, from, _| query.range(from, 12));
+    assert_only_result(|query, from, to| query.nearest(from, to, None));
+    assert_only_result(|query, from, to| query.nearest(from, Goals::Beside(to), Some(20.0)));
+    assert_only_result(|query, from, _| query.nearest(from, Goals::Tag("food"), None));
+    assert_only_result(|query, from, to| query.nearest(from, Goals::Where(&|node| node == to), None));
+}
+
+#[test]
+fn reading_a_field_and_checking_a_route_allocate_nothing() {
+    let (map, rules) = (board(Shape::Square8, 40), Rules::new());
+    let query = map.query(&rules);
+    let (field, mut steps) = (query.field(Goals::Tag("food")).unwrap(), 0);
+    let route = map.nodes().find_map(|node| field.route(query, node.id()).ok()).unwrap();
+    let made = measure(|| {
+        for node in map.nodes().map(downhill::NodeRef::id) {
+            steps += usize::from(field.next(query, node).is_ok() && field.cost(query, node).is_ok());
+            assert!(map.room(node).is_ok() && query.steps(node).unwrap().count() <= 8);
+        }
+        assert_eq!(query.first_break(&route), None);
+    });
+    assert!(steps > 1000 && made.count_total == 0, "{made:?}");
+}
+
+#[test]
+fn a_waiting_search_holds_no_memory_the_size_of_the_map() {
+    let held = [100, 600].map(|side| {
+        let map = Map::builder()
+            .grid(Grid::from_fn(Shape::Square8, (side, side), |_| Cell::open()).unwrap())
+            .build()
+            .unwrap();
+        let (rules, mut search) = (Rules::new(), None);
+        let begin = || map.query(&rules).begin(map.cell((5, 5))?, map.cell((90, 60))?);
+        measure(|| drop(search.insert(begin().unwrap()).advance(map.query(&rules), 50))).bytes_current
+    });
+    assert!(held[1] <= 2 * held[0] && held[0] < 200_000, "{held:?}");
+}

@@ -1,0 +1,177 @@
+//! Where cells lie, and the ways to make a board.
+
+use crate::plain::{SHAPES, for_seeds};
+use approx::assert_abs_diff_eq;
+use downhill::{Axes, Cell, Grid, Map, NodeRef, Pos, Rules, Shape};
+use hexx::{Hex, HexLayout, HexOrientation, OffsetHexMode, Vec2};
+use std::collections::BTreeSet;
+
+const HEXES: [(Shape, OffsetHexMode, HexOrientation); 4] = [
+    (Shape::HexOddRows, OffsetHexMode::Odd, HexOrientation::Pointy),
+    (Shape::HexEvenRows, OffsetHexMode::Even, HexOrientation::Pointy),
+    (Shape::HexOddColumns, OffsetHexMode::Odd, HexOrientation::Flat),
+    (Shape::HexEvenColumns, OffsetHexMode::Even, HexOrientation::Flat),
+];
+
+fn open(shape: Shape, size: (usize, usize)) -> Grid {
+    Grid::from_fn(shape, size, |_| Cell::open()).unwrap()
+}
+
+fn map(grid: Grid) -> Map {
+    Map::builder().grid(grid).build().unwrap()
+}
+
+#[test]
+fn hex_geometry_agrees_with_hexx() {
+    for_seeds(25, |rng| {
+        for (shape, mode, orientation) in HEXES {
+            let [width, height, x, y] = [(); 4].map(|()| f64::from(rng.i16(4..40)));
+            let map = map(open(shape, (12, 12)).cell_size(width, height).origin((x - 20.0, y - 20.0)));
+            let ours = map.layout().unwrap();
+            let flat = |pos: Pos| Vec2::from_array(pos.into());
+            let theirs = HexLayout::new(orientation).with_rect_size(flat(Pos::new(width, height, 0.0)));
+            let theirs = theirs.with_origin(flat(ours.centre((0, 0))));
+            let hex = |cell: (i32, i32)| Hex::from_offset_coordinates(cell.into(), mode, orientation);
+            let cell_of = |hex: Hex| <(i32, i32)>::from(hex.to_offset_coordinates(mode, orientation));
+            for _ in 0..40 {
+                let cell = (rng.i32(-15..15), rng.i32(-15..15));
+                assert_eq!(shape.to_axial(cell), (hex(cell).x, hex(cell).y));
+                assert_eq!(shape.from_axial(shape.to_axial(cell)), cell);
+                assert!(flat(ours.centre(cell)).distance(theirs.hex_to_world_pos(hex(cell))) < 1e-3);
+                let is_ours = |theirs: &Vec2| ours.corners(cell).any(|corner| flat(corner).distance(*theirs) < 1e-3);
+                assert!(ours.corners(cell).len() == 6 && theirs.hex_corners(hex(cell)).iter().all(is_ours));
+                let around = hex(cell).all_neighbors().map(cell_of).into_iter().filter(|&cell| map.cell(cell).is_ok());
+                assert_eq!(ours.neighbours(cell).collect::<BTreeSet<_>>(), around.collect());
+
+                let point = Vec2::new(rng.f32() - 0.5, rng.f32() - 0.5) * 500.0;
+                let nudged =
+                    [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|by| theirs.world_pos_to_hex(point + by * 1e-2));
+                assert!(nudged.contains(&hex(ours.cell_at(point.to_array()))));
+
+                let [from, to] = [(); 2].map(|()| (rng.i32(0..12), rng.i32(0..12)));
+                let route = map.route(map.cell(from).unwrap(), map.cell(to).unwrap()).unwrap();
+                assert_eq!(route.cost(), f64::from(hex(from).distance_to(hex(to))));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_point_beside_the_origin_falls_in_the_hex_that_holds_it() {
+    let width = 3f64.sqrt();
+    let map = map(open(Shape::HexOddRows, (3, 3)).cell_size(width, 2).origin((-width / 2.0, -1)));
+    let layout = map.layout().unwrap();
+    assert_abs_diff_eq!(layout.centre((0, 0)), Pos::default());
+    assert_eq!(Shape::HexOddRows.to_axial(layout.cell_at((-1.08, -0.52))), (-1, 0));
+    assert_eq!(Shape::HexOddRows.from_axial((2, -3)), (0, -3));
+}
+
+#[test]
+fn every_cell_holds_its_own_centre_and_corners_under_all_axes() {
+    for (shape, axes) in
+        SHAPES.into_iter().flat_map(|shape| [Axes::YDown, Axes::YUp, Axes::XZ].map(|axes| (shape, axes)))
+    {
+        let map =
+            Map::builder().axes(axes).grid(open(shape, (4, 4)).cell_size(28, 32).origin((-50, 7))).build().unwrap();
+        let layout = map.layout().unwrap();
+        for node in map.nodes() {
+            let inside = layout.corners(node.cell().unwrap()).map(|corner| node.pos().lerp(corner, 0.999));
+            assert!(inside.chain([node.pos()]).all(|point| map.cell_at(point) == Some(node.id())));
+        }
+        let screen = |pos: Pos| [axes.ground(pos)[0], axes.ground(pos)[1] * if axes == Axes::YUp { -1.0 } else { 1.0 }];
+        let corners = map.nodes().flat_map(|node| layout.corners(node.cell().unwrap())).map(screen);
+        let top_left = corners.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap();
+        assert_abs_diff_eq!(&top_left[..], &screen(axes.pos((-50, 7)))[..], epsilon = 1e-9);
+    }
+}
+
+#[test]
+fn a_border_belongs_to_the_later_cell_below_zero_too() {
+    for size in [1.0, 32.0, 0.25, 3.0, 10.0, 28.0, 49.0] {
+        let map = map(open(Shape::Square4, (4, 4)).cell_size(size, size).origin((-2.0 * size, size)));
+        for line in -300..300 {
+            let border = f64::from(line) * size;
+            assert_eq!(map.layout().unwrap().cell_at((border, border)), (line + 2, line - 1), "cells of {size}");
+        }
+    }
+}
+
+#[test]
+fn off_the_board_there_is_no_cell_unless_it_wraps() {
+    let map = map(open(Shape::Square4, (4, 3)).wrap_x());
+    assert_eq!(map.cell_at((-0.5, 1.5)), map.cell((3, 1)).ok());
+    assert_eq!(map.cell_at((9.5, 0.0)), map.cell((1, 0)).ok());
+    for point in [(0.5, -0.001), (0.5, 3.0), (f64::NAN, 1.0), (f64::INFINITY, 1.0), (0.5, -1e300)] {
+        assert_eq!(map.cell_at(point), None);
+    }
+    assert!(map.layout().unwrap().neighbours((0, 0)).collect::<BTreeSet<_>>().into_iter().eq([(0, 1), (1, 0), (3, 0)]));
+}
+
+#[test]
+fn by_default_neighbouring_centres_are_one_apart() {
+    for map in SHAPES.into_iter().filter(|&shape| shape != Shape::Square8).map(|shape| map(open(shape, (4, 4)))) {
+        for link in map.nodes().flat_map(NodeRef::links) {
+            let [from, to] = [link.from(), link.to()].map(|end| map.pos(end).unwrap());
+            assert_abs_diff_eq!(from.distance(to), 1.0, epsilon = 1e-12);
+        }
+    }
+}
+
+#[test]
+fn rows_arrays_and_a_closure_make_the_same_board() {
+    let dear = Cell::open().terrain("x2.5");
+    let legend = [('.', Cell::open()), ('#', Cell::wall()), ('m', dear)];
+    let rows = Grid::from_rows(Shape::HexOddRows, legend.clone(), &[". m #", " . . m"]).unwrap();
+    let closure =
+        Grid::from_fn(Shape::HexOddRows, (3, 2), |(x, y)| legend[[0, 2, 1, 0, 0, 2][(3 * y + x) as usize]].1.clone());
+    let walkable = [true, true, false, true, true, true];
+    let arrays = map(Grid::from_arrays(Shape::HexOddRows, 3, &walkable, &[1.0, 2.5, f64::NAN, 1.0, 1.0, 2.5]).unwrap());
+    for grid in [rows, closure.unwrap()] {
+        assert_eq!(Map::builder().terrain("x2.5", 2.5).grid(grid).build().unwrap(), arrays);
+    }
+    assert_eq!(arrays.route(arrays.id("0,0").unwrap(), arrays.id("2, 1").unwrap()).unwrap().cost(), 4.5);
+}
+
+#[test]
+fn a_space_is_a_cell_only_if_the_legend_says_so() {
+    let size = |legend: &[(char, Cell)]| {
+        map(Grid::from_rows(Shape::Square4, legend.to_vec(), &[". ."]).unwrap()).layout().unwrap().size()
+    };
+    assert_eq!((size(&[]), size(&[('.', Cell::open()), (' ', Cell::wall())])), ((2, 1), (3, 1)));
+}
+
+#[test]
+fn boards_that_make_no_sense_are_refused() {
+    let shape = Shape::Square4;
+    let cases = [
+        (Grid::from_fn(shape, (0, 5), |_| Cell::open()), "no cells"),
+        (Grid::from_arrays(shape, 0, &[], &[]), "no cells"),
+        (Grid::from_arrays(shape, 0, &[true], &[]), "do not fill"),
+        (Grid::from_arrays(shape, 2, &[true; 3], &[]), "do not fill"),
+        (Grid::from_arrays(shape, 2, &[true; 4], &[1.0; 2]), "do not fill"),
+        (Grid::from_rows(shape, [], &[] as &[&str]), "no cells"),
+        (Grid::from_rows(shape, [], &["..", "..."]), "equal length"),
+        (Grid::from_rows(shape, [], &[".é"]), "legend character \"é\""),
+        (Grid::from_rows(shape, [('.', Cell::open()), ('.', Cell::wall())], &["."]), "duplicate"),
+        (Grid::hexagon(shape, 2, |_| Cell::open()), "needs hex cells"),
+    ];
+    for (grid, cause) in cases {
+        let message = grid.unwrap_err().to_string();
+        assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+    }
+}
+
+#[test]
+fn a_hexagon_holds_every_cell_within_its_radius() {
+    for (shape, radius) in HEXES.into_iter().flat_map(|(shape, ..)| (0..6).map(move |radius| (shape, radius))) {
+        let mut asked = BTreeSet::new();
+        let grid = Grid::hexagon(shape, radius as usize, |axial| {
+            asked.insert(axial);
+            Cell::open()
+        });
+        let map = map(grid.unwrap());
+        assert_eq!(asked, Hex::ZERO.range(radius as u32).map(|hex| (hex.x, hex.y)).collect());
+        let range = map.query(&Rules::new()).range(map.cell((radius, radius)).unwrap(), radius).unwrap();
+        assert_eq!([range.len(), map.nodes().filter(|node| !node.is_wall()).count()], [asked.len(); 2]);
+    }
+}
