@@ -5,6 +5,9 @@ mod edits;
 #[cfg(feature = "cli")]
 mod cli;
 mod geometry;
+#[cfg(feature = "cli")]
+mod cli;
+mod edits;
 mod loading;
 mod plain;
 mod prepared;
