@@ -10,6 +10,7 @@ mod hunt;
 mod nearest;
 mod outcome;
 mod partial;
+mod petgraph;
 mod prepare;
 mod query;
 mod range;

@@ -1,14 +1,15 @@
 //! Every integration test, in one crate so that there is one link step.
 
 mod changes;
-mod edits;
 #[cfg(feature = "cli")]
 mod cli;
+mod edits;
 mod geometry;
 #[cfg(feature = "cli")]
 mod cli;
 mod edits;
 mod loading;
+mod petgraph;
 mod plain;
 mod prepared;
 mod queries;

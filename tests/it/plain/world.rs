@@ -162,6 +162,12 @@ impl World {
         (0..self.places.len()).filter(|&place| !self.places[place].removed)
     }
 
+    /// Takes away every gate and `blocks_until`.
+    pub fn unlock(&mut self) {
+        self.places.iter_mut().for_each(|place| (place.lock, place.until) = Default::default());
+        self.ways.iter_mut().for_each(|way| way.lock = Lock::default());
+    }
+
     /// Rightwards, downwards and height.
     pub fn pos(&self, place: usize) -> [f64; 3] {
         let pos = self.places[place].pos;
