@@ -1,5 +1,6 @@
 //! Benchmarks of `downhill` against its peers, through its public API.
 
+mod heap;
 mod maps;
 mod peers;
 mod race;
@@ -34,6 +35,9 @@ pub struct Options {
     /// Multiplies the number of nodes in the generated maps.
     #[arg(long, default_value_t = 1.0, value_name = "F", value_parser = scale)]
     scale: f64,
+    /// Leaves out a peer that takes longer than this to prepare a map.
+    #[arg(long, default_value_t = 120, value_name = "SECONDS")]
+    patience: u64,
     /// Prints a line of JSON for each comparison, in place of the table.
     #[arg(long)]
     json: bool,
@@ -44,6 +48,10 @@ fn scale(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
+    fn runs(&self, suite: Suite) -> bool {
+        self.suites.contains(&suite) || self.suites.contains(&Suite::All)
+    }
+
     fn wants(&self, workload: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|text| workload.contains(text))
     }
@@ -78,6 +86,10 @@ impl Options {
 }
 
 fn main() -> anyhow::Result<()> {
+    #[cfg(feature = "hierarchies")]
+    if let Ok(peer) = std::env::var(peers::remote::ROLE) {
+        return peers::hierarchies::act_as(peer);
+    }
     let options = Options::parse();
     let mut report = report::Report::new(options.json);
     suites::run(&options, &mut report)?;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Write, stdout};
 
 /// One comparison.
@@ -44,8 +44,8 @@ impl Row {
     }
 
     /// Adds a figure that is not a time.
-    pub fn with(mut self, name: &'static str, figure: f64) -> Self {
-        self.figures.insert(name, figure);
+    pub fn with(mut self, name: &'static str, figure: impl Into<Option<f64>>) -> Self {
+        self.figures.extend(figure.into().map(|figure| (name, figure)));
         self
     }
 
@@ -85,30 +85,44 @@ impl Report {
     /// Prints, for each suite and each folder of workloads in it, how we stand against the fastest rival.
     pub fn finish(self) -> Result<()> {
         anyhow::ensure!(!self.rows.is_empty(), "no workload of these suites matches");
-        let mut groups: BTreeMap<(&str, &str), BTreeMap<&str, f64>> = BTreeMap::new();
-        for (row, ratio) in self.rows.iter().filter(|row| row.rival).filter_map(|row| Some((row, row.ratio()?))) {
-            let folder = row.workload.rsplit_once('/').map(|(folder, _)| folder);
-            for group in folder.into_iter().chain(["(all)"]) {
-                let least = groups.entry((row.suite, group)).or_default().entry(&row.workload).or_insert(ratio);
-                *least = least.min(ratio);
+        let mut folders: BTreeMap<(&str, &str), BTreeMap<&str, &Row>> = BTreeMap::new();
+        for row in self.rows.iter().filter(|row| row.rival && !self.json) {
+            let folder = row.workload.rsplit_once('/').map_or("", |(folder, _)| folder);
+            // Where a workload is just a map, such as `tiles/arena`, the folders also make up a whole.
+            let is_map = !folder.contains('/') && !["live", "local", "travel"].contains(&row.suite);
+            let whole = is_map.then_some("all maps");
+            for folder in whole.into_iter().chain([folder]) {
+                let fastest = folders.entry((row.suite, folder)).or_default().entry(&row.workload).or_insert(row);
+                *fastest = if row.ratio() < fastest.ratio() { row } else { fastest };
             }
         }
-        if self.json || groups.is_empty() {
-            return Ok(());
+        if !folders.is_empty() {
+            writeln!(stdout(), "\nAgainst the fastest peer on each workload, leaving out those in brackets:")?;
         }
-        writeln!(stdout(), "\nAgainst the fastest peer on each workload, leaving out those in brackets:")?;
-        for ((suite, group), ratios) in groups {
-            let mean = (ratios.values().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-            let (worst, &least) = ratios.iter().min_by(|a, b| a.1.total_cmp(b.1)).expect("a group has a workload");
-            let (mean, least) = (short(mean), short(least));
-            writeln!(stdout(), "{suite:<13} {group:<20} geometric mean {mean:>7}×   least {least:>7}× on {worst}")?;
+        for ((suite, folder), rows) in folders {
+            let ratios: Vec<_> = rows.iter().filter_map(|(workload, row)| Some((row.ratio()?, workload))).collect();
+            let overall = short(mean(ratios.iter().map(|ratio| ratio.0.ln())).exp());
+            let (least, worst) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("a folder has a workload");
+            let mut text = format!("geometric mean {overall:>7}×   least {:>7}× on {worst}", short(*least));
+            let names: BTreeSet<_> = rows.values().flat_map(|row| row.figures.keys()).collect();
+            for name in names.into_iter().filter(|name| name.ends_with("_percent")) {
+                text += &format!(
+                    "   mean {name}={}",
+                    short(mean(rows.values().flat_map(|row| row.figures.get(name).copied())))
+                );
+            }
+            writeln!(stdout(), "{suite:<13} {folder:<32} {text}")?;
         }
         Ok(())
     }
 }
 
+fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    values.clone().sum::<f64>() / values.count() as f64
+}
+
 fn line([suite, workload, peer, ours, theirs, ratio, figures]: [&str; 7]) -> Result<()> {
-    let text = format!("{suite:<13} {workload:<40} {peer:<26} {ours:>10} {theirs:>10} {ratio:>9}  {figures}");
+    let text = format!("{suite:<13} {workload:<44} {peer:<26} {ours:>10} {theirs:>10} {ratio:>9}  {figures}");
     Ok(writeln!(stdout(), "{}", text.trim_end())?)
 }
 

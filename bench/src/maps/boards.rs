@@ -50,6 +50,13 @@ pub fn scatter(shape: Shape, side: usize, walls: f64, rng: &mut Rng) -> Result<M
     board(shape, side, &cells(side).map(|_| rng.f64() >= walls).collect::<Vec<_>>(), &[])
 }
 
+/// The corner of one endless board with 10% walls, so that each size holds the smaller ones.
+pub fn endless_scatter(shape: Shape, side: usize, seed: u64) -> Result<Map> {
+    let mut rows = Rng::with_seed(seed);
+    let row = |mut rng: Rng| (0..side).map(move |_| rng.f64() >= 0.1);
+    board(shape, side, &(0..side).flat_map(|_| row(rows.fork())).collect::<Vec<_>>(), &[])
+}
+
 /// Open ground between large blobs of rock.
 pub fn caves(shape: Shape, side: usize, rng: &mut Rng) -> Result<Map> {
     let (large, small) = (Noise::new(side, 14, rng), Noise::new(side, 4, rng));

@@ -16,15 +16,19 @@ pub fn list(options: &Options) -> Result<Vec<(String, PathBuf)>> {
         let path = entry?.into_path();
         let folder = path.parent().and_then(Path::file_name).unwrap_or("data".as_ref());
         let name = format!("{}/{}", folder.display(), path.file_stem().unwrap_or_default().display());
-        if path.extension().is_some_and(|extension| extension == "ron" || extension == "map") && options.wants(&name) {
+        if (is_ron(&path) || path.extension() == Some("map".as_ref())) && options.wants(&name) {
             files.push((name, path));
         }
     }
     Ok(files)
 }
 
+pub fn is_ron(path: &Path) -> bool {
+    path.extension() == Some("ron".as_ref())
+}
+
 pub fn read(name: &str, path: &Path, rng: &mut Rng) -> Result<Workload> {
-    if path.extension().is_some_and(|extension| extension == "ron") {
+    if is_ron(path) {
         return Ok(Workload::new(name, Map::load(path)?, rng));
     }
     let mut workload = Workload::new(name, moving_ai(&fs::read_to_string(path)?)?, rng);

@@ -4,15 +4,17 @@ use downhill::{Link, Map, Node, Result};
 use fastrand::Rng;
 
 /// How far apart neighbouring nodes are, before they are jittered.
-const SPACING: f64 = 10.0;
+pub const SPACING: f64 = 10.0;
 
-/// A graph before it becomes a map or a file.
-#[derive(Default)]
+/// A graph before it becomes a map.
+#[derive(Clone, Default)]
 pub struct Sketch {
     /// Positions and offsets.
-    pub nodes: Vec<([f64; 3], f64)>,
-    pub links: Vec<(usize, usize)>,
+    nodes: Vec<([f64; 3], f64)>,
+    links: Vec<(usize, usize)>,
     pipe: Option<(usize, usize)>,
+    /// Nodes this far along x or y are left out.
+    edge: Option<f64>,
 }
 
 impl Sketch {
@@ -24,13 +26,18 @@ impl Sketch {
         self
     }
 
+    /// The part that is `side` nodes square, with the same names.
+    pub fn corner(&self, side: usize) -> Self {
+        Self { edge: Some(side as f64 * SPACING), ..self.clone() }
+    }
+
     pub fn build(&self) -> Result<Map> {
+        let kept = |node: usize| self.edge.is_none_or(|edge| self.nodes[node].0[..2].iter().all(|&at| at < edge));
+        let node = |node: usize| Node::new(format!("n{node}"), self.nodes[node].0).offset(self.nodes[node].1);
         let link = |&(from, to): &(usize, usize)| Link::new(format!("n{from}"), format!("n{to}"));
-        let nodes = self.nodes.iter().enumerate();
-        Map::builder()
-            .nodes(nodes.map(|(index, &(pos, offset))| Node::new(format!("n{index}"), pos).offset(offset)))
-            .links(self.links.iter().map(link).chain(self.pipe.iter().map(|ends| link(ends).jump())))
-            .build()
+        let links = self.links.iter().filter(|&&(from, to)| kept(from) && kept(to)).map(link);
+        let builder = Map::builder().nodes((0..self.nodes.len()).filter(|&index| kept(index)).map(node));
+        builder.links(links).links(self.pipe.iter().map(|ends| link(ends).jump())).build()
     }
 }
 

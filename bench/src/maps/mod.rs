@@ -1,7 +1,7 @@
 //! The maps that the suites run on, and the trips to make on each.
 
 pub mod boards;
-mod files;
+pub mod files;
 pub mod graphs;
 
 use crate::Options;

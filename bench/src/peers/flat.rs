@@ -15,6 +15,7 @@ pub struct Flat {
     steps: Vec<(u32, u32)>,
     /// The integer that stands for a cost of 1.
     pub unit: f64,
+    /// The two coordinates on the ground, and the height.
     pub points: Vec<[f32; 3]>,
     /// The board's shape, if every node is a cell.
     pub shape: Option<Shape>,
@@ -33,12 +34,16 @@ impl Flat {
         // No route costs more than this, and the sum of two must fit 31 bits.
         let dearest: f64 = ids.iter().map(|&id| steps(id).map(|step| step.cost).fold(0.0, f64::max)).sum();
         let unit = if shape.is_some() { f64::from(SIDE) } else { 1e9 / dearest.max(f64::MIN_POSITIVE) };
+        let point = |pos| {
+            let ([x, y], height) = (map.axes().ground(pos), map.axes().height(pos));
+            [x as f32, y as f32, height as f32]
+        };
         let mut flat = Self {
             numbers: vec![u32::MAX; map.node_bound()],
             first: vec![0],
             steps: Vec::new(),
             unit,
-            points: nodes().map(|node| node.pos().into()).collect(),
+            points: nodes().map(|node| point(node.pos())).collect(),
             shape,
             cells: nodes().filter_map(|node| Some(shape?.to_axial(node.cell()?).into())).collect(),
             rate: 0.0,
@@ -48,8 +53,7 @@ impl Flat {
             flat.numbers[id.index()] = number;
         }
         for &id in &ids {
-            // fast_paths cannot take a weight of zero.
-            let mut out: Vec<_> = steps(id).map(|step| (flat.number(step.to), flat.weight(step.cost).max(1))).collect();
+            let mut out: Vec<_> = steps(id).map(|step| (flat.number(step.to), flat.weight(step.cost))).collect();
             out.sort_unstable();
             out.dedup_by_key(|step| step.0);
             flat.steps.extend(out);
@@ -67,9 +71,10 @@ impl Flat {
         Self { first, steps: arcs.into_iter().map(|(_, to, cost)| (to, cost)).collect(), ..self }
     }
 
-    /// Off a board, rounding down would weaken the estimate.
+    /// Off a board, rounding down would weaken the estimate. `fast_paths` cannot take a weight of zero.
     pub fn weight(&self, cost: f64) -> u32 {
-        (if self.shape.is_some() { (cost * self.unit).round() } else { (cost * self.unit).ceil() }) as u32
+        let weight = cost * self.unit;
+        (if self.shape.is_some() { weight.round() } else { weight.ceil() }).max(1.0) as u32
     }
 
     #[inline]
@@ -77,9 +82,19 @@ impl Flat {
         self.numbers[id.index()]
     }
 
+    pub fn path(&self, numbers: &[u32]) -> Vec<NodeId> {
+        numbers.iter().map(|&number| self.ids[number as usize]).collect()
+    }
+
+    /// The place among [`Self::arcs`] of the node's first step.
+    #[inline]
+    pub fn first_arc(&self, node: u32) -> u32 {
+        self.first[node as usize]
+    }
+
     #[inline]
     pub fn steps(&self, node: u32) -> impl Iterator<Item = (u32, u32)> {
-        self.steps[self.first[node as usize] as usize..self.first[node as usize + 1] as usize].iter().copied()
+        self.steps[self.first_arc(node) as usize..self.first_arc(node + 1) as usize].iter().copied()
     }
 
     /// Every step's ends and cost, in order.
@@ -109,7 +124,9 @@ impl Flat {
         (self.gap(from, to) * self.rate) as u32
     }
 
-    /// What a side step into each cell costs, if that says all there is to say about the board.
+    /// What entering each cell costs, in the smallest integers, if that is all there is to say about the board.
+    ///
+    /// It is 0 for a cell that cannot be entered.
     pub fn entry_costs(&self) -> Option<Vec<u32>> {
         self.shape?;
         let mut costs = vec![0; self.ids.len()];
@@ -121,11 +138,11 @@ impl Flat {
             }
             *known = cost;
         }
-        Some(costs)
+        let divisor = costs.iter().fold(0, |divisor, &cost| greatest_divisor(divisor, cost)).max(1);
+        Some(costs.into_iter().map(|cost| cost / divisor).collect())
     }
+}
 
-    /// Whether it is a board on which every step costs its distance.
-    pub fn is_uniform(&self) -> bool {
-        self.entry_costs().is_some_and(|costs| costs.iter().all(|cost| [0, SIDE].contains(cost)))
-    }
+fn greatest_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_divisor(b, a % b) }
 }

@@ -1,43 +1,57 @@
 //! The contestants, each behind one interface.
 
+#[cfg(feature = "hierarchies")]
+pub mod chunks;
 mod flat;
 pub mod flood;
+#[cfg(feature = "hierarchies")]
+pub mod hierarchies;
 pub mod plain;
+#[cfg(feature = "hierarchies")]
+pub mod remote;
 
 pub use flat::Flat;
 
 use crate::maps::Trip;
+use crate::race::time_each;
+use anyhow::Result;
 use downhill::{Map, NodeId, Query, Route};
-use std::hint::black_box;
 
-/// Finds a trip's route, and hands over its nodes only if asked, since that is no part of the peer's work.
-type Find<'a> = Box<dyn FnMut(Trip, bool) -> Option<Vec<NodeId>> + 'a>;
+pub trait Finder {
+    /// The microseconds that it takes to find all these routes.
+    fn time(&mut self, trips: &[Trip]) -> Result<f64>;
 
-/// What is asked of a contestant's routes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Promise {
-    /// They are the cheapest.
-    Cheapest,
-    /// It solves another problem, so their cost is reported and not checked.
-    Other,
+    fn nodes(&mut self, trip: Trip) -> Result<Option<Vec<NodeId>>>;
+}
+
+/// A search, and how to read its result, which is no part of the work that is timed.
+struct Search<S, N>(S, N);
+
+impl<R, S: FnMut(Trip) -> Option<R>, N: Fn(R) -> Vec<NodeId>> Finder for Search<S, N> {
+    fn time(&mut self, trips: &[Trip]) -> Result<f64> {
+        Ok(time_each(trips, &mut self.0) * trips.len() as f64)
+    }
+
+    fn nodes(&mut self, trip: Trip) -> Result<Option<Vec<NodeId>>> {
+        Ok(self.0(trip).map(&self.1))
+    }
 }
 
 /// Something that finds whole routes.
 pub struct Router<'a> {
     pub name: &'static str,
-    pub promise: Promise,
-    find: Find<'a>,
+    /// Whether it does the same job as we do. If not, the cost of its routes is reported and not checked.
+    pub is_rival: bool,
+    pub finder: Box<dyn Finder + 'a>,
 }
 
 impl<'a> Router<'a> {
-    /// `search` is what is timed. `nodes` reads its result.
     pub fn new<R>(
         name: &'static str,
-        mut search: impl FnMut(Trip) -> Option<R> + 'a,
+        search: impl FnMut(Trip) -> Option<R> + 'a,
         nodes: impl Fn(R) -> Vec<NodeId> + 'a,
     ) -> Self {
-        let find = move |trip, wanted| black_box(search(black_box(trip))).filter(|_| wanted).map(&nodes);
-        Self { name, promise: Promise::Cheapest, find: Box::new(find) }
+        Self { name, is_rival: true, finder: Box::new(Search(search, nodes)) }
     }
 
     /// A peer that knows nodes by their numbers in `flat`.
@@ -47,7 +61,7 @@ impl<'a> Router<'a> {
         mut search: impl FnMut(u32, u32) -> Option<R> + 'a,
         numbers: impl Fn(R) -> Vec<u32> + 'a,
     ) -> Self {
-        let ids = move |result| numbers(result).into_iter().map(|number| flat.ids[number as usize]).collect();
+        let ids = move |result| flat.path(&numbers(result));
         Self::new(name, move |(from, to)| search(flat.number(from), flat.number(to)), ids)
     }
 
@@ -59,17 +73,7 @@ impl<'a> Router<'a> {
         Self::new(name, move |(from, to)| query.route(from, to).ok(), |route: Route| route.nodes().to_vec())
     }
 
-    pub fn inexact(self) -> Self {
-        Self { promise: Promise::Other, ..self }
-    }
-
-    pub fn run(&mut self, trips: &[Trip]) {
-        for &trip in trips {
-            (self.find)(trip, false);
-        }
-    }
-
-    pub fn nodes(&mut self, trip: Trip) -> Option<Vec<NodeId>> {
-        (self.find)(trip, true)
+    pub fn aside(self) -> Self {
+        Self { is_rival: false, ..self }
     }
 }

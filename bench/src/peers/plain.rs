@@ -38,7 +38,6 @@ fn petgraph(flat: &Flat) -> Router<'_> {
 /// Its estimate is 1 a step, so it gets the smallest integers that give the same costs.
 fn hexx(flat: &Flat) -> Option<Router<'_>> {
     let costs = flat.shape.filter(|shape| shape.is_hex()).and_then(|_| flat.entry_costs())?;
-    let divisor = costs.iter().fold(0, |divisor, &cost| greatest_divisor(divisor, cost)).max(1);
     let hex = |number: u32| Hex::from_array(flat.cells[number as usize]);
     let hexes = || (0..flat.ids.len() as u32).map(hex);
     // An array with a margin all round, so that a look-up needs no test of its own.
@@ -46,7 +45,7 @@ fn hexx(flat: &Flat) -> Option<Router<'_>> {
     let place = move |hex: Hex| ((hex.y - low.y) * (high.x - low.x + 1) + hex.x - low.x) as usize;
     let (mut table, mut numbers) = (vec![0; place(high) + 1], vec![0; place(high) + 1]);
     for (number, hex) in hexes().enumerate() {
-        (table[place(hex)], numbers[place(hex)]) = (costs[number] / divisor, number as u32);
+        (table[place(hex)], numbers[place(hex)]) = (costs[number], number as u32);
     }
     let search = move |from, to| {
         hexx::algorithms::a_star(hex(from), hex(to), |_, next| Some(table[place(next)]).filter(|&cost| cost > 0))
@@ -54,13 +53,11 @@ fn hexx(flat: &Flat) -> Option<Router<'_>> {
     Some(Router::numbered("hexx", flat, search, move |path| path.into_iter().map(|hex| numbers[place(hex)]).collect()))
 }
 
-fn greatest_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { greatest_divisor(b, a % b) }
-}
-
 /// Jump point search, for uniform squares only. It cuts corners, so its routes can be shorter.
 fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> {
-    let shape = flat.shape.filter(|shape| !shape.is_hex() && flat.is_uniform())?;
+    let shape = flat.shape.filter(|shape| {
+        !shape.is_hex() && flat.entry_costs().is_some_and(|costs| costs.iter().all(|&cost| cost <= 1))
+    })?;
     let (columns, rows) = map.layout()?.size();
     let mut grid = PathingGrid::new(columns as usize, rows as usize, false);
     (grid.allow_diagonal_move, grid.improved_pruning) = (shape == Shape::Square8, false);
@@ -75,5 +72,5 @@ fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> {
     };
     let search = move |(from, to)| grid.get_path_single_goal(point(from), point(to), false);
     let ids = |path: Vec<Point>| path.iter().flat_map(|point| map.cell((point.x, point.y))).collect();
-    Some(Router::new("grid_pathfinding", search, ids).inexact())
+    Some(Router::new("grid_pathfinding", search, ids).aside())
 }

@@ -182,11 +182,13 @@ impl Stage<'_> {
             let mut routers = [Router::query("downhill", map.query(&self.rules)), peers::plain::pathfinding(&flat)];
             let (counts, contestants) = ([trips.len(), 2], self.options.contestants(2));
             for (router, count) in routers.iter_mut().zip(counts).take(contestants) {
-                ensure!(trips[..count].iter().all(|&trip| router.nodes(trip).is_none()), "{} got in", router.name);
+                for &trip in &trips[..count] {
+                    ensure!(router.finder.nodes(trip)?.is_none(), "{} got in", router.name);
+                }
             }
-            let times = race(self.options.rounds(), contestants, 1, |turn| routers[turn].run(&trips[..counts[turn]]));
-            let theirs = times.get(1).map(|time| time / counts[1] as f64);
-            report.add(self.row(what, times[0] / counts[0] as f64).against_any("pathfinding", theirs.as_ref()))?;
+            let each = |turn: usize| Ok(routers[turn].finder.time(&trips[..counts[turn]])? / counts[turn] as f64);
+            let times = race(self.options.rounds(), contestants, each)?;
+            report.add(self.row(what, times[0]).against_any("pathfinding", times.get(1)))?;
         }
         Ok(())
     }

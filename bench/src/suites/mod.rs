@@ -1,9 +1,13 @@
 //! What is measured.
 
 mod live;
+mod load;
+mod local;
 mod plain;
+mod prepared;
 mod routes;
 mod spread;
+mod strategies;
 
 use crate::maps::Workload;
 use crate::report::Report;
@@ -18,22 +22,44 @@ pub enum Suite {
     Range,
     /// The cost from every node to a goal.
     Field,
+    /// The inexact strategies, one way and both ways, against the exact one.
+    Strategies,
+    /// Whole routes on prepared maps.
+    Prepared,
+    /// The time and memory that preparing takes, on one thread.
+    Prepare,
+    /// Prepared maps under wall edits, and under rules that block nodes.
+    PreparedLive,
+    /// Two threads that share a map, against one.
+    Threads,
     /// Wall edits, goals out of reach and repaired fields, on large boards.
     Live,
+    /// Loading from text.
+    Load,
+    /// Short trips on ever larger maps.
+    Local,
     /// Every suite.
     All,
 }
 
+type OnEachMap = fn(&Options, &Workload, &mut Report) -> Result<()>;
+type OnItsOwnMaps = fn(&Options, &mut Report) -> Result<()>;
+
+const ON_EACH_MAP: [(&[Suite], OnEachMap); 5] = [
+    (&[Suite::Plain], plain::run),
+    (&[Suite::Range], spread::range),
+    (&[Suite::Field], spread::field),
+    (&[Suite::Strategies], strategies::run),
+    (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
+];
+
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 3] =
+    [(Suite::Live, live::run), (Suite::Load, load::run), (Suite::Local, local::run)];
+
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let wanted = |suite| options.suites.contains(&suite) || options.suites.contains(&Suite::All);
-    let on_each_map: [(Suite, fn(&Options, &Workload, &mut Report) -> Result<()>); _] =
-        [(Suite::Plain, plain::run), (Suite::Range, spread::range), (Suite::Field, spread::field)];
-    let suites: Vec<_> = on_each_map.into_iter().filter(|suite| wanted(suite.0)).collect();
-    if !suites.is_empty() {
-        maps::each(options, |workload| suites.iter().try_for_each(|suite| suite.1(options, &workload, report)))?;
+    let wanted = ON_EACH_MAP.iter().filter(|(suites, _)| suites.iter().any(|&suite| options.runs(suite)));
+    if wanted.clone().next().is_some() {
+        maps::each(options, |workload| wanted.clone().try_for_each(|(_, run)| run(options, &workload, report)))?;
     }
-    if wanted(Suite::Live) {
-        live::run(options, report)?;
-    }
-    Ok(())
+    ON_THEIR_OWN_MAPS.iter().filter(|(suite, _)| options.runs(*suite)).try_for_each(|(_, run)| run(options, report))
 }

@@ -31,5 +31,5 @@ fn on_twin<'a>(map: &Map, twin: &'a Map) -> Router<'a> {
     let (ours, theirs) = (by_index(twin, map), by_index(map, twin));
     let search = move |(from, to): (NodeId, NodeId)| twin.route(theirs[from.index()], theirs[to.index()]).ok();
     let ids = move |route: Route| route.nodes().iter().map(|node| ours[node.index()]).collect();
-    Router::new("downhill without the pipe", search, ids).inexact()
+    Router::new("downhill without the pipe", search, ids).aside()
 }

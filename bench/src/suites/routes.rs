@@ -2,13 +2,14 @@
 
 use crate::Options;
 use crate::maps::Trip;
-use crate::peers::{Promise, Router};
+use crate::peers::Router;
 use crate::race::race;
 use crate::report::{Report, Row};
 use anyhow::{Context, Result, ensure};
 use downhill::{NodeId, Query};
 
 /// The trips that every contestant makes, and who prices their routes.
+#[derive(Clone, Copy)]
 pub struct Contest<'a> {
     pub suite: &'static str,
     pub workload: &'a str,
@@ -18,47 +19,64 @@ pub struct Contest<'a> {
     pub rounding: f64,
 }
 
+/// What a router's routes cost, and what ours cost on the same trips.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    theirs: f64,
+    ours: f64,
+    missed: usize,
+}
+
+impl Tally {
+    pub fn note_on(self, row: Row) -> Row {
+        let row = row.with("peer_extra_cost_percent", 100.0 * (self.theirs / self.ours - 1.0));
+        row.with("peer_missed_routes", (self.missed > 0).then_some(self.missed as f64))
+    }
+}
+
 impl Contest<'_> {
     /// Reports each of the other routers against the first, which is ours.
     pub fn hold(&self, options: &Options, routers: &mut [Router], report: &mut Report) -> Result<()> {
-        let extra_costs = self.check(routers)?;
-        let times = race(options.rounds(), routers.len(), self.trips.len(), |turn| routers[turn].run(self.trips));
+        let mut tallies = vec![Tally::default(); routers.len()];
+        self.check(routers, &mut tallies)?;
+        let each = |turn: usize| Ok(routers[turn].finder.time(self.trips)? / self.trips.len() as f64);
+        let times = race(options.rounds(), tallies.len(), each)?;
         let row = || Row::new(self.suite, self.workload, times[0]);
         if routers.len() == 1 {
             return report.add(row());
         }
-        for ((router, &time), extra_cost) in routers.iter().zip(&times).zip(extra_costs).skip(1) {
-            report.add(match router.promise {
-                Promise::Cheapest => row().against(router.name, time),
-                Promise::Other => row().beside(router.name, time).with("peer_extra_cost_percent", extra_cost),
-            })?;
+        for ((router, &time), tally) in routers.iter().zip(&times).zip(tallies).skip(1) {
+            let (rival, other) = (row().against(router.name, time), row().beside(router.name, time));
+            report.add(if router.is_rival { rival } else { tally.note_on(other) })?;
         }
         Ok(())
     }
 
-    /// Holds each router to its promise, and gives how many percent dearer its routes are than the first one's.
-    pub fn check(&self, routers: &mut [Router]) -> Result<Vec<f64>> {
-        let mut totals = vec![0.0; routers.len()];
+    /// Checks that each rival's routes can be walked and cost what the first router's do, and tallies them all.
+    pub fn check(&self, routers: &mut [Router], tallies: &mut [Tally]) -> Result<()> {
         for &trip in self.trips {
             let mut ours = None;
-            for (router, total) in routers.iter_mut().zip(&mut totals) {
+            for (router, tally) in routers.iter_mut().zip(&mut *tallies) {
                 let fault = format!("{} on {}, {trip:?}", router.name, self.workload);
-                let nodes = router.nodes(trip).with_context(|| format!("{fault}: no route"))?;
+                let Some(nodes) = router.finder.nodes(trip)? else {
+                    ensure!(!router.is_rival, "{fault}: no route");
+                    tally.missed += 1;
+                    continue;
+                };
                 ensure!(nodes.first() == Some(&trip.0) && nodes.last() == Some(&trip.1), "{fault}: wrong ends");
-                let steps = nodes.len();
                 let cost = match self.judge.route_through(nodes.iter().copied()) {
                     Ok(route) => route.cost(),
-                    Err(_) if router.promise == Promise::Other => self.price_freely(&nodes)?,
+                    Err(_) if !router.is_rival => self.price_freely(&nodes)?,
                     Err(error) => return Err(error).context(fault),
                 };
-                let (our_cost, our_steps) = *ours.get_or_insert((cost, steps));
-                let allowed = -1e-5 * our_cost..=1e-5 * our_cost + self.rounding * (steps + our_steps) as f64;
-                let agrees = router.promise == Promise::Other || allowed.contains(&(cost - our_cost));
+                let (our_cost, our_steps) = *ours.get_or_insert((cost, nodes.len()));
+                let allowed = -1e-5 * our_cost..=1e-5 * our_cost + self.rounding * (nodes.len() + our_steps) as f64;
+                let agrees = !router.is_rival || allowed.contains(&(cost - our_cost));
                 ensure!(agrees, "{fault}: its route costs {cost} and ours {our_cost}");
-                *total += cost;
+                (tally.theirs, tally.ours) = (tally.theirs + cost, tally.ours + our_cost);
             }
         }
-        Ok(totals.iter().map(|total| 100.0 * (total / totals[0] - 1.0)).collect())
+        Ok(())
     }
 
     /// The cost of a path that may visit a node twice, or cut a corner at the cost of its length.

@@ -3,13 +3,12 @@
 use crate::Options;
 use crate::maps::Workload;
 use crate::peers::Flat;
-use crate::race::{median, race};
+use crate::race::{median, race, time_each};
 use crate::report::{Report, Row};
 use anyhow::{Result, ensure};
 use downhill::{NodeId, Rules};
 use pathfinding::prelude::{dijkstra_all, dijkstra_reach};
 use std::collections::HashMap;
-use std::hint::black_box;
 
 /// A node, the node before it, and its cost.
 type Reached = (u32, Option<u32>, u32);
@@ -38,11 +37,13 @@ pub fn range(options: &Options, workload: &Workload, report: &mut Report) -> Res
             agree(&flat, beyond, |node, theirs| range.cost(node).or((theirs > budget).then_some(theirs)))?;
             nodes += range.len();
         }
-        let times = race(options.rounds(), options.contestants(2), starts.len(), |turn| {
-            for &from in &starts {
-                if turn == 0 { drop(black_box(query.range(from, budget))) } else { drop(black_box(theirs(from))) }
-            }
-        });
+        let times = race(options.rounds(), options.contestants(2), |turn| {
+            Ok(if turn == 0 {
+                time_each(&starts, |from| query.range(from, budget))
+            } else {
+                time_each(&starts, theirs)
+            })
+        })?;
         let row = Row::new("range", format!("{} ~{size}", workload.name), times[0]);
         report.add(row.against_any("pathfinding", times.get(1)).with("nodes", (nodes / starts.len()) as f64))?;
     }
@@ -64,11 +65,9 @@ pub fn field(options: &Options, workload: &Workload, report: &mut Report) -> Res
         ensure!(reached == all.len(), "{}: we reach {reached} nodes and the peer {}", workload.name, all.len());
         agree(&flat, all, |node, _| field.cost(query, node).ok())?;
     }
-    let times = race(options.rounds(), options.contestants(2), goals.len(), |turn| {
-        for &goal in &goals {
-            if turn == 0 { drop(black_box(query.field(goal))) } else { drop(black_box(theirs(goal))) }
-        }
-    });
+    let times = race(options.rounds(), options.contestants(2), |turn| {
+        Ok(if turn == 0 { time_each(&goals, |goal| query.field(goal)) } else { time_each(&goals, theirs) })
+    })?;
     report.add(Row::new("field", &workload.name, times[0]).against_any("pathfinding", times.get(1)))
 }
 
