@@ -5,9 +5,6 @@ mod changes;
 mod cli;
 mod edits;
 mod geometry;
-#[cfg(feature = "cli")]
-mod cli;
-mod edits;
 mod loading;
 mod petgraph;
 mod plain;
