@@ -1,7 +1,7 @@
 //! Random edits, after each of which every answer is that of the plain model and of a map built afresh.
 
 use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
-use downhill::{Error, Shape};
+use downhill::{Error, Map, Shape};
 use fastrand::Rng;
 
 /// Edits one world of about `size` places `batches` times.
@@ -40,7 +40,9 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
                 field.repair(judge.query).unwrap();
                 judge.check_field(rng, &field, &goals);
             }
-            route.iter().for_each(|route| judge.check_old_route(rng, route));
+            if let Some(route) = &route {
+                judge.check_old_route(rng, route);
+            }
             route = judge.any_route(rng);
         });
         if batch % 4 == 0 {
@@ -53,7 +55,7 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
 }
 
 /// The whole property test, on maps that `setup` has been applied to before their first edit.
-pub fn edit_small_maps(setup: Setup) {
+fn edit_small_maps(setup: Setup) {
     for_seeds(250, |rng| {
         let (shape, most) = (SHAPES.get(rng.usize(..9)).copied(), [12, 60, 300][rng.usize(..3)]);
         let size = rng.usize(1..most);
@@ -62,10 +64,11 @@ pub fn edit_small_maps(setup: Setup) {
 }
 
 /// The same on maps with several levels of sectors.
-pub fn edit_large_maps(setup: Setup) {
+fn edit_large_maps(setup: Setup) {
     for_seeds(1, |rng| {
-        SHAPES.into_iter().for_each(|shape| edit_at_random(rng, setup, Some(shape), 10_000, 4));
-        (0..2).for_each(|_| edit_at_random(rng, setup, None, 5000, 4));
+        for shape in SHAPES.map(Some).into_iter().chain([None; 2]) {
+            edit_at_random(rng, setup, shape, if shape.is_some() { 10_000 } else { 5000 }, 4);
+        }
     });
 }
 
@@ -77,4 +80,26 @@ fn small_maps_answer_rightly_after_any_edits() {
 #[test]
 fn large_maps_answer_rightly_after_any_edits() {
     edit_large_maps(AS_BUILT);
+}
+
+#[test]
+fn small_prepared_maps_answer_rightly_after_any_edits() {
+    edit_small_maps(Map::prepare);
+}
+
+#[test]
+fn large_prepared_maps_answer_rightly_after_any_edits() {
+    edit_large_maps(Map::prepare);
+}
+
+#[test]
+fn rooms_and_areas_stay_true_through_thousands_of_edits_on_a_very_large_board() {
+    for_seeds(2, |rng| {
+        let (mut style, shape) = (Style::new(rng, 70_000), SHAPES[rng.usize(..SHAPES.len())]);
+        let mut twin = Twin::new(style.board(rng, shape), AS_BUILT);
+        for _ in 0..4 {
+            twin.edit_walls(rng, &style, 400);
+            twin.check_rooms(rng);
+        }
+    });
 }

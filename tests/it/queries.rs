@@ -1,5 +1,7 @@
 //! Every kind of query, on random maps under random rules, against the plain model.
 
+#![expect(clippy::redundant_closure_for_method_calls, reason = "a method's path would fix the judge's lifetime")]
+
 use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
 use fastrand::Rng;
 
@@ -76,5 +78,15 @@ fn one_travellers_route_is_checked_and_cut_for_another() {
         judge.check_old_route(rng, &route);
         let other = Style::new(rng, judge.twin.world.places.len()).traveller(rng, &judge.twin.world);
         Judge::with(judge.twin, &other, |other| other.check_old_route(rng, &route));
+    });
+}
+
+#[test]
+fn a_prepared_map_keeps_every_promise_about_routes() {
+    on_random_maps(downhill::Map::prepare, 500, |judge, rng| {
+        judge.check_routes(rng, 6);
+        judge.check_strategies(rng);
+        judge.check_partial(rng);
+        judge.check_slices(rng);
     });
 }

@@ -2,11 +2,10 @@
 
 use super::generate::{chance, pick};
 use super::judge::{Best, Crowds, Judge, least};
-use super::world::{TAG, Twin, terrain_name};
-use downhill::{Error, Field, Goals, NodeId, Outcome, Pos, Query, Route, Strategy};
+use super::world::TAG;
+use downhill::{Error, Field, Goals, NodeId, Outcome, Query, Route, Strategy};
 use fastrand::Rng;
-use std::collections::{BTreeSet, HashMap};
-use std::hash::Hash;
+use std::collections::HashMap;
 
 /// `None` for an unreachable goal. Any other error is a fault.
 #[track_caller]
@@ -71,7 +70,9 @@ impl Judge<'_> {
             let costs = [both.forward_cost.unwrap(), both.backward_cost.unwrap()];
             approx::assert_relative_eq!(kept.cost(), costs[0].min(costs[1]), max_relative = 1e-12);
             if strategy == Strategy::Exact {
-                costs.into_iter().for_each(|cost| self.assert_cost(Some(cost), Some(best)));
+                for cost in costs {
+                    self.assert_cost(Some(cost), Some(best));
+                }
             } else if costs[0] <= costs[1] && matches!(strategy, Strategy::Greedy | Strategy::FewestSteps) {
                 assert_eq!(kept, forward, "the forward route is kept on a tie");
             }
@@ -324,64 +325,5 @@ impl Judge<'_> {
             let passes = last == from || self.traveller.can_pass(&self.twin.world, last);
             assert!(!passes || self.step(last, beyond, barrier.link).is_none() || beyond == to && !self.may_stop(to));
         }
-    }
-}
-
-impl Twin {
-    /// Checks that the map divides into the same rooms and areas as the world.
-    pub fn check_rooms(&self, rng: &mut Rng) {
-        let (rooms, areas) = (self.world.components(false), self.world.components(true));
-        self.assert_same_parts("rooms", &rooms, |node| self.map.room(node).unwrap());
-        self.assert_same_parts("areas", &areas, |node| self.map.area(node).unwrap());
-        let place = pick(rng, &self.world.present().collect::<Vec<_>>());
-        let members = self.map.area_nodes(self.id(place)).unwrap().map(|node| self.places[&node]);
-        let expected = self.world.present().filter(|&other| areas[other].is_some() && areas[other] == areas[place]);
-        assert_eq!(members.collect::<BTreeSet<_>>(), expected.collect());
-    }
-
-    fn assert_same_parts<T: Copy + Eq + Hash>(
-        &self,
-        what: &str,
-        parts: &[Option<usize>],
-        of: impl Fn(NodeId) -> Option<T>,
-    ) {
-        let (mut theirs, mut ours) = (HashMap::new(), HashMap::new());
-        for place in self.world.present() {
-            let (part, label) = (parts[place], of(self.id(place)));
-            assert_eq!(part.is_some(), label.is_some(), "{what}: {place} is a wall");
-            assert!(*theirs.entry(part).or_insert(label) == label, "{what}: split at {place}");
-            assert!(*ours.entry(label).or_insert(part) == part, "{what}: joined at {place}");
-        }
-    }
-
-    /// Checks that every id still means what it did, or is an error if that is gone.
-    pub fn check_contents(&self) {
-        let (map, world) = (&self.map, &self.world);
-        assert_eq!((map.node_count(), map.nodes().count()), (world.present().count(), map.node_count()));
-        for (&place, &id) in &self.ids {
-            let (it, name) = (&world.places[place], world.name(place));
-            let Ok(node) = map.node(id) else {
-                assert!(it.removed, "{name} is gone");
-                continue;
-            };
-            assert!(!it.removed && node.name() == name && map.id(&name) == Ok(id), "{name} is now {node:?}");
-            let [x, y, z] = world.point(world.pos(place));
-            approx::assert_relative_eq!(node.pos(), Pos::new(x, y, z), max_relative = 1e-12);
-            assert_eq!((node.is_wall(), node.offset()), (it.wall, it.offset));
-            assert_eq!(node.terrain(), it.terrain.map(terrain_name).as_deref());
-        }
-        for (&index, &id) in &self.links {
-            let (way, link) = (&world.ways[index], map.link(id));
-            assert_eq!(link.is_ok(), !way.removed);
-            if let Ok(link) = link {
-                assert_eq!((link.from(), link.to()), (self.id(way.from), self.id(way.to)));
-                assert_eq!(map.link_id(&format!("w{index}")), Ok(id));
-                approx::assert_relative_eq!(link.distance(), world.length(way), max_relative = 1e-12);
-            }
-        }
-        assert_eq!(map.links().count(), world.ways.iter().filter(|way| !way.removed).count());
-        let tagged: BTreeSet<NodeId> =
-            world.present().filter(|&at| world.places[at].tagged).map(|at| self.id(at)).collect();
-        assert!(map.tagged(TAG).into_iter().eq(tagged));
     }
 }

@@ -28,6 +28,16 @@ impl Twin {
         self.places.extend(self.ids.iter().map(|(&place, &id)| (id, place)));
     }
 
+    /// Makes `count` edits to a board's walls, one after another.
+    pub fn edit_walls(&mut self, rng: &mut Rng, style: &Style, count: usize) {
+        let Self { world, map, ids, links, .. } = self;
+        let mut batch = |edit: &mut Edit| {
+            Editor { edit, world, ids, links, style, rng }.change_walls();
+            Ok(())
+        };
+        (0..count).try_for_each(|_| map.edit(&mut batch)).unwrap();
+    }
+
     /// Makes a batch of random changes that ends in an error or a panic, and checks that it left no trace.
     pub fn fail_to_edit(&mut self, rng: &mut Rng, style: &Style, count: usize) {
         let (mut world, mut ids, mut links) = (self.world.clone(), self.ids.clone(), self.links.clone());

@@ -3,6 +3,7 @@
 //! It shares no logic with the library: plain structs, a list of steps, and Dijkstra.
 
 mod checks;
+mod contents;
 mod edits;
 mod generate;
 mod judge;

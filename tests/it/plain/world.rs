@@ -82,6 +82,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(clippy::struct_field_names, reason = "it is the map format's word")]
 pub struct Way {
     pub removed: bool,
     pub from: usize,
