@@ -18,10 +18,11 @@ mod travel;
 pub use check::{Concern, Warning};
 pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
+pub use map::LinkPoint;
 pub use map::{
     AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Preparation, Query, Range, Reason,
     Report, RoomId, Search, Strategy,
 };
 pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
 pub use space::{Axes, Dir, Point, Pos};
-pub use travel::Exit;
+pub use travel::{Course, Event, Events, Exit, Lost, Opened, Progress, Restored, Save, Stick, Walker};

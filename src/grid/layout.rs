@@ -134,6 +134,13 @@ impl Layout {
         self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
     }
 
+    /// What a step in a direction adds to the spot of the cell at `index`, as if no edge were wrapped.
+    pub(crate) fn step(&self, index: u32, direction: usize) -> [f64; 2] {
+        let (cell, (columns, rows)) = (self.cell(index), AROUND[direction]);
+        let (here, there) = (self.shape.spot(cell), self.shape.spot((cell.0 + columns, cell.1 + rows)));
+        [there[0] - here[0], there[1] - here[1]]
+    }
+
     /// The index of a cell, if it is on the board as it stands, without wrapping.
     #[inline]
     pub(crate) fn index(&self, (column, row): (i32, i32)) -> Option<u32> {

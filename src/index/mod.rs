@@ -2,8 +2,10 @@
 
 mod layers;
 mod partition;
+mod pick;
 mod reach;
 mod sector;
 
 pub(crate) use partition::Partition;
+pub(crate) use pick::{Area, Entry, Picking, Probe};
 pub(crate) use reach::{Reach, Verdict};

@@ -59,13 +59,20 @@ impl Query<'_> {
         if self.reachable(from, to)? {
             return Ok(None);
         }
+        self.hindrances(from, to, false).map(|(_, barrier)| Some(barrier))
+    }
+
+    /// How many things are in the least hindered way to a goal that is out of reach, and the first of them.
+    ///
+    /// A start that is `held` must be walked through like any other node.
+    pub(crate) fn hindrances(self, from: NodeId, to: NodeId, held: bool) -> Result<(usize, Barrier)> {
         if self.map.room(from)?.is_none() || self.map.room(from)? != self.map.room(to)? {
             return Err(Error::Unreachable);
         }
         let (map, pricing, from, to) = (self.map, self.pricing()?, from.index, to.index);
         let mut forcing = pricing.clone();
         forcing.cross(Crossing::Anything(map.floor.toll(&pricing)));
-        let barrier = map.desks.lend(map.graph.bound(), |Desk { values, frontier, hops, .. }| {
+        let found = map.desks.lend(map.graph.bound(), |Desk { values, frontier, hops, .. }| {
             let line = Some(Line::new(&map.graph, from, to));
             let sweep = Sweep { line, ..Sweep::new(&forcing, Flow::Out) };
             let mut run =
@@ -73,32 +80,38 @@ impl Query<'_> {
             (run.until(Blind, |node| node == to) == Stop::Reached(to)).then_some(())?;
             Walk { pricing: &forcing, flow: Flow::Out, values: &*values, line }.descend(to, hops)?;
             let lefts = [from].into_iter().chain(hops.iter().map(|hop| hop.node));
-            let (at, reason) = lefts
-                .zip(&*hops)
-                .enumerate()
-                .find_map(|(at, (left, &hop))| Some((at, reason(&pricing, (from, to), left, hop)?)))?;
-            let route = Route::new(&pricing, map.revision(), from, &hops[..at]);
-            Some(Barrier { route, link: map.graph.link_id(hops[at].link), beyond: map.graph.id(hops[at].node), reason })
+            let mut reasons = lefts.zip(&*hops).enumerate().flat_map(|(at, (left, &hop))| {
+                let through = (at > 0 || held).then(|| pricing.pass(left).err()).flatten();
+                let into = pricing.cost(left, hop.node, hop.link).err();
+                let into = into.or((hop.node == to && !pricing.may_stop(to)).then_some(Closed::Blocked));
+                [through, into].into_iter().flatten().map(move |closed| (at, left, hop, closed))
+            });
+            let (at, left, hop, closed) = reasons.next()?;
+            let barrier = Barrier {
+                route: Route::new(&pricing, map.revision(), from, &hops[..at]),
+                link: map.graph.link_id(hop.link),
+                beyond: map.graph.id(hop.node),
+                reason: reason(&pricing, left, hop, closed)?,
+            };
+            Some((1 + reasons.count(), barrier))
         });
-        barrier.map(Some).ok_or(Error::Unreachable)
+        found.ok_or(Error::Unreachable)
     }
 }
 
-/// What keeps a traveller on its way from `start` to `goal` from going on from `left` by `hop`.
-fn reason(pricing: &Pricing, (start, goal): (u32, u32), left: u32, hop: Hop) -> Option<Reason> {
+/// The full story of what keeps a traveller from going on from `left` by `hop`.
+fn reason(pricing: &Pricing, left: u32, hop: Hop, closed: Closed) -> Option<Reason> {
     let graph = pricing.graph;
     let unmet = |gate: &Gate| gate.unmet(|flag| pricing.rules.has_flag(flag));
-    let passed = if left == start { Ok(false) } else { pricing.pass(left) };
-    Some(match passed.and_then(|_| pricing.cost(left, hop.node, hop.link)) {
-        Ok(_) if hop.node != goal || pricing.may_stop(goal) => return None,
-        Ok(_) | Err(Closed::Blocked) => Reason::Presence(graph.id(hop.node)),
-        Err(Closed::StopOnly) => Reason::Presence(graph.id(left)),
-        Err(Closed::Uncleared) => {
+    Some(match closed {
+        Closed::Blocked => Reason::Presence(graph.id(hop.node)),
+        Closed::StopOnly => Reason::Presence(graph.id(left)),
+        Closed::Uncleared => {
             Reason::Uncleared(graph.kind(left).details().blocks_until.iter().map(ToString::to_string).collect())
         }
-        Err(Closed::LinkGate) => Reason::LinkGate(unmet(&graph.stored(hop.link)?.details().gate)),
-        Err(Closed::NodeGate) => Reason::NodeGate(unmet(&graph.kind(hop.node).details().gate)),
-        Err(Closed::Terrain) => Reason::Terrain(graph.terrains.name(graph.terrain(hop.link, hop.node))?.into()),
-        Err(Closed::Forbidden | Closed::NoStep) => Reason::Forbidden,
+        Closed::LinkGate => Reason::LinkGate(unmet(&graph.stored(hop.link)?.details().gate)),
+        Closed::NodeGate => Reason::NodeGate(unmet(&graph.kind(hop.node).details().gate)),
+        Closed::Terrain => Reason::Terrain(graph.terrains.name(graph.terrain(hop.link, hop.node))?.into()),
+        Closed::Forbidden | Closed::NoStep => Reason::Forbidden,
     })
 }

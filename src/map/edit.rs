@@ -61,6 +61,7 @@ impl Map {
         self.changes.touched.dedup();
         let (graph, touched, repriced) = (&self.graph, &self.changes.touched[..], self.changes.repriced);
         self.rooms.update(graph, touched);
+        self.picking.update(graph, touched, self.changes.links());
         if repriced {
             self.floor = Floor::new(graph);
             self.areas = Partition::areas(graph);

@@ -141,6 +141,11 @@ impl Field {
         }
     }
 
+    /// What [`cost`](Self::cost) is read from, the tolls for occupied nodes included. The field must be current.
+    pub(crate) fn value(&self, query: Query, from: NodeId) -> Option<f64> {
+        Some(self.basin.values.get(query.map.graph.index(from).ok()?)).filter(|value| value.is_finite())
+    }
+
     /// The next step for an agent on a node, or `None` if it is on a goal.
     ///
     /// # Errors

@@ -11,6 +11,7 @@ mod nearest;
 mod outcome;
 mod partial;
 mod petgraph;
+mod pick;
 mod prepare;
 mod query;
 mod range;
@@ -18,6 +19,7 @@ mod refs;
 mod rooms;
 mod routes;
 mod sliced;
+mod smooth;
 
 pub use barrier::{Barrier, Reason};
 pub use builder::MapBuilder;
@@ -25,6 +27,7 @@ pub use edit::Edit;
 pub use field::Field;
 pub use nearest::Goals;
 pub use outcome::{Outcome, Report};
+pub use pick::LinkPoint;
 pub use prepare::Preparation;
 pub use query::{Query, Strategy};
 pub use range::Range;
@@ -32,11 +35,12 @@ pub use refs::{LinkRef, NodeRef};
 pub use rooms::{AreaId, RoomId};
 pub(crate) use routes::break_from;
 pub use sliced::Search;
+pub(crate) use smooth::{Drift, corners, straighten};
 
 use crate::error::{Error, Result};
 use crate::grid::Layout;
 use crate::hierarchy::Hierarchy;
-use crate::index::Partition;
+use crate::index::{Partition, Picking};
 use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NodeId, Parts, Route, Rules};
 use crate::search::Floor;
 use crate::space::{Axes, Point, Pos};
@@ -63,6 +67,7 @@ pub struct Map {
     /// `None` while areas and rooms are the same.
     areas: Option<Partition>,
     hierarchy: Option<Hierarchy>,
+    picking: Picking,
     history: history::History,
     /// Empty between edits, and kept for its memory.
     changes: Changes,
@@ -84,6 +89,7 @@ impl Map {
             rooms: Partition::rooms(&graph),
             areas: Partition::areas(&graph),
             hierarchy: None,
+            picking: Picking::default(),
             history: history::History::new(),
             changes: Changes::default(),
             desks: desk::Desks::default(),

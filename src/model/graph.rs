@@ -152,6 +152,12 @@ impl Graph {
         ends.filter(|_| self.link_id(id.index) == id).ok_or(Error::NoSuchLink)
     }
 
+    /// Whether the link exists and joins these two nodes, which exist and are no walls.
+    pub fn joins(&self, link: LinkId, a: NodeId, b: NodeId) -> bool {
+        let (Ok(ends), Ok(a), Ok(b)) = (self.ends(link), self.index(a), self.index(b)) else { return false };
+        (ends == (a, b) || ends == (b, a)) && !self.is_wall(a) && !self.is_wall(b)
+    }
+
     #[inline(always)]
     pub fn kind(&self, node: u32) -> &Kind {
         &self.kinds.all[self.kind_of[node as usize] as usize]

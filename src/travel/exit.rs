@@ -21,6 +21,12 @@ pub struct Exit {
     pub heading: Option<Pos>,
 }
 
+impl Exit {
+    pub(super) const fn hop(&self) -> Hop {
+        Hop { node: self.to.index, link: self.link.index }
+    }
+}
+
 pub(super) type Exits = SmallVec<[Exit; 8]>;
 
 /// A unit vector, rightwards and downwards on screen.

@@ -1,13 +1,10 @@
 //! The line that is walked between two nodes, and places along it.
 
 use crate::error::{Error, Result, number};
-use crate::grid::{AROUND, Layout};
-use crate::map::Map;
+use crate::grid::Layout;
+use crate::map::{Drift, Map};
 use crate::model::{Board, Graph, Hop, LinkId, NodeId};
 use crate::space::Pos;
-
-/// Columns and rows from a cell's centre.
-pub(super) type Drift = [f64; 2];
 
 pub(super) const CENTRE: Drift = [0.0; 2];
 
@@ -56,12 +53,6 @@ pub(super) struct Track {
     piece: Piece,
 }
 
-/// Whether both nodes and the link still exist, and it still joins them.
-pub(super) fn joins(graph: &Graph, link: LinkId, a: NodeId, b: NodeId) -> bool {
-    let (Ok(ends), Ok(a), Ok(b)) = (graph.ends(link), graph.index(a), graph.index(b)) else { return false };
-    (ends == (a, b) || ends == (b, a)) && !graph.is_wall(a) && !graph.is_wall(b)
-}
-
 /// The unit vector from one position to another, if they differ.
 pub(super) fn direction(from: Pos, to: Pos) -> Option<Pos> {
     let length = from.distance(to);
@@ -74,9 +65,7 @@ impl Track {
         let form = match graph.board_of(from).filter(|_| Board::is_implied(hop.link)) {
             None => Form::Line,
             Some(Board { layout, .. }) => {
-                let (cell, (columns, rows)) = (layout.cell(from), AROUND[Board::direction(hop.link, from)]);
-                let (here, there) = (layout.shape.spot(cell), layout.shape.spot((cell.0 + columns, cell.1 + rows)));
-                let step = [there[0] - here[0], there[1] - here[1]];
+                let step = layout.step(from, Board::direction(hop.link, from));
                 Form::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
             }
         };
@@ -96,8 +85,24 @@ impl Track {
         track
     }
 
+    /// The same way, at another place.
+    pub const fn at(mut self, share: f64) -> Self {
+        self.share = share;
+        self
+    }
+
+    /// The same place on the map as it is now, if the way is still there.
+    pub fn on(mut self, graph: &Graph) -> Option<Self> {
+        let is_there =
+            if self.is_glide() { graph.index(self.from).is_ok() } else { graph.joins(self.link, self.from, self.to) };
+        is_there.then(|| {
+            self.measure(graph);
+            self
+        })
+    }
+
     /// Takes the lengths from the map as it is now. Unless it is a glide, the link must still join its ends.
-    pub fn measure(&mut self, graph: &Graph) {
+    fn measure(&mut self, graph: &Graph) {
         if let (Form::Glide { ends: [start, end], .. }, Some(board)) = (self.form, &graph.board) {
             self.distance = board.layout.shape.cells_apart([end.x - start.x, end.y - start.y]);
         } else if let Some(link) = graph.stored(self.link.index) {
@@ -207,10 +212,19 @@ impl Track {
         if self.back { self.from } else { self.to }
     }
 
+    pub const fn hop(&self) -> Hop {
+        Hop { node: self.to.index, link: self.link.index }
+    }
+
+    #[inline]
+    pub fn share_left(&self) -> f64 {
+        if self.back { self.share } else { 1.0 - self.share }
+    }
+
     /// The distance still to walk.
     #[inline]
     pub fn left(&self) -> f64 {
-        self.distance * if self.back { self.share } else { 1.0 - self.share }
+        self.distance * self.share_left()
     }
 
     /// Whether the place is `from` itself.
@@ -249,7 +263,7 @@ impl Track {
         }
     }
 
-    /// Has a glide count from its other cell, with the same place and motion. It must be measured again.
+    /// Has a glide count from its other cell, with the same place and motion. It must then be put [`on`](Self::on) the map.
     pub fn swap_ends(&mut self) {
         if let Form::Glide { step, ends } = &mut self.form {
             *ends = [ends[1], ends[0]].map(|end| Pos::new(end.x - step[0], end.y - step[1], 1.0 - end.z));
@@ -311,6 +325,6 @@ impl Map {
         }
         let hop = Hop { node: if from == first { second } else { first }, link: link.index };
         let share = number("the fraction", fraction.into())?.clamp(0.0, 1.0);
-        Ok(Track { share, ..Track::new(&self.graph, from, hop) }.locate(&self.graph))
+        Ok(Track::new(&self.graph, from, hop).at(share).locate(&self.graph))
     }
 }

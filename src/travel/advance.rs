@@ -1,0 +1,273 @@
+//! Moves a walker as time passes, and keeps its plan true to the map and the rules.
+
+use super::course::Course;
+use super::event::{Event, Events, Log};
+use super::footing::Way;
+use super::track::{CENTRE, Track};
+use super::walker::{Order, Plan, Walker};
+use crate::error::{Error, Result, amount};
+use crate::map::{Drift, Field, Query};
+use crate::model::{Hop, Pricing};
+
+/// A walker this near a node, as a share of the link, is on it. Frame times kept as `f32` are off by less.
+const THERE: f64 = 1e-6;
+
+/// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
+const MOST_CHOICES: u32 = 1 << 16;
+
+/// Whether a walker with this much distance to spend reaches the end of its leg.
+#[inline]
+fn ends_within(leg: &Track, budget: f64) -> bool {
+    leg.left() <= budget + leg.distance * THERE
+}
+
+/// What one advance works with.
+struct Turn<'a> {
+    order: Order<'a>,
+    slope: Option<Slope<'a>>,
+    log: Log,
+    choices: u32,
+}
+
+/// A field to descend, and the query that it is true to.
+#[derive(Clone, Copy)]
+struct Slope<'a> {
+    field: &'a Field,
+    query: Query<'a>,
+}
+
+impl Slope<'_> {
+    /// What is left to pay in all by a way, if it leads to a goal.
+    fn cost(self, way: &Way) -> Option<f64> {
+        let node = way.footing.target();
+        let is_goal = way.may_stop && self.field.goals().binary_search(&node).is_ok();
+        let rest = if is_goal { 0.0 } else { self.field.value(self.query, node).filter(|_| way.onward)? };
+        Some(way.cost + rest)
+    }
+}
+
+impl Walker {
+    /// Lets `seconds` pass, and tells what happened.
+    ///
+    /// A link takes its distance ÷ speed, and left-over time carries across nodes, so the frame rate
+    /// changes nothing. Between events it allocates nothing. When the map or the rules have changed it
+    /// checks the rest of its route, and plans again, under this query, only if that has broken.
+    ///
+    /// # Errors
+    /// If `seconds` is negative, not finite or past 10⁹, or the query is on another map.
+    #[inline]
+    pub fn advance(&mut self, query: Query, seconds: impl Into<f64>) -> Result<Events> {
+        let seconds = amount("the time", seconds.into())?;
+        if self.checked == Some(query.state()) && self.pending.is_none() && self.coast(query, seconds) {
+            return Ok(Events(Log::new().into_iter()));
+        }
+        self.pass_time(query, None, seconds)
+    }
+
+    /// Lets `seconds` pass while it walks down a field, in place of any trip that it was on.
+    ///
+    /// Call it instead of [`advance`](Self::advance). It plans nothing, so it always has the field's
+    /// cheapest way, and turns back between nodes if that is cheaper. It tells once of arriving on a goal
+    /// or of being blocked, and sets off again when the field lets it.
+    ///
+    /// ```
+    /// # use downhill::{Event, Grid, Map, Rules, Shape, Walker};
+    /// let mut map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["...", "..."])?).build()?;
+    /// let (rules, gap, food) = (Rules::new(), map.cell((1, 0))?, map.cell((2, 0))?);
+    /// let mut field = map.query(&rules).field(food)?;
+    /// let mut ant = Walker::new(&map, map.cell((0, 0))?, 1)?;
+    /// ant.descend(map.query(&rules), &field, 0.5)?;
+    ///
+    /// map.edit(|edit| edit.set_wall(gap, true))?;
+    /// field.repair(map.query(&rules))?;
+    /// assert_eq!(ant.descend(map.query(&rules), &field, 4.5)?.last(), Some(Event::Arrived(food)));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Stale`] if the field needs [`repair`](Field::repair), or as for [`advance`](Self::advance).
+    pub fn descend(&mut self, query: Query, field: &Field, seconds: impl Into<f64>) -> Result<Events> {
+        let seconds = amount("the time", seconds.into())?;
+        self.check_map(query.map)?;
+        if field.is_current(query) { self.pass_time(query, Some(field), seconds) } else { Err(Error::Stale) }
+    }
+
+    /// Lets time pass if nothing is to be decided or told in it.
+    #[inline]
+    fn coast(&mut self, query: Query, seconds: f64) -> bool {
+        let budget = seconds * self.speed;
+        match (&self.footing.leg, &self.plan) {
+            (None, Plan::Idle) => true,
+            (None, _) | (_, Plan::Field(_)) => false,
+            (Some(leg), _) if !self.footing.announced || ends_within(leg, budget) => false,
+            (Some(_), _) => {
+                self.footing.slide(&query.map.graph, budget);
+                true
+            }
+        }
+    }
+
+    fn pass_time(&mut self, query: Query, field: Option<&Field>, seconds: f64) -> Result<Events> {
+        let order = self.order(query)?;
+        let mut changed = self.checked.replace(query.state()) != Some(query.state());
+        self.footing = order.footing;
+        let displaced = order.displaced.then_some(Event::Displaced(self.footing.node));
+        let log = self.pending.take().into_iter().chain(displaced).collect();
+        match (&self.plan, field) {
+            (Plan::Field(_), Some(_)) => changed = true,
+            (_, Some(_)) => (self.plan, changed) = (Plan::Field(None), true),
+            (Plan::Field(None), None) => (self.plan, changed) = (Plan::Rest { blocked: false }, true),
+            (Plan::Field(Some(_)), None) => self.plan = Plan::Idle,
+            _ => {}
+        }
+        let mut turn = Turn { order, slope: field.map(|field| Slope { field, query }), log, choices: 0 };
+        let budget = (seconds + std::mem::take(&mut self.owed)) * self.speed;
+        self.walk(&mut turn, changed, budget);
+        Ok(Events(turn.log.into_iter()))
+    }
+
+    /// Spends a budget of distance, a leg at a time.
+    fn walk(&mut self, turn: &mut Turn, mut changed: bool, mut budget: f64) {
+        let graph = turn.order.pricing.graph;
+        while turn.choices < MOST_CHOICES {
+            // A query's closure can change unseen, so the next steps are also checked before each node.
+            if changed || self.footing.leg.as_ref().is_none_or(|leg| ends_within(leg, budget)) {
+                self.review(turn, std::mem::take(&mut changed));
+            }
+            let Some(leg) = self.footing.leg else {
+                if self.set_off(turn, CENTRE) {
+                    continue;
+                }
+                return;
+            };
+            if !std::mem::replace(&mut self.footing.announced, true) {
+                turn.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
+            }
+            if !ends_within(&leg, budget) {
+                return self.footing.slide(graph, budget);
+            }
+            budget = (budget - leg.left()).max(0.0);
+            self.footing.land(&turn.order.pricing, leg);
+            let jumped = leg.is_jump() && !leg.back;
+            if jumped {
+                turn.log.push(Event::Jumped { link: leg.link, from: leg.from, to: leg.to });
+            }
+            if !self.set_off(turn, leg.drifts()[usize::from(!leg.back)]) {
+                return;
+            }
+            turn.log.push(Event::Passed(self.footing.node));
+            if jumped {
+                self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
+                return;
+            }
+        }
+    }
+
+    /// Turns the walker or changes its plan if the way just ahead has closed, or with `whole` any of its route.
+    fn review(&mut self, turn: &mut Turn, whole: bool) {
+        let (pricing, footing) = (&turn.order.pricing, &mut self.footing);
+        match &mut self.plan {
+            Plan::Idle => {}
+            Plan::Course { course, at, halting: true } => {
+                footing.head(pricing.graph, footing.is_going_back());
+                if footing.may_stop(pricing) || !course.holds(pricing, footing, *at, whole) {
+                    self.rest(pricing, false);
+                }
+            }
+            Plan::Course { course, at, .. } if course.holds(pricing, footing, *at, whole) => {}
+            Plan::Course { course, at, .. } => {
+                turn.choices += 1;
+                match Course::plan(turn.order.query, footing, course.wanted, course.is_smoothed()) {
+                    Ok(planned) => {
+                        ((**course, *footing), *at) = (planned, 0);
+                        turn.log.push(Event::Rerouted);
+                    }
+                    Err(_) => self.rest(pricing, true),
+                }
+            }
+            Plan::Run(_) if footing.leg.is_some() && footing.can_finish(pricing) => {}
+            Plan::Run(_) => self.rest(pricing, true),
+            &mut Plan::Rest { blocked } => self.rest(pricing, blocked),
+            Plan::Field(_) => {
+                if let Some(slope) = turn.slope.filter(|_| footing.leg.is_some()) {
+                    turn.choices += u32::from(!whole && !footing.can_finish(pricing));
+                    if whole || !footing.can_finish(pricing) {
+                        self.turn_downhill(pricing, slope);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Turns for the first node that will do.
+    fn turn_to_rest(&mut self, pricing: &Pricing) {
+        if let Some(way) = self.footing.ways(pricing).min_by_key(|way| !way.may_stop) {
+            self.footing = way.footing;
+        }
+    }
+
+    fn rest(&mut self, pricing: &Pricing, blocked: bool) {
+        self.plan = Plan::Rest { blocked: blocked || !self.footing.can_finish(pricing) };
+        self.turn_to_rest(pricing);
+    }
+
+    /// Turns a walker that is between nodes the way that leaves less to pay.
+    fn turn_downhill(&mut self, pricing: &Pricing, slope: Slope) {
+        let ways = self.footing.ways(pricing).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
+        // A field's values are rounded, and rounding must not turn a walker round.
+        match ways.reduce(|first, other| if other.0 * (1.0 + 1e-9) < first.0 { other } else { first }) {
+            Some((_, footing)) => self.footing = footing,
+            None => self.turn_to_rest(pricing),
+        }
+    }
+
+    /// The next step down a field from a node, or how the descent has ended.
+    fn downhill(&self, pricing: &Pricing, slope: Slope) -> Result<Hop, Event> {
+        let (Slope { field, query }, node) = (slope, self.footing.node);
+        let is_goal = field.goals().binary_search(&node).is_ok() && !pricing.graph.is_wall(node.index);
+        if is_goal && !self.footing.is_visiting(query) {
+            return Err(Event::Arrived(node));
+        }
+        let hop = if self.footing.retreat(pricing).is_some() {
+            let mut leads_on = self.footing.ways(pricing).filter(|way| slope.cost(way).is_some());
+            leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop())
+        } else {
+            field.next(query, node).ok().flatten().map(|step| Hop { node: step.to.index, link: step.link.index })
+        };
+        hop.ok_or(Event::Blocked(node))
+    }
+
+    /// Starts the plan's next leg from a node that is passed at `drift`, or else ends the trip. Says whether it goes on.
+    fn set_off(&mut self, turn: &mut Turn, drift: Drift) -> bool {
+        let (pricing, node) = (&turn.order.pricing, self.footing.node);
+        let end = |blocked: bool| if blocked { Event::Blocked(node) } else { Event::Arrived(node) };
+        let next = match (&mut self.plan, turn.slope) {
+            (Plan::Idle, _) | (Plan::Field(_), None) => return false,
+            (Plan::Rest { blocked }, _) => Err(end(*blocked)),
+            (Plan::Course { course, at, halting }, _) => {
+                let next = course.hop(*at).map(|(hop, drift)| (hop, if *halting { CENTRE } else { drift }));
+                *at += 1;
+                next.ok_or(end(course.is_partial()))
+            }
+            (Plan::Run(run), _) => {
+                turn.choices += 1;
+                run.next(pricing, &self.footing, self.push).map(|hop| (hop, CENTRE)).ok_or(end(false))
+            }
+            (Plan::Field(_), Some(slope)) => self.downhill(pricing, slope).map(|hop| (hop, CENTRE)),
+        };
+        match (next, &mut self.plan) {
+            (Ok((hop, aim)), plan) => {
+                if let Plan::Field(said) = plan {
+                    *said = None;
+                }
+                self.footing.enter(pricing.graph, hop, [drift, aim]);
+            }
+            (Err(event), Plan::Field(said)) => turn.log.extend((said.replace(event) != Some(event)).then_some(event)),
+            (Err(event), plan) => {
+                *plan = Plan::Idle;
+                turn.log.push(event);
+            }
+        }
+        next.is_ok()
+    }
+}

@@ -1,0 +1,227 @@
+//! The line that a walker takes to a goal, and how one is planned from wherever it is.
+
+use super::footing::{Footing, Way};
+use super::track::{CENTRE, Track};
+use crate::error::{Error, Result};
+use crate::map::{Drift, Map, Outcome, Query, break_from, corners, straighten};
+use crate::model::{Graph, Hop, LinkId, NodeId, Presence, Pricing, Route};
+use crate::search::Line;
+use crate::space::Pos;
+
+/// The line that is walked to a goal: a route, with the part of a link that leads to it, and perhaps smoothed.
+///
+/// It comes from [`Walker::preview`](crate::Walker::preview) or [`Query::smooth`], and a [`Route`]
+/// converts to it. It borrows nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Course {
+    /// The way to the route's start, and its cost.
+    lead: Option<(Track, f64)>,
+    route: Route,
+    smoothed: Option<Box<Smoothed>>,
+    /// The goal that was asked for, which a partial route does not reach.
+    pub(super) wanted: NodeId,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Smoothed {
+    /// The cells that the lines cross, and where they pass in each after the first.
+    trail: Route,
+    drifts: Vec<Drift>,
+    length: f64,
+}
+
+impl From<Route> for Course {
+    fn from(route: Route) -> Self {
+        Self { lead: None, wanted: route.goal(), route, smoothed: None }
+    }
+}
+
+impl Query<'_> {
+    /// Replaces a route's zigzags across a board with straight lines between some of its cells, in O(n log n).
+    ///
+    /// A line obeys walls, the corner rule, gates and the rules. It crosses no hazard, no occupied cell,
+    /// and no ground dearer than the cheapest that it replaces. Pipes and other links stay as they are.
+    ///
+    /// ```
+    /// # use downhill::{Cell, Grid, Map, Rules, Shape};
+    /// let map = Map::builder().grid(Grid::from_fn(Shape::Square4, (9, 9), |_| Cell::open())?).build()?;
+    /// let (start, goal) = (map.cell((0, 0))?, map.cell((8, 6))?);
+    /// let line = map.query(&Rules::new()).smooth(map.route(start, goal)?)?;
+    /// assert_eq!(line.corners(&map)?, [start, goal]);
+    /// approx::assert_relative_eq!(line.length(), 10.0, epsilon = 1e-9);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Stale`] if the route does not hold under this map and these rules.
+    pub fn smooth(self, route: Route) -> Result<Course> {
+        let pricing = self.pricing()?;
+        self.map.graph.index(route.start())?;
+        if break_from(&pricing, &route, 0).is_some() {
+            return Err(Error::Stale);
+        }
+        Ok(Course::from(route).smooth(&pricing))
+    }
+}
+
+impl Course {
+    /// Smooths a course that holds.
+    fn smooth(mut self, pricing: &Pricing) -> Self {
+        if pricing.graph.board.is_some() {
+            let cells = straighten(pricing, &self.route);
+            let trail = Route::new(pricing, self.route.revision(), self.route.start().index, &cells.hops);
+            self.smoothed = Some(Box::new(Smoothed { trail, drifts: cells.drifts, length: 0.0 }));
+            let length = self.tracks(pricing.graph, 0).map(|track| track.distance).sum();
+            self.smoothed.iter_mut().for_each(|smoothed| smoothed.length = length);
+        }
+        self
+    }
+
+    /// Smooths what follows the trail's node `at`, unless it is smooth already. Gives that node's new index too.
+    pub(super) fn smooth_from(mut self, pricing: &Pricing, at: usize) -> (Self, usize) {
+        if self.is_smoothed() {
+            return (self, at);
+        }
+        let hops: Vec<Hop> = self.route.hops().skip(at).collect();
+        self.route = Route::new(pricing, self.route.revision(), self.route.nodes()[at].index, &hops);
+        (self.smooth(pricing), 0)
+    }
+
+    pub(super) const fn is_smoothed(&self) -> bool {
+        self.smoothed.is_some()
+    }
+
+    /// The steps that are walked after the lead.
+    pub(super) fn trail(&self) -> &Route {
+        self.smoothed.as_ref().map_or(&self.route, |smoothed| &smoothed.trail)
+    }
+
+    fn drifts(&self) -> &[Drift] {
+        self.smoothed.as_ref().map_or(&[], |smoothed| &smoothed.drifts)
+    }
+
+    /// The step out of the trail's node `at`, and where the line passes in the node that it enters.
+    pub(super) fn hop(&self, at: usize) -> Option<(Hop, Drift)> {
+        let (trail, drift) = (self.trail(), self.drifts().get(at).copied().unwrap_or(CENTRE));
+        trail.links().get(at).map(|link| (Hop { node: trail.nodes()[at + 1].index, link: link.index }, drift))
+    }
+
+    /// The tracks from the trail's node `first` on, as far as the map still has them.
+    pub(super) fn tracks<'a>(&'a self, graph: &'a Graph, first: usize) -> impl Iterator<Item = Track> + Clone + 'a {
+        let (nodes, links) = (self.trail().nodes(), self.trail().links());
+        (first..links.len()).map_while(move |at| {
+            let (hop, end) = self.hop(at).filter(|_| graph.joins(links[at], nodes[at], nodes[at + 1]))?;
+            let start = at.checked_sub(1).and_then(|last| self.hop(last)).map_or(CENTRE, |(_, drift)| drift);
+            Some(Track::new(graph, nodes[at].index, hop).drifting(graph, [start, end]))
+        })
+    }
+
+    /// Whether a walker whose target is the trail's node `at` can take the step after that, or with `whole` all the rest.
+    pub(super) fn holds(&self, pricing: &Pricing, footing: &Footing, at: usize, whole: bool) -> bool {
+        let trail = self.trail();
+        if footing.target() != trail.nodes()[at] || !footing.can_finish(pricing) {
+            return false;
+        }
+        let Some((hop, _)) = self.hop(at) else { return footing.may_stop(pricing) };
+        footing.may_go_on(pricing, Some(trail.links()[at]))
+            && if whole {
+                break_from(pricing, trail, at).is_none()
+            } else {
+                pricing.cost(trail.nodes()[at].index, hop.node, hop.link).is_ok()
+            }
+    }
+
+    /// The cheapest course from a footing, and the footing turned to take it. `query` is the footing's view.
+    pub(super) fn plan(query: Query, footing: &Footing, goal: NodeId, smooth: bool) -> Result<(Self, Footing)> {
+        let (graph, pricing) = (&query.map.graph, query.pricing()?);
+        graph.index(goal)?;
+        let (mut best, mut failure) = (None::<(_, Way, Route)>, Error::Unreachable);
+        for way in footing.ways(&pricing) {
+            let start = way.footing.target();
+            let route = match query.search(start, if way.onward { goal } else { start })?.outcome {
+                Outcome::Found(route) | Outcome::Partial(route) => route,
+                Outcome::Searching => {
+                    failure = Error::Unfinished;
+                    continue;
+                }
+                Outcome::Unreachable => continue,
+            };
+            let (ends_short, goes_on) = (route.goal() != goal, !route.links().is_empty());
+            if ends_short && !query.options.partial || !goes_on && !way.may_stop {
+                continue;
+            }
+            let is_occupied = |node: &&NodeId| pricing.mark(node.index).presence == Some(Presence::Occupied);
+            let crossed = route.nodes()[..route.links().len()].iter().filter(is_occupied).count();
+            let doubles_back = way.footing.leg.is_some_and(|leg| route.links().first() == Some(&leg.link));
+            let gap = Line::gap(graph, route.goal().index, goal.index);
+            // Rounding must not turn a walker round, so the first way wins a near tie.
+            let cost = (way.cost + route.cost()) * if best.is_some() { 1.0 + 1e-12 } else { 1.0 };
+            let rank = (ends_short, gap, crossed, doubles_back, cost);
+            if best.as_ref().is_none_or(|(held, ..)| rank < *held) {
+                best = Some((rank, way, route));
+            }
+        }
+        let (_, Way { footing, cost, .. }, route) = best.ok_or(failure)?;
+        let course = Self { lead: footing.leg.map(|leg| (leg, cost)), route, smoothed: None, wanted: goal };
+        Ok((if smooth { course.smooth(&pricing) } else { course }, footing))
+    }
+
+    /// The route that it was made from. For a walker between nodes, or in retreat, it starts at the first node reached.
+    #[must_use]
+    pub const fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// The nodes that are reached, in order. On a smoothed line they are the cells that it crosses.
+    #[must_use]
+    pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
+        self.trail().nodes()[usize::from(self.lead.is_none())..].iter().copied()
+    }
+
+    /// The link by which each of the [`waypoints`](Self::waypoints) is reached.
+    #[must_use]
+    pub fn links(&self) -> impl DoubleEndedIterator<Item = LinkId> + Clone {
+        self.lead.map(|(leg, _)| leg.link).into_iter().chain(self.trail().links().iter().copied())
+    }
+
+    /// The node that it ends on.
+    #[must_use]
+    pub fn goal(&self) -> NodeId {
+        self.route.goal()
+    }
+
+    /// Whether it ends short of the goal that was asked for, as it can after [`Query::partial`].
+    #[must_use]
+    pub fn is_partial(&self) -> bool {
+        self.goal() != self.wanted
+    }
+
+    /// The cost of its route and of the way to that. Smoothing does not change it.
+    #[must_use]
+    pub fn cost(&self) -> f64 {
+        self.lead.map_or(0.0, |(_, cost)| cost) + self.route.cost()
+    }
+
+    /// The distance to walk, which takes `length ÷ speed` seconds.
+    #[must_use]
+    pub fn length(&self) -> f64 {
+        let rest = self.smoothed.as_ref().map_or(self.route.length(), |smoothed| smoothed.length);
+        self.lead.map_or(0.0, |(leg, _)| leg.left()) + rest
+    }
+
+    /// Its route's start, the nodes at which it turns, and its goal, as for [`Map::corners`].
+    ///
+    /// # Errors
+    /// If one of its nodes or links is gone, or has moved.
+    pub fn corners(&self, map: &Map) -> Result<Vec<NodeId>> {
+        corners(&map.graph, self.trail(), self.drifts())
+    }
+
+    /// The lines to draw it with, in order. They follow bends, skip jumps, and break at a wrapped edge.
+    ///
+    /// They end where an edit has removed a node or link.
+    pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
+        let lead = self.lead.and_then(|(leg, _)| leg.on(&map.graph));
+        lead.into_iter().chain(self.tracks(&map.graph, 0)).flat_map(|track| track.segments(&map.graph))
+    }
+}

@@ -1,0 +1,302 @@
+//! A walker, and the orders that it takes.
+
+use super::course::Course;
+use super::event::Event;
+use super::exit::{aim_between, nearest_dirs};
+use super::footing::Footing;
+use super::joypad::{Push, Run};
+use crate::error::{Error, Result, amount, quote};
+use crate::map::{Barrier, Map, Query};
+use crate::model::{LinkId, NodeId, Pricing};
+use crate::space::{Dir, Pos};
+
+/// Something that stands on a map or moves over it: a hero, a unit, a colonist.
+///
+/// It borrows nothing and holds only its own route. Each call takes the map and the rules as a
+/// [`Query`], and catches up with whatever has changed in them. A call that fails changes nothing,
+/// and any fails with [`Error::NoSuchNode`] if the query is on another map.
+///
+/// A [`Presence`](crate::Presence) on its own [`node`](Self::node) is taken to be itself, so a crowd
+/// can share one set of rules.
+///
+/// ```
+/// use downhill::{Event, Link, Map, Node, Pos, Rules, Walker};
+/// let map = Map::builder()
+///     .nodes([Node::new("gate", (0, 0)), Node::new("crypt", (6, 0))])
+///     .link(Link::new("gate", "crypt"))
+///     .build()?;
+/// let (rules, crypt) = (Rules::new(), map.id("crypt")?);
+/// let mut hero = Walker::new(&map, map.id("gate")?, 3)?;
+/// hero.travel_to(map.query(&rules), crypt)?;
+/// hero.advance(map.query(&rules), 0.5)?;
+/// assert_eq!(hero.position(), Pos::new(1.5, 0.0, 0.0));
+/// assert!(hero.advance(map.query(&rules), 2.0)?.eq([Event::Arrived(crypt)]));
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Walker {
+    pub(super) footing: Footing,
+    pub(super) plan: Plan,
+    pub(super) speed: f64,
+    pub(super) smoothing: bool,
+    /// How the joypad is held.
+    pub(super) push: Option<Push>,
+    /// Seconds left over from a pause at a jump.
+    pub(super) owed: f64,
+    /// What an order found had happened, for the next advance to tell.
+    pub(super) pending: Option<Event>,
+    /// The stamp that the map was built with.
+    map: u32,
+    /// The state of the map and rules that the footing and the plan were last true to.
+    pub(super) checked: Option<(u64, u64)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Plan {
+    /// It stands on a node, and has said so.
+    Idle,
+    /// `at` is the index in the course's trail of the footing's target.
+    Course { course: Box<Course>, at: usize, halting: bool },
+    /// To the next stage or fork.
+    Run(Run),
+    /// To the first node that will do.
+    Rest { blocked: bool },
+    /// Down whichever field it is given. Once it stands, this is what it said.
+    Field(Option<Event>),
+}
+
+impl Plan {
+    pub fn along(course: Course, at: usize) -> Self {
+        Self::Course { course: Box::new(course), at, halting: false }
+    }
+}
+
+/// A walker's footing, caught up with a query but not yet its own.
+pub(super) struct Order<'a> {
+    /// The footing's view of the query.
+    pub query: Query<'a>,
+    pub pricing: Pricing<'a>,
+    pub footing: Footing,
+    pub displaced: bool,
+}
+
+impl Walker {
+    /// A walker that stands on a node, and covers `speed` units of distance a second. On a board the unit is a cell.
+    ///
+    /// # Errors
+    /// For a bad id or a wall, or a speed that is negative, not finite or past 10⁹.
+    pub fn new(map: &Map, node: NodeId, speed: impl Into<f64>) -> Result<Self> {
+        let (graph, index) = (&map.graph, map.graph.index(node)?);
+        if graph.is_wall(index) {
+            return Err(Error::Invalid(format!("a walker cannot stand on the wall {}", quote(&graph.name(index)))));
+        }
+        Ok(Self {
+            footing: Footing::on(graph, index, graph.axes.raise(graph.axes.flip([0.0, 1.0]), 0.0)),
+            plan: Plan::Idle,
+            speed: amount("the speed", speed.into())?,
+            smoothing: false,
+            push: None,
+            owed: 0.0,
+            pending: None,
+            map: graph.stamp,
+            checked: None,
+        })
+    }
+
+    /// Ends any trip and puts it on a node, of this map or of another. It can leave by any open link.
+    ///
+    /// # Errors
+    /// For a bad id or a wall.
+    pub fn place(&mut self, map: &Map, node: NodeId) -> Result<()> {
+        *self = Self { smoothing: self.smoothing, push: self.push, ..Self::new(map, node, self.speed)? };
+        Ok(())
+    }
+
+    /// Changes its speed. Zero holds it wherever it is.
+    ///
+    /// # Errors
+    /// If the speed is negative, not finite or past 10⁹.
+    pub fn set_speed(&mut self, speed: impl Into<f64>) -> Result<()> {
+        self.speed = amount("the speed", speed.into())?;
+        Ok(())
+    }
+
+    /// Whether it [`smooth`](Query::smooth)s the routes of later trips across a board. By default it does not.
+    pub const fn set_smoothing(&mut self, smoothing: bool) {
+        self.smoothing = smoothing;
+    }
+
+    #[inline]
+    pub(super) fn check_map(&self, map: &Map) -> Result<()> {
+        if self.map == map.graph.stamp { Ok(()) } else { Err(Error::NoSuchNode) }
+    }
+
+    pub(super) fn order<'a>(&self, query: Query<'a>) -> Result<Order<'a>> {
+        self.check_map(query.map)?;
+        let (mut footing, query) = (self.footing, self.footing.view(query));
+        let pricing = query.pricing()?;
+        let is_edited = self.checked.is_none_or(|(map, _)| map != query.state().0);
+        let displaced = is_edited && footing.settle(query.map, &pricing);
+        Ok(Order { query, pricing, footing, displaced })
+    }
+
+    /// Takes on a plan that holds under the order's query.
+    pub(super) fn obey(&mut self, order: &Order, footing: &Footing, plan: Plan) {
+        if order.displaced {
+            self.pending = Some(Event::Displaced(order.footing.node));
+        }
+        (self.footing, self.plan, self.owed, self.checked) = (*footing, plan, 0.0, Some(order.query.state()));
+    }
+
+    /// Exactly the course that [`travel_to`](Self::travel_to) would take now.
+    ///
+    /// # Errors
+    /// As for [`travel_to`](Self::travel_to).
+    pub fn preview(&self, query: Query, goal: NodeId) -> Result<Course> {
+        let order = self.order(query)?;
+        Course::plan(order.query, &order.footing, goal, self.smoothing).map(|(course, _)| course)
+    }
+
+    /// Sets off for a node. Between nodes it takes the cheaper of going on and turning back.
+    ///
+    /// From an uncleared stage that it arrived on, it leaves only by the link that it came by, even a
+    /// one-way one. With [`Query::partial`] it goes as near as it can, and ends in [`Event::Blocked`].
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`], which [`barrier`](Self::barrier) explains, or as for [`Query::route`].
+    /// It then carries on as it was.
+    pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
+        let order = self.order(query)?;
+        let (course, footing) = Course::plan(order.query, &order.footing, goal, self.smoothing)?;
+        self.obey(&order, &footing, Plan::along(course, 0));
+        Ok(())
+    }
+
+    /// Sets off along a [`Route`](crate::Route) or a [`Course`], such as a smoothed line.
+    ///
+    /// It must start where the walker stands, or at either end of the link that it is on.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it starts elsewhere, or [`Error::Stale`] if the walker cannot walk it under this query.
+    pub fn follow(&mut self, query: Query, course: impl Into<Course>) -> Result<()> {
+        let (order, course) = (self.order(query)?, course.into());
+        let (pricing, trail) = (&order.pricing, course.trail());
+        pricing.graph.index(trail.start())?;
+        let ways = order.footing.ways(pricing).map(|way| way.footing);
+        // A walker that is already on the first link does not go back to its start.
+        let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| trail.links().first() == Some(&leg.link)));
+        let mut joins = on_first.map(|way| (way, 1)).chain(ways.map(|way| (way, 0)));
+        let Some((footing, at)) = joins.find(|(way, at)| course.holds(pricing, way, *at, true)) else {
+            let Footing { node, leg, .. } = order.footing;
+            let other = leg.map(|leg| leg.to).or(order.footing.retreat(pricing).map(|trace| trace.from));
+            if trail.start() == node || Some(trail.start()) == other {
+                return Err(Error::Stale);
+            }
+            let [start, here] = [trail.start(), node].map(|node| quote(&pricing.graph.name(node.index)));
+            return Err(Error::Invalid(format!("the route starts at {start}, but the walker is at {here}")));
+        };
+        let (course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
+        self.obey(&order, &footing, Plan::along(course, at));
+        Ok(())
+    }
+
+    /// Has it stand on the next node at which it may stop, where it tells of [`Event::Arrived`].
+    pub fn stop(&mut self) {
+        match &mut self.plan {
+            Plan::Idle | Plan::Rest { .. } => return,
+            Plan::Field(Some(_)) => self.plan = Plan::Idle,
+            Plan::Course { halting, .. } => *halting = true,
+            Plan::Run(_) | Plan::Field(None) => self.plan = Plan::Rest { blocked: false },
+        }
+        self.footing.leg.take_if(|leg| !self.footing.announced && !self.footing.shared && leg.is_at_start());
+        self.checked = None;
+    }
+
+    /// Why it cannot reach a goal, or `None` if it can. Unlike [`Query::barrier`], it knows the way that the walker came.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if nothing could open a way.
+    pub fn barrier(&self, query: Query, goal: NodeId) -> Result<Option<Barrier>> {
+        let mut order = self.order(query)?;
+        order.query.options.partial = false;
+        match Course::plan(order.query, &order.footing, goal, false) {
+            Err(Error::Unreachable) => {}
+            other => return other.map(|_| None),
+        }
+        let found = order.footing.ways(&order.pricing).filter_map(|way| {
+            let (count, barrier) = order.query.hindrances(way.footing.target(), goal, !way.onward).ok()?;
+            Some((count, way.cost + barrier.route.cost(), barrier))
+        });
+        let least = found.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        least.map(|(.., barrier)| Some(barrier)).ok_or(Error::Unreachable)
+    }
+
+    /// Where it is, as of the last advance or order.
+    #[must_use]
+    #[inline]
+    pub const fn position(&self) -> Pos {
+        self.footing.pos
+    }
+
+    /// A unit vector along the way that it is going or last went. When placed, it faces down the screen.
+    #[must_use]
+    #[inline]
+    pub const fn heading(&self) -> Pos {
+        self.footing.heading
+    }
+
+    /// The direction on screen that is nearest its heading, to choose a sprite by.
+    #[must_use]
+    pub fn facing(&self, map: &Map) -> Dir {
+        aim_between(&map.graph, Pos::default(), self.heading()).map_or(Dir::Down, |aim| nearest_dirs(aim)[0])
+    }
+
+    /// The node that it stands on, or else the last that it left.
+    #[must_use]
+    pub const fn node(&self) -> NodeId {
+        self.footing.node
+    }
+
+    /// The link that it is on, if it is between nodes.
+    #[must_use]
+    pub fn link(&self) -> Option<LinkId> {
+        self.footing.leg.map(|leg| leg.link)
+    }
+
+    /// The node that it reaches next, if it is under way.
+    #[must_use]
+    pub fn next_node(&self) -> Option<NodeId> {
+        match (&self.footing.leg, &self.plan) {
+            (None, Plan::Course { course, at, halting: false }) => course.trail().nodes().get(at + 1).copied(),
+            (leg, _) => leg.map(|leg| leg.target()),
+        }
+    }
+
+    /// The node that it was told to travel to, until it gets there, is blocked or is given another order.
+    #[must_use]
+    pub fn goal(&self) -> Option<NodeId> {
+        if let Plan::Course { course, halting: false, .. } = &self.plan { Some(course.wanted) } else { None }
+    }
+
+    /// Whether it is on a trip, and has yet to tell of its end.
+    #[must_use]
+    pub const fn is_moving(&self) -> bool {
+        !matches!(self.plan, Plan::Idle | Plan::Field(Some(_)))
+    }
+
+    /// Its speed, in units of distance a second.
+    #[must_use]
+    pub const fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// The lines to draw for the way ahead, as for [`Course::segments`]. With no goal, they lead to the next node.
+    pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
+        let rest = match &self.plan {
+            Plan::Course { course, at, halting: false } => Some(course.tracks(&map.graph, *at)),
+            _ => None,
+        };
+        let leg = self.footing.leg.and_then(|leg| leg.on(&map.graph));
+        leg.into_iter().chain(rest.into_iter().flatten()).flat_map(|track| track.segments(&map.graph))
+    }
+}
