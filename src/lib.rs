@@ -1,10 +1,14 @@
 //! Pathfinding for game maps.
 
 mod check;
+#[cfg(feature = "svg")]
+mod draw;
 mod error;
 mod file;
 mod format;
 mod grid;
+#[cfg(doctest)]
+mod guides;
 mod hash;
 mod hierarchy;
 mod index;
@@ -16,6 +20,8 @@ mod tokens;
 mod travel;
 
 pub use check::{Concern, Warning};
+#[cfg(feature = "svg")]
+pub use draw::Drawing;
 pub use error::{Error, FileError, Result};
 pub use grid::{Layout, Shape};
 pub use map::LinkPoint;

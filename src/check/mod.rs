@@ -26,6 +26,8 @@ pub enum Concern {
     LinkToWall,
     /// The map lists a flag that no gate or stage names.
     UnusedFlag,
+    /// Two links out of a node have the same joypad direction, and can be open at once.
+    SharedDirection,
 }
 
 /// One finding of [`Map::check`]. It prints as one short line, however many nodes it is about.
@@ -72,6 +74,7 @@ impl Map {
         warnings.extend(joins::one_way(self));
         warnings.extend(slips::links_to_walls(graph));
         warnings.extend(slips::unused_flags(graph));
+        warnings.extend(slips::shared_directions(self));
         warnings
     }
 }

@@ -3,7 +3,10 @@
 use super::{Concern, Warning, alike, groups, some_of};
 use crate::error::quote;
 use crate::hash::HashSet;
+use crate::map::Map;
 use crate::model::{Gate, Graph};
+use crate::space::Dir;
+use crate::travel::Exit;
 
 /// The least distance × terrain of any step into a node, and the node that this step leaves.
 fn shortest_way_in(graph: &Graph, node: u32) -> Option<(f64, u32)> {
@@ -58,4 +61,39 @@ pub(super) fn unused_flags(graph: &Graph) -> Vec<Warning> {
     let message = |flag: &str| format!("the flag {} is listed, but no gate or stage uses it", quote(flag));
     let unused = listed.iter().filter(|flag| !used.contains(flag.as_str()));
     unused.map(|flag| Warning::new(graph, Concern::UnusedFlag, &[], message(flag))).collect()
+}
+
+/// Whether no traveller finds both gates open, as with a bridge and its ruin.
+fn excludes(gate: &Gate, other: &Gate) -> bool {
+    let closes = |flag| other.unless().any(|closer| closer == flag);
+    gate.needs().any(closes) || gate.needs_any().len() > 0 && gate.needs_any().all(closes)
+}
+
+/// Links between touching cells are left out: a board is not played stage by stage.
+pub(super) fn shared_directions(map: &Map) -> Vec<Warning> {
+    /// More exits than this on one direction are not compared pair by pair.
+    const COMPARED: usize = 8;
+    let (graph, mut warnings) = (&map.graph, Vec::new());
+    let gates =
+        |exit: &Exit| Some([&graph.stored(exit.link.index)?.details().gate, &graph.kind(exit.to.index).details().gate]);
+    let are_both_open = |one: &Exit, other: &Exit| {
+        let all = || gates(one).into_iter().chain(gates(other)).flatten();
+        !all().any(|gate| all().any(|second| excludes(gate, second)))
+    };
+    for node in graph.nodes().filter(|&node| graph.ports(node).len() > 1) {
+        let Ok(exits) = map.exits(graph.id(node)) else { continue };
+        let exits: Vec<Exit> = exits.filter(|exit| graph.stored(exit.link.index).is_some()).collect();
+        for dir in [Dir::Up, Dir::Down, Dir::Left, Dir::Right] {
+            let rivals = exits.iter().filter(|exit| exit.dir == Some(dir));
+            let clashes = |(at, one)| rivals.clone().skip(at + 1).any(|other| are_both_open(one, other));
+            if rivals.clone().count() > COMPARED || rivals.clone().enumerate().any(clashes) {
+                let nodes: Vec<u32> = [node].into_iter().chain(rivals.map(|exit| exit.to.index)).collect();
+                let (here, there) = (quote(&graph.name(node)), some_of(graph, &nodes[1..]));
+                let message =
+                    format!("at {here}, {dir:?} leads to {there}; a from_dir or to_dir would tell them apart");
+                warnings.push(Warning::new(graph, Concern::SharedDirection, &nodes, message));
+            }
+        }
+    }
+    warnings
 }

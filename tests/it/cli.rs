@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 const GRAPH: &str = "tests/fixtures/graph_v1.ron";
@@ -14,9 +13,9 @@ pub struct Ran {
     pub err: String,
 }
 
-fn start(folder: &Path, arguments: &[&str]) -> Child {
+fn start(arguments: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_downhill"));
-    command.current_dir(folder).args(arguments);
+    command.args(arguments);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -25,14 +24,14 @@ fn finish(child: Child) -> Ran {
     Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
-pub fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
-    let mut child = start(folder, arguments);
+pub fn run_with(arguments: &[&str], input: &str) -> Ran {
+    let mut child = start(arguments);
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     finish(child)
 }
 
 fn run(arguments: &[&str]) -> Ran {
-    run_in(Path::new("."), arguments, "")
+    run_with(arguments, "")
 }
 
 fn file(text: &str) -> tempfile::TempPath {
@@ -116,7 +115,7 @@ fn bad_input_is_named_on_standard_error() {
 
 #[test]
 fn a_batch_answers_line_by_line_and_names_a_bad_line() {
-    let batch = |input| run_in(Path::new("."), &["route", GRAPH, "--batch", "-"], input);
+    let batch = |input| run_with(&["route", GRAPH, "--batch", "-"], input);
     let ran = batch("\u{FEFF}gate\tfork\r\n\r\ngate\tvault");
     assert_eq!((ran.code, &ran.out[..]), (0, "found\t2\t4\tgate\tfork\nunreachable\n"));
     let ran = batch("gate\tvault\ngate fork\n");
@@ -125,7 +124,7 @@ fn a_batch_answers_line_by_line_and_names_a_bad_line() {
 
 #[test]
 fn a_batch_answers_before_its_input_ends() {
-    let mut child = start(Path::new("."), &["route", GRAPH, "--batch", "-"]);
+    let mut child = start(&["route", GRAPH, "--batch", "-"]);
     child.stdin.as_ref().unwrap().write_all(b"gate\tvault\n").unwrap();
     assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "unreachable");
     assert_eq!(finish(child).code, 0);
@@ -145,7 +144,7 @@ fn check_goes_on_after_a_bad_map_and_keeps_warnings_few() {
 fn a_closed_pipe_ends_quietly() {
     let board = file(&format!("(grid: (shape: Square4, rows: {:?}))", vec![".".repeat(200); 200]));
     for format in [&[][..], &["--json"]] {
-        let mut child = start(Path::new("."), &[&["range", board.to_str().unwrap(), "0,0", "999"], format].concat());
+        let mut child = start(&[&["range", board.to_str().unwrap(), "0,0", "999"], format].concat());
         drop(child.stdout.take());
         let ran = finish(child);
         assert_eq!((ran.code, &ran.err[..]), (0, ""));

@@ -3,14 +3,19 @@
 mod changes;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "svg")]
+mod drawing;
 mod edits;
 mod geometry;
 mod loading;
+mod manual;
 mod petgraph;
 mod plain;
 mod prepared;
 mod queries;
 mod refusals;
+mod samples;
 mod saving;
 mod sharing;
 mod ties;
+mod warnings;

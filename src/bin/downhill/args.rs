@@ -1,6 +1,6 @@
 //! The subcommands, and the options that they share.
 
-use crate::{check, range, route};
+use crate::{check, draw, range, route};
 use clap::{Args, Parser};
 use downhill::{Map, Multiplier, Presence, Rules};
 use std::path::PathBuf;
@@ -15,6 +15,8 @@ pub enum Command {
     Range(range::Options),
     /// Reports the errors in maps, and warns of likely slips
     Check(check::Options),
+    /// Draws a map as SVG
+    Draw(draw::Options),
 }
 
 /// A map, and the rules of one traveller on it.

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod draw;
 mod output;
 mod range;
 mod route;
@@ -34,6 +35,7 @@ fn run(out: &mut impl Write) -> Result<Status, Failure> {
         Ok(Command::Route(args)) => route::run(&args, out),
         Ok(Command::Range(args)) => range::run(&args, out),
         Ok(Command::Check(args)) => check::run(&args, out),
+        Ok(Command::Draw(args)) => draw::run(&args),
         Err(usage) if usage.use_stderr() => {
             complain(usage.to_string().trim_end());
             Ok(Status::BadInput)

@@ -2,10 +2,11 @@
 
 use crate::args::Scene;
 use crate::output::{Failure, Rounded, Safe, Status, json};
-use downhill::{Map, Range};
+use downhill::{Drawing, Map, Range};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::io::Write;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -16,6 +17,9 @@ pub struct Options {
     /// The most that a move may cost
     #[arg(allow_negative_numbers = true)]
     budget: f64,
+    /// Also draws the range
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// Prints JSON
     #[arg(long)]
     json: bool,
@@ -44,6 +48,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let (map, rules) = options.scene.load()?;
     let query = map.query(&rules);
     let range = query.range(map.id(&options.from)?, options.budget)?;
+    if let Some(path) = &options.svg {
+        Drawing::new(query).range(&range).save(path)?;
+    }
     let nodes = Costs(&map, &range);
     if options.json {
         json(out, &Answer { nodes })?;

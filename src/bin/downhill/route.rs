@@ -2,7 +2,7 @@
 
 use crate::args::Scene;
 use crate::output::{Failure, Rounded, Safe, Status, complain, json};
-use downhill::{Map, NodeId, Outcome, Query, Reason, Report, Strategy};
+use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Strategy};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::fs::File;
@@ -34,6 +34,12 @@ pub struct Options {
     /// If the goal is out of reach, goes as near to it as possible
     #[arg(long)]
     partial: bool,
+    /// Also draws the route
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    svg: Option<PathBuf>,
+    /// Adds to the drawing the values that the search wrote
+    #[arg(long, requires = "svg")]
+    values: bool,
     /// Prints JSON, one line for each route
     #[arg(long)]
     json: bool,
@@ -127,6 +133,18 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let [from, to] = [&options.from, &options.to].map(|name| map.id(name.as_deref().unwrap_or_default()));
     let (from, to) = (from?, to?);
     let report = query.search(from, to)?;
+    if let Some(path) = &options.svg {
+        let (mut drawing, route) = (Drawing::new(query), report.outcome.clone().into_route());
+        if let Some(route) = &route {
+            drawing = drawing.route(route);
+        }
+        if options.values {
+            let mut search = query.begin(from, to)?;
+            search.advance(query, usize::MAX)?;
+            drawing = drawing.values(search.visits());
+        }
+        drawing.save(path)?;
+    }
     let (answer, is_found) = (Answer::new(&map, &report), matches!(report.outcome, Outcome::Found(_)));
     if options.json {
         json(out, &answer)?;

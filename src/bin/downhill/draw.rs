@@ -1,0 +1,21 @@
+//! `downhill draw`.
+
+use crate::args::Scene;
+use crate::output::{Failure, Status};
+use downhill::Drawing;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    scene: Scene,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.svg")]
+    output: PathBuf,
+}
+
+pub fn run(options: &Options) -> Result<Status, Failure> {
+    let (map, rules) = options.scene.load()?;
+    Drawing::new(map.query(&rules)).save(&options.output)?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,93 @@
+//! How large a picture is, and where the world lies in it.
+
+use super::outline::{Xy, distance};
+use crate::model::Graph;
+use crate::space::{Axes, Pos};
+
+/// The pixels that a typical link and a cell would like, and the most that a map may take for that.
+const LINK: f64 = 105.0;
+const CELL: f64 = 44.0;
+const SIDE: f64 = 1600.0;
+/// A board may be larger than that, to give each cell a pixel.
+const BOARD_SIDE: f64 = 4096.0;
+/// The narrowest picture, so that its key fits.
+const NARROWEST: f64 = 480.0;
+
+pub(super) struct Frame {
+    axes: Axes,
+    /// Pixels to a world unit.
+    pub scale: f64,
+    low: Xy,
+    margin: Xy,
+    /// The picture's width and height, without its key.
+    pub size: Xy,
+    /// The narrower side of a cell, in pixels.
+    pub cell: f64,
+    /// The size of symbols, up to 1. It is less where nodes are close together, or number thousands.
+    pub zoom: f64,
+}
+
+impl Frame {
+    pub fn new(graph: &Graph) -> Self {
+        let (axes, layout) = (graph.axes, graph.board.as_ref().map(|board| &board.layout));
+        let corners = layout.into_iter().flat_map(|layout| {
+            let (columns, rows) = layout.size();
+            let rim = |count: i32| [0, 1.min(count - 1), count - 1];
+            rim(columns)
+                .into_iter()
+                .flat_map(move |column| rim(rows).map(|row| layout.corners((column, row))))
+                .flatten()
+        });
+        let lines = graph.stored_links().map(|(_, link)| (link, graph.line((link.from, link.to), &link.details().via)));
+        let places = corners
+            .chain(graph.free_nodes().map(|node| graph.pos(node)))
+            .chain(lines.clone().flat_map(|(_, line)| line));
+        let (low, high) = places.map(|pos| axes.screen(pos)).fold(([f64::MAX; 2], [f64::MIN; 2]), |(low, high), at| {
+            ([0, 1].map(|i| low[i].min(at[i])), [0, 1].map(|i| high[i].max(at[i])))
+        });
+        // Below this a map is drawn as the point that it nearly is.
+        let extent = [0, 1].map(|i| (high[i] - low[i]).max(1e-100));
+        let longest = extent[0].max(extent[1]);
+
+        let walked = lines
+            .filter(|(link, _)| !link.jump)
+            .map(|(link, _)| [link.from, link.to].map(|end| axes.screen(graph.pos(end))));
+        let gaps = walked.map(|[from, to]| distance(from, to)).filter(|&gap| gap > 0.0).collect();
+        let gap = median(gaps).unwrap_or_else(|| longest / (graph.sites.len().max(4) as f64).sqrt());
+        let cell = layout.map_or(0.0, |layout| layout.cell_size[0].min(layout.cell_size[1]));
+        let scale = match layout {
+            Some(_) if SIDE * cell >= 4.0 * longest => (CELL / cell).min(SIDE / longest),
+            // Whole pixels keep small cells equal.
+            Some(_) => ((SIDE * cell / longest).ceil() / cell).min(BOARD_SIDE / longest),
+            None => (LINK / gap).min(SIDE / longest),
+        };
+        let zoom = if layout.is_some() { cell * scale / CELL } else { gap * scale / LINK * 1.6 };
+        let side: f64 = if graph.sites.is_empty() { 24.0 } else { 104.0 };
+        let top = side.min(48.0) + if graph.title.is_some() { 36.0 } else { 0.0 };
+        let width = (extent[0] * scale + 2.0 * side).max(NARROWEST).ceil();
+        Self {
+            axes,
+            scale,
+            low,
+            margin: [((width - extent[0] * scale) / 2.0).round(), top],
+            size: [width, (top + extent[1] * scale + side.min(48.0)).ceil()],
+            cell: cell * scale,
+            zoom: zoom.min(22.0 / (graph.sites.len().max(graph.links.len() / 2) as f64).sqrt()).min(1.0),
+        }
+    }
+
+    pub fn at(&self, pos: Pos) -> Xy {
+        let screen = self.axes.screen(pos);
+        [0, 1].map(|i| self.margin[i] + (screen[i] - self.low[i]) * self.scale)
+    }
+
+    /// Whether there is room for a symbol on each node and link.
+    pub fn is_detailed(&self) -> bool {
+        self.zoom >= 0.25
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}

@@ -1,0 +1,158 @@
+//! Draws links, the route over them, and their gates and arrows.
+
+use super::canvas::Canvas;
+use super::key::Sample;
+use super::labels::brief;
+use super::outline::{Outline, Xy, along, arc, distance, length, lerp};
+use super::style::{FAINT, Glyph, JUMP, NIGHT, PATH, Pen, ROUTE};
+use super::{Scene, board, nodes};
+use crate::hash::{HashMap, HashSet};
+use crate::model::{Gate, Route, StoredLink};
+use std::collections::BTreeMap;
+
+/// How far to one side the links are drawn that would otherwise lie on something else.
+type Bulges = HashMap<u32, f64>;
+
+pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
+    let (graph, zoom) = (scene.graph, scene.frame.zoom);
+    let bulges = bulges(scene);
+    let line_of = |index, link: &StoredLink| match bulges.get(&index) {
+        Some(&bulge) => arc(scene.at(link.from), scene.at(link.to), bulge),
+        None => graph.line((link.from, link.to), &link.details().via).map(|pos| scene.frame.at(pos)).collect(),
+    };
+    let mut outlines: BTreeMap<Pen, Outline> = BTreeMap::new();
+    for (index, link) in graph.stored_links() {
+        let line = line_of(index, link);
+        outlines.entry(pen(scene, link, canvas)).or_default().line(&line, 12.0 * zoom);
+        if scene.frame.is_detailed() {
+            canvas.room.cross(&line);
+        }
+    }
+    for (pen, outline) in outlines {
+        let width = if matches!(pen, Pen::Solid(_)) { (4.5 * zoom).max(0.7) } else { (3.5 * zoom).max(1.2) };
+        canvas.stroke(&outline, pen, width);
+    }
+    nodes::specks(scene, canvas);
+    if let Some(route) = route {
+        draw_route(scene, route, line_of, canvas);
+    }
+    if scene.frame.is_detailed() {
+        marks(scene, line_of, canvas);
+    }
+}
+
+/// Gates and arrows. A path that clearing a stage has revealed is just a path, with no open gate on it.
+fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &mut Canvas) {
+    let graph = scene.graph;
+    let progress: HashSet<_> = graph.kinds.all.iter().flat_map(|kind| &kind.details().blocks_until).collect();
+    for (index, link) in graph.stored_links().filter(|(_, link)| link.gated || link.one_way) {
+        let (line, gate) = (line_of(index, link), &link.details().gate);
+        let zoom = scene.frame.zoom.min(length(&line) / 70.0).max(0.25);
+        let is_progress =
+            gate.unless.is_empty() && gate.needs.iter().chain(&gate.needs_any).all(|flag| progress.contains(flag));
+        let lock = if is_open(scene, gate) { (!is_progress).then_some(Glyph::Open) } else { Some(Glyph::Locked) };
+        if let Some(lock) = lock {
+            canvas.glyph(lock, along(&line, if link.one_way { 0.3 } else { 0.5 }).0, 0.8 * zoom, &describe(gate));
+        }
+        if link.one_way {
+            let (at, way) = along(&line, if lock.is_some() { 0.75 } else { 0.5 });
+            canvas.turned(Glyph::Arrow, at, way, zoom, "");
+        }
+    }
+}
+
+pub(super) fn is_open(scene: &Scene, gate: &Gate) -> bool {
+    gate.is_open(|flag| scene.pricing.rules.has_flag(flag))
+}
+
+/// A gate, in the words of a file.
+pub(super) fn describe(gate: &Gate) -> String {
+    let lists = [("needs", &gate.needs), ("needs any of", &gate.needs_any), ("unless", &gate.unless)];
+    let given = lists.into_iter().filter(|(_, flags)| !flags.is_empty());
+    given.map(|(field, flags)| format!("{field} {}", flags.join(", "))).collect::<Vec<_>>().join("; ")
+}
+
+fn pen(scene: &Scene, link: &StoredLink, canvas: &mut Canvas) -> Pen {
+    let is_closed = !is_open(scene, &link.details().gate) || scene.pricing.factor(link.terrain).is_infinite();
+    let (colour, meaning) = match board::terrain(scene, link.terrain) {
+        _ if link.jump => (JUMP, "jump".into()),
+        Some(terrain) => terrain,
+        None if is_closed || !scene.frame.is_detailed() && scene.graph.board.is_none() => (FAINT, String::new()),
+        None => (PATH, String::new()),
+    };
+    let pen = if link.jump { Pen::Dashed(colour) } else { Pen::Solid(colour) };
+    canvas.key.note(Sample::Line(pen), &meaning);
+    match (is_closed, link.jump) {
+        (false, _) => pen,
+        (true, false) => Pen::Dotted(colour),
+        (true, true) => Pen::Dashed(colour.mix(NIGHT, 0.35)),
+    }
+}
+
+/// Jumps are arcs, on the side with more room. Straight links between the same two nodes fan out.
+fn bulges(scene: &Scene) -> Bulges {
+    /// Larger maps are not searched for the side with more room.
+    const SEARCHED: usize = 500;
+    let graph = scene.graph;
+    let (mut bulges, mut between) = (Bulges::default(), HashMap::<_, u32>::default());
+    let is_fanned = |link: &StoredLink| link.details().via.is_empty() && (link.jump || scene.frame.is_detailed());
+    for (index, link) in graph.stored_links().filter(|(_, link)| is_fanned(link)) {
+        let count = between.entry((link.from.min(link.to), link.from.max(link.to), link.jump)).or_default();
+        let (from, to) = (scene.at(link.from), scene.at(link.to));
+        let fan =
+            f64::from(count.div_ceil(2)) * if count.is_multiple_of(2) == (link.from < link.to) { 1.0 } else { -1.0 };
+        let mut bulge = (fan * 16.0 * scene.frame.zoom).clamp(-40.0, 40.0);
+        if link.jump {
+            let room = |bulge: f64| {
+                let line = arc(from, to, bulge);
+                let others = graph.free_nodes().filter(|&node| node != link.from && node != link.to);
+                let gaps = others.flat_map(|node| line.iter().map(move |&at| distance(at, scene.at(node))));
+                gaps.fold(f64::MAX, f64::min)
+            };
+            let size = (0.15 * distance(from, to)).min(40.0);
+            let is_small = graph.sites.len().max(graph.links.len()) <= SEARCHED;
+            bulge += if is_small && room(-size) > room(size) { -size } else { size };
+        }
+        if bulge != 0.0 {
+            bulges.insert(index, bulge);
+        }
+        *count += 1;
+    }
+    bulges
+}
+
+fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &mut Canvas) {
+    let (graph, zoom) = (scene.graph, scene.frame.zoom);
+    let (mut walked, mut jumped) = (Outline::default(), Outline::default());
+    for (from, hop) in route.nodes().iter().zip(route.hops()) {
+        let (lines, outline) = match graph.stored(hop.link) {
+            Some(link) => (vec![line_of(hop.link, link)], if link.jump { &mut jumped } else { &mut walked }),
+            None => (cell_step(scene, from.index, hop.node), &mut walked),
+        };
+        for line in lines {
+            outline.line(&line, 12.0 * zoom);
+            canvas.room.cross(&line);
+        }
+    }
+    let width = (6.5 * zoom).max(3.0);
+    for (outline, pen, width) in [(walked, Pen::Solid(ROUTE), width), (jumped, Pen::Dashed(ROUTE), 0.7 * width)] {
+        canvas.stroke(&outline, Pen::Solid(NIGHT), width + 3.0);
+        canvas.stroke(&outline, pen, width);
+    }
+    let meaning = format!("route: cost {}, length {}", brief(route.cost()), brief(route.length()));
+    canvas.key.note(Sample::Route(Pen::Solid(ROUTE)), &meaning);
+}
+
+/// The line between touching cells; across a wrapped edge, the half that lies in each.
+fn cell_step(scene: &Scene, from: u32, to: u32) -> Vec<Vec<Xy>> {
+    let Some(layout) = scene.graph.board.as_ref().map(|board| &board.layout) else { return Vec::new() };
+    let beside = |own: i32, other: i32| if (other - own).abs() > 1 { own - (other - own).signum() } else { other };
+    let half = |own: u32, other: u32| {
+        let (own, other) = (layout.cell(own), layout.cell(other));
+        let [here, there] =
+            [own, (beside(own.0, other.0), beside(own.1, other.1))].map(|cell| scene.frame.at(layout.centre(cell)));
+        vec![here, lerp(here, there, 0.5)]
+    };
+    let halves = vec![half(from, to), half(to, from)];
+    if distance(halves[0][1], halves[1][1]) < 1e-6 { vec![vec![halves[0][0], halves[1][0]]] } else { halves }
+}

@@ -1,0 +1,4 @@
+//! The guides in `docs`, so that their Rust snippets run as doctests.
+
+#[doc = include_str!("../docs/file-format.md")]
+struct FileFormat;

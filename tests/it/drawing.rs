@@ -1,0 +1,136 @@
+//! Pictures are sound XML that shows what it should, whatever the map.
+
+use downhill::{Cell, Drawing, Error, Grid, Link, Map, Node, Rules, Shape};
+use roxmltree::Document;
+
+fn draw(map: &Map, rules: &Rules) -> String {
+    Drawing::new(map.query(rules)).to_svg().unwrap()
+}
+
+fn texts(svg: &str) -> Vec<String> {
+    let document = Document::parse(svg).unwrap();
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .map(|node| node.text().unwrap_or_default().trim().into())
+        .collect()
+}
+
+/// After a change that is meant, run the tests with `REDRAW=1` and look at the pictures.
+#[test]
+fn the_pictures_in_the_docs_are_current() -> Result<(), Error> {
+    let (graveyard, island, mut rules) =
+        (Map::load("data/graveyard.ron")?, Map::load("data/island.ron")?, Rules::new());
+    for stage in ["lodge", "paupers", "bog", "yews", "owl-tree", "belfry", "angel", "chapel", "willow"] {
+        rules.set_flag(format!("{stage}-cleared"));
+    }
+    let (walking, marching) = (graveyard.query(&rules), island.query(&rules));
+    let walk = walking.route(graveyard.id("gate")?, graveyard.id("obelisk")?)?;
+    let march = marching.route(island.id("harbour")?, island.id("castle")?)?;
+    for (path, drawing) in [
+        ("docs/images/graveyard.svg", Drawing::new(walking).route(&walk)),
+        ("docs/images/island.svg", Drawing::new(marching).route(&march).range(&marching.range(march.start(), 4)?)),
+    ] {
+        if std::env::var_os("REDRAW").is_some() {
+            drawing.save(path)?;
+        }
+        assert!(std::fs::read_to_string(path).unwrap().lines().eq(drawing.to_svg()?.lines()), "{path} is out of date");
+    }
+    Ok(())
+}
+
+#[test]
+fn every_node_is_named_and_the_key_follows_the_rules() -> Result<(), Error> {
+    let (map, mut rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+    let before = texts(&draw(&map, &rules));
+    assert!(map.nodes().all(|node| before.iter().any(|text| text.starts_with(&*node.name()))));
+    let has = |texts: &[String], word: &str| texts.iter().any(|text| text == word);
+    for word in
+        ["bog (+5)", "shrine (−3)", "hazard", "favoured", "closed gate", "one way", "jump", "uncleared", "mud ×2"]
+    {
+        assert!(has(&before, word), "{word}");
+    }
+    map.flags().unwrap().fold(&mut rules, Rules::set_flag).set_terrain("mud", 7)?;
+    let after = texts(&draw(&map, &rules));
+    assert!(
+        has(&after, "open gate") && has(&after, "mud ×7") && !has(&after, "closed gate") && !has(&after, "uncleared")
+    );
+    Ok(())
+}
+
+#[test]
+fn any_name_stays_text() -> Result<(), Error> {
+    let name = "</g><a>\"'&]]>\0\u{FFFF}";
+    let nodes = [Node::new(name, (0, 0)).tags([name]), Node::new("", (1, 0))];
+    let link = Link::new(name, "").needs([name]).terrain(name);
+    let svg = draw(&Map::builder().name(name).terrain(name, 2).nodes(nodes).link(link).build()?, &Rules::new());
+    assert!(texts(&svg).iter().filter(|text| text.starts_with("</g><a>\"'&")).count() == 3, "{svg}");
+    assert!(Document::parse(&svg).unwrap().descendants().all(|node| !node.has_tag_name("a")));
+    Ok(())
+}
+
+#[test]
+fn labels_never_overlap_or_leave_the_picture() -> Result<(), Error> {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let nodes = (0..600).map(|n| Node::new(format!("{n:0width$}", width = rng.usize(3..16)), (rng.f64(), rng.f64())));
+    let svg = draw(&Map::builder().nodes(nodes).build()?, &Rules::new());
+    let document = Document::parse(&svg).unwrap();
+    let number = |node: roxmltree::Node, name| node.attribute(name).unwrap().parse::<f64>().unwrap();
+    let mut boxes: Vec<[f64; 4]> = Vec::new();
+    for text in document.descendants().filter(|node| node.has_attribute("text-anchor")) {
+        // The digits of DejaVu Sans, the widest common font.
+        let (font, y) = (number(text, "font-size"), number(text, "y"));
+        let width = 0.636 * font * text.text().unwrap().trim().len() as f64;
+        let anchor =
+            ["start", "middle", "end"].iter().position(|&anchor| text.attribute("text-anchor") == Some(anchor));
+        let left = number(text, "x") - width * anchor.unwrap() as f64 / 2.0;
+        let own = [left, y - 0.8 * font, left + width, y + 0.2 * font];
+        assert!(own[0] >= 0.0 && own[2] <= number(document.root_element(), "width"));
+        assert!(
+            boxes.iter().all(|other| other[2] < own[0] || own[2] < other[0] || other[3] < own[1] || own[3] < other[1])
+        );
+        boxes.push(own);
+    }
+    assert!(boxes.len() > 400, "{}", boxes.len());
+    Ok(())
+}
+
+#[test]
+fn a_map_of_any_size_gives_a_picture_of_a_sensible_one() -> Result<(), Error> {
+    let pair = |far: f64| {
+        let links =
+            [Link::new("a", "b").via([(0, 0), (0, 0)]).one_way(), Link::new("a", "b").jump(), Link::new("b", "a")];
+        Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (far, far))]).links(links)
+    };
+    let board = |shape, size| Grid::from_fn(shape, size, |(column, _)| Cell::open().height(column / 50));
+    for map in [
+        Map::builder().node(Node::new("a", (5, 5))),
+        pair(0.0),
+        pair(1e-300),
+        pair(1e9),
+        pair(1e9).grid(board(Shape::Square4, (3, 3))?),
+        Map::builder().grid(board(Shape::Square4, (1, 1))?.cell_size(1e-300, 1e9)),
+        Map::builder().grid(board(Shape::HexEvenColumns, (300, 300))?),
+        Map::builder().grid(board(Shape::Square8, (20_000, 3))?.wrap_x()),
+    ] {
+        let (map, rules) = (map.build()?, Rules::new());
+        let (query, last) = (map.query(&rules), map.nodes().last().unwrap().id());
+        let range = query.range(last, 5)?;
+        let route = range.route(query, range.iter().last().unwrap().0)?;
+        let svg = Drawing::new(query).range(&range).route(&route).to_svg()?;
+        let document = Document::parse(&svg).unwrap();
+        let size =
+            ["width", "height"].map(|side| document.root_element().attribute(side).unwrap().parse::<u32>().unwrap());
+        assert!(size.iter().all(|side| (48..4400).contains(side)) && svg.len() < 200_000, "{size:?} {}", svg.len());
+        assert!(!svg.contains("NaN") && !svg.contains("inf") && !svg.contains("9223372"), "{svg}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_route_of_another_map_is_refused() -> Result<(), Error> {
+    let (map, other) = (Map::load("data/lake.ron")?, Map::load("data/lake.ron")?);
+    let route = other.route(other.id("camp")?, other.id("tower")?)?;
+    assert_eq!(Drawing::new(map.query(&Rules::new())).route(&route).to_svg(), Err(Error::NoSuchNode));
+    Ok(())
+}
