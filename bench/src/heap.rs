@@ -32,3 +32,16 @@ impl Mark {
         Some((in_use()? - self.0?).max(0.0) / 1e6)
     }
 }
+
+/// The work's result, and with the `allocations` feature how many allocations it made.
+#[cfg(feature = "allocations")]
+pub fn count_allocations<R>(work: impl FnOnce() -> R) -> (R, Option<f64>) {
+    let mut result = None;
+    let made = allocation_counter::measure(|| result = Some(work()));
+    (result.expect("the work was done"), Some(made.count_total as f64))
+}
+
+#[cfg(not(feature = "allocations"))]
+pub fn count_allocations<R>(work: impl FnOnce() -> R) -> (R, Option<f64>) {
+    (work(), None)
+}

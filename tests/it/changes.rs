@@ -202,3 +202,23 @@ fn only_an_edit_that_changes_something_bumps_the_revision() {
     map.edit(|edit| edit.set_offset(a, 1).and_then(|()| edit.set_offset(b, 1))).unwrap();
     assert_eq!(map.revision(), 1);
 }
+
+#[test]
+fn a_wall_beside_a_diagonal_between_doors_divides_the_area_wherever_it_is() {
+    for (column, row) in (0..18).flat_map(|column| (0..18).map(move |row| (column, row))) {
+        let [near, far, door, other] = [(0, 0), (1, 1), (1, 0), (0, 1)].map(|(x, y)| ((column + x) % 18, (row + y) % 18));
+        let cell = |cell| match cell {
+            _ if cell == near || cell == far => Cell::open(),
+            _ if cell == door || cell == other => Cell::open().needs(["key"]),
+            _ => Cell::wall(),
+        };
+        let grid = Grid::from_fn(Shape::Square8, (18, 18), cell).unwrap().wrap_x().wrap_y();
+        let mut map = Map::builder().grid(grid).build().unwrap();
+        let [near, far, door] = [near, far, door].map(|cell| map.cell(cell).unwrap());
+        for wall in [true, false] {
+            map.edit(|edit| edit.set_wall(door, wall)).unwrap();
+            assert_eq!(map.area(near) != map.area(far), wall, "at {column},{row}");
+            assert_eq!(map.query(&Rules::new()).reachable(near, far), Ok(!wall));
+        }
+    }
+}

@@ -35,7 +35,7 @@ impl Workload {
 
     /// The first trips: `least` on a large map, and more on a small one.
     pub fn trips(&self, options: &Options, least: usize) -> &[Trip] {
-        let count = options.count((2_000_000 / self.map.node_count()).clamp(least, MOST_TRIPS));
+        let count = options.count((2_000_000 / self.map.node_count()).max(least).min(MOST_TRIPS));
         &self.trips[..count.min(self.trips.len())]
     }
 }

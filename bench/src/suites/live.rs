@@ -1,6 +1,8 @@
-//! Large boards that change: wall edits, goals out of reach, and repairing a field.
+//! Large boards that change: wall edits, goals out of reach, many walkers, and repairing a field.
 
+use super::travel::set_out;
 use crate::Options;
+use crate::heap::Mark;
 use crate::maps::{boards, places};
 use crate::peers::flood::Flood;
 use crate::peers::{self, Flat, Router};
@@ -41,6 +43,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         stage.edits(report)?;
         stage.split(&mut narrowed, gap, report)?;
         stage.unreachable(report)?;
+        stage.walkers(report)?;
         stage.repairs(&mut narrowed, gap, report)?;
     }
     Ok(())
@@ -191,6 +194,18 @@ impl Stage<'_> {
             report.add(self.row(what, times[0]).against_any("pathfinding", times.get(1)))?;
         }
         Ok(())
+    }
+
+    /// The time to send off each of 200 walkers, and the memory that they and the map's scratch then hold.
+    fn walkers(&mut self, report: &mut Report) -> Result<()> {
+        let trips: Vec<_> =
+            (0..200).map(|_| [(); 2].map(|()| self.mainland[self.rng.usize(..self.mainland.len())])).collect();
+        let map = self.map.clone();
+        let (query, before) = (map.query(&self.rules), Mark::now());
+        let (walkers, time) =
+            timed(|| trips.iter().map(|&trip| set_out(query, trip.into(), 3.0)).collect::<Result<Vec<_>>>());
+        let (walkers, megabytes) = (walkers?, before.megabytes_since());
+        report.add(self.row("200 walkers", time / walkers.len() as f64).with("ours_mb", megabytes))
     }
 
     /// Makes and unmakes an edit at each cell, repairing the field each time. Gives both repairs' times for each.

@@ -8,6 +8,7 @@ mod prepared;
 mod routes;
 mod spread;
 mod strategies;
+mod travel;
 
 use crate::maps::Workload;
 use crate::report::Report;
@@ -38,6 +39,8 @@ pub enum Suite {
     Load,
     /// Short trips on ever larger maps.
     Local,
+    /// Walkers and picking.
+    Travel,
     /// Every suite.
     All,
 }
@@ -53,8 +56,8 @@ const ON_EACH_MAP: [(&[Suite], OnEachMap); 5] = [
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 3] =
-    [(Suite::Live, live::run), (Suite::Load, load::run), (Suite::Local, local::run)];
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 4] =
+    [(Suite::Live, live::run), (Suite::Load, load::run), (Suite::Local, local::run), (Suite::Travel, travel::run)];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let wanted = ON_EACH_MAP.iter().filter(|(suites, _)| suites.iter().any(|&suite| options.runs(suite)));
