@@ -15,7 +15,7 @@ use crate::space::Pos;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
     /// The way to the route's start, and its cost.
-    lead: Option<(Track, f64)>,
+    pub(super) lead: Option<(Track, f64)>,
     route: Route,
     smoothed: Option<Box<Smoothed>>,
     /// The goal that was asked for, which a partial route does not reach.

@@ -20,9 +20,10 @@ pub(super) struct Footing {
     pub leg: Option<Track>,
     /// Whether the game has been told that it entered the leg.
     pub announced: bool,
+    /// How it reached `node`, unless it was put there. Setting out and turning back does not change this.
     pub came_by: Option<Trace>,
-    /// Whether it was put on `node` and has reached no other, so that an uncleared stage does not hold it.
-    pub placed: bool,
+    /// The link that it last walked, if only part of the way and back.
+    pub walked: Option<Trace>,
     /// Whether `node` was someone else's to stop on when it got there.
     pub shared: bool,
     pub pos: Pos,
@@ -58,7 +59,7 @@ pub(super) fn refuge(pricing: &Pricing, map: &Map, known: [Option<NodeId>; 2], p
 impl Footing {
     pub fn on(graph: &Graph, node: u32, heading: Pos) -> Self {
         let (node, pos) = (graph.id(node), graph.pos(node));
-        Self { node, leg: None, announced: false, came_by: None, placed: true, shared: false, pos, heading }
+        Self { node, leg: None, announced: false, came_by: None, walked: None, shared: false, pos, heading }
     }
 
     /// The node that it stands on or is walking to.
@@ -135,8 +136,10 @@ impl Footing {
         self.leg = Some(leg.at(f64::from(!leg.back)));
         self.locate(pricing.graph);
         let left = if leg.back { leg.to } else { leg.from };
-        (self.node, self.leg, self.came_by) = (leg.target(), None, Some(Trace { link: leg.link, from: left }));
-        self.placed &= leg.back;
+        (self.node, self.leg, self.walked) = (leg.target(), None, Some(Trace { link: leg.link, from: left }));
+        if !leg.back {
+            self.came_by = self.walked;
+        }
         self.shared = !pricing.may_stop(self.node.index);
         self.locate(pricing.graph);
     }
@@ -153,8 +156,7 @@ impl Footing {
     /// The only way off the node, if it is an uncleared stage that the walker arrived on.
     pub fn retreat(&self, pricing: &Pricing) -> Option<Trace> {
         self.came_by.filter(|trace| {
-            !self.placed
-                && pricing.pass(self.node.index) == Err(Closed::Uncleared)
+            pricing.pass(self.node.index) == Err(Closed::Uncleared)
                 && pricing.graph.joins(trace.link, trace.from, self.node)
         })
     }
@@ -214,9 +216,10 @@ impl Footing {
         footing.head(graph, back);
         if let Some(leg) = &footing.leg {
             let share = if leg.is_glide() { leg.left() / graph.distance(leg.link.index) } else { leg.share_left() };
-            // The node's offset is still to pay in full. What a closure adds is spread along the link.
+            // The node's offset is still to pay in full. A closure's price shrinks as the usual cost does.
             let offset = pricing.enter(leg.target().index).unwrap_or(0.0);
-            cost = (step_cost(travel * share, offset) + (whole - step_cost(travel, offset)) * share).max(0.0);
+            let usual = step_cost(travel, offset);
+            cost = whole * if usual > 0.0 { step_cost(travel * share, offset) / usual } else { share };
         }
         let may_stop = self.leg.is_none() || pricing.may_stop(footing.target().index);
         Some(Way { footing, cost, onward: footing.may_go_on(pricing, None), may_stop })

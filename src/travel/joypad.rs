@@ -127,7 +127,7 @@ impl Run {
 
     /// The step to take from the node that the walker has just reached, unless it stops there.
     pub fn next(&mut self, pricing: &Pricing, footing: &Footing, push: Option<Push>) -> Option<Hop> {
-        let (graph, node, came_by) = (pricing.graph, footing.node.index, footing.came_by?);
+        let (graph, node, came_by) = (pricing.graph, footing.node.index, footing.walked?);
         let (is_junction, may_stop) = (graph.kind(node).junction, pricing.may_stop(node));
         self.moved |= graph.distance(came_by.link.index) > 0.0;
         if pricing.pass(node).is_err() || may_stop && !is_junction && push.is_none() {
@@ -205,7 +205,7 @@ impl Walker {
         } else {
             let exits = footing.exits(pricing);
             let is_stale = |exit: &Exit| {
-                footing.came_by.is_some_and(|trace| trace.from == exit.to)
+                footing.walked.is_some_and(|trace| trace.from == exit.to)
                     && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
             };
             let exit = push.choose(graph, exits.iter()).filter(|exit| !is_stale(exit));

@@ -6,7 +6,7 @@ use super::joypad::Run;
 use super::track::{Track, direction};
 use super::walker::{Plan, Walker};
 use crate::error::{Error, Result, amount};
-use crate::map::{Drift, Map, Query};
+use crate::map::{Map, Query};
 use crate::model::{Graph, Hop, NodeId, Pricing, Rules};
 use crate::space::Pos;
 use serde::{Deserialize, Serialize};
@@ -81,8 +81,8 @@ struct Leg {
     path: Path,
     share: f64,
     back: bool,
-    /// Where a smoothed line starts and ends, in columns and rows from the cells' centres.
-    drifts: [Drift; 2],
+    /// Between cells, the ends of the line that it is on: columns and rows from its cell, and the share of the other's height.
+    line: Option<[[f64; 3]; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,7 +129,7 @@ impl TryFrom<Fields> for Save {
         within("a coordinate", paths().flat_map(|path| path.middle).chain(fields.pos), [-VAST, VAST])?;
         within("a link's distance", paths().map(|path| path.distance), [0.0, VAST])?;
         within("the share of the link", fields.leg.iter().map(|leg| leg.share), [0.0, 1.0])?;
-        within("a drift", fields.leg.iter().flat_map(|leg| leg.drifts).flatten(), [-2.0, 2.0])?;
+        within("a part of the line", fields.leg.iter().filter_map(|leg| leg.line).flatten().flatten(), [-2.0, 2.0])?;
         Ok(Self(fields))
     }
 }
@@ -213,7 +213,12 @@ impl Walker {
             Some(Path::new(graph, node, hop, between(graph, node, hop.node).count()))
         };
         let leg = footing.leg.and_then(|leg| {
-            Some(Leg { path: path(leg.link, leg.to)?, share: leg.share, back: leg.back, drifts: leg.drifts() })
+            Some(Leg {
+                path: path(leg.link, leg.to)?,
+                share: leg.share,
+                back: leg.back,
+                line: leg.line().map(|ends| ends.map(Into::into)),
+            })
         });
         let trip = match (&self.plan, self.goal().map(|goal| graph.index(goal))) {
             (_, Some(Ok(goal))) => Trip::To(graph.name(goal).into()),
@@ -230,7 +235,7 @@ impl Walker {
             heading: footing.heading.into(),
             speed: self.speed,
             smoothing: self.smoothing,
-            came_by: footing.came_by.filter(|_| !footing.placed).and_then(|trace| path(trace.link, trace.from)),
+            came_by: footing.came_by.and_then(|trace| path(trace.link, trace.from)),
             leg,
             trip,
         }))
@@ -294,12 +299,13 @@ impl Save {
         let mut footing = Footing::on(graph, node, heading);
         let came_by = saved.came_by.as_ref().and_then(|path| path.find(pricing, node));
         footing.came_by = came_by.map(|hop| Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) });
-        footing.placed = came_by.is_none();
+        footing.walked = footing.came_by;
         let Some(leg) = &saved.leg else { return Ok((footing, None)) };
         let Some(hop) = leg.path.find(pricing, node) else {
             return Ok((footing, Some(Lost::Link(leg.path.other.clone()))));
         };
-        footing.leg = Some(Track::new(graph, node, hop).drifting(graph, leg.drifts).at(leg.share));
+        let track = Track::new(graph, node, hop).at(leg.share);
+        footing.leg = Some(leg.line.map_or(track, |ends| track.along(graph, ends.map(pos))));
         footing.head(graph, leg.back);
         Ok((footing, None))
     }

@@ -238,28 +238,35 @@ impl Track {
         [[start.x, start.y], [end.x - step[0], end.y - step[1]]]
     }
 
-    /// Has a glide start and end off its cells' centres.
-    pub fn drifting(mut self, graph: &Graph, [start, end]: [Drift; 2]) -> Self {
-        if let Form::Glide { step, ends } = &mut self.form
-            && [start, end] != [CENTRE; 2]
+    /// The ends of a glide.
+    pub const fn line(&self) -> Option<[Pos; 2]> {
+        if let Form::Glide { ends, .. } = self.form { Some(ends) } else { None }
+    }
+
+    /// Gives a glide other ends.
+    pub fn along(mut self, graph: &Graph, line: [Pos; 2]) -> Self {
+        if let Form::Glide { ends, .. } = &mut self.form
+            && *ends != line
         {
-            *ends = [Pos::new(start[0], start[1], 0.0), Pos::new(step[0] + end[0], step[1] + end[1], 1.0)];
+            *ends = line;
             self.measure(graph);
         }
         self
     }
 
+    /// Has a glide start and end off its cells' centres.
+    pub fn drifting(self, graph: &Graph, [start, end]: [Drift; 2]) -> Self {
+        let Form::Glide { step, .. } = self.form else { return self };
+        self.along(graph, [Pos::new(start[0], start[1], 0.0), Pos::new(step[0] + end[0], step[1] + end[1], 1.0)])
+    }
+
     /// Has it lead from the place straight to one of its nodes.
     pub fn head(&mut self, graph: &Graph, back: bool) {
         self.back = back;
-        let drifts = self.drifts();
-        if let Form::Glide { step, ends } = &mut self.form
-            && drifts[usize::from(!back)] != CENTRE
-        {
-            let here = ends[0].lerp(ends[1], self.share);
-            *ends = if back { [Pos::default(), here] } else { [here, Pos::new(step[0], step[1], 1.0)] };
-            self.share = f64::from(back);
-            self.measure(graph);
+        let Form::Glide { step, ends } = self.form else { return };
+        let (here, centres) = (ends[0].lerp(ends[1], self.share), [Pos::default(), Pos::new(step[0], step[1], 1.0)]);
+        if ends[usize::from(!back)] != centres[usize::from(!back)] {
+            *self = self.at(f64::from(back)).along(graph, if back { [centres[0], here] } else { [here, centres[1]] });
         }
     }
 

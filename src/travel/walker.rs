@@ -183,8 +183,9 @@ impl Walker {
         let (pricing, trail) = (&order.pricing, course.trail());
         pricing.graph.index(trail.start())?;
         let ways = order.footing.ways(pricing).map(|way| way.footing);
-        // A walker that is already on the first link does not go back to its start.
-        let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| trail.links().first() == Some(&leg.link)));
+        // A walker that is already on the first link does not go back to its start, unless it was planned so.
+        let first = trail.links().first().filter(|_| course.lead.is_none());
+        let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| first == Some(&leg.link)));
         let mut joins = on_first.map(|way| (way, 1)).chain(ways.map(|way| (way, 0)));
         let Some((footing, at)) = joins.find(|(way, at)| course.holds(pricing, way, *at, true)) else {
             let Footing { node, leg, .. } = order.footing;
