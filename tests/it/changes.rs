@@ -206,7 +206,8 @@ fn only_an_edit_that_changes_something_bumps_the_revision() {
 #[test]
 fn a_wall_beside_a_diagonal_between_doors_divides_the_area_wherever_it_is() {
     for (column, row) in (0..18).flat_map(|column| (0..18).map(move |row| (column, row))) {
-        let [near, far, door, other] = [(0, 0), (1, 1), (1, 0), (0, 1)].map(|(x, y)| ((column + x) % 18, (row + y) % 18));
+        let [near, far, door, other] =
+            [(0, 0), (1, 1), (1, 0), (0, 1)].map(|(x, y)| ((column + x) % 18, (row + y) % 18));
         let cell = |cell| match cell {
             _ if cell == near || cell == far => Cell::open(),
             _ if cell == door || cell == other => Cell::open().needs(["key"]),

@@ -18,4 +18,5 @@ mod samples;
 mod saving;
 mod sharing;
 mod ties;
+mod travel;
 mod warnings;

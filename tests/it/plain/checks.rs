@@ -14,7 +14,7 @@ fn reached<T>(result: downhill::Result<T>) -> Option<T> {
 }
 
 impl Judge<'_> {
-    fn cheapest(&self, from: usize, crowds: Crowds) -> Vec<Option<Best>> {
+    pub fn cheapest(&self, from: usize, crowds: Crowds) -> Vec<Option<Best>> {
         self.from(from, crowds, |step| step.cost)
     }
 

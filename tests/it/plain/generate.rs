@@ -113,6 +113,7 @@ impl Style {
             lock: self.lock(rng),
             until: if chance(rng, self.locks / 2.0) { Self::flags(rng) } else { 0 },
             tagged: chance(rng, self.heights / 2.0),
+            junction: false,
         }
     }
 

@@ -45,6 +45,7 @@ pub struct Place {
     pub lock: Lock,
     pub until: u8,
     pub tagged: bool,
+    pub junction: bool,
 }
 
 /// `Cell` and `Node` have the same setters but no trait for them.
@@ -53,6 +54,9 @@ macro_rules! described {
         let (place, mut it) = ($place, $start.offset($place.offset));
         if let Some(terrain) = place.terrain {
             it = it.terrain(terrain_name(terrain));
+        }
+        if place.junction {
+            it = it.junction();
         }
         if place.is_door() || place.tagged {
             it = it.needs(flag_names(place.lock.needs)).needs_any(flag_names(place.lock.any));

@@ -1,0 +1,157 @@
+//! Saving a walker, and opening the save on a map that has changed.
+
+use super::Scene;
+use downhill::{Dir, Error, Lost, Presence, Rules, Save};
+
+const NODES: [&str; 4] = [
+    r#"(id: "top", pos: (0, 0))"#,
+    r#"(id: "stage", pos: (8, 0), blocks_until: "won")"#,
+    r#"(id: "far", pos: (12, 0))"#,
+    r#"(id: "home", pos: (-4, 0))"#,
+];
+const LINKS: [&str; 4] = [
+    r#"(from: "top", to: "stage", via: [(0, 9), (8, 9)])"#,
+    r#"(from: "top", to: "stage", one_way: true)"#,
+    r#"(id: "lane", from: "stage", to: "far")"#,
+    r#"(from: "home", to: "top")"#,
+];
+
+/// The world without whatever mentions `lacks`, or with more in another order.
+fn world(lacks: &str, patched: bool) -> Scene {
+    let [nodes, links] = [NODES, LINKS].map(|list| {
+        let mut kept: Vec<_> = list.into_iter().filter(|item| !item.contains(lacks)).collect();
+        if patched {
+            kept.reverse();
+        }
+        kept.join(",")
+    });
+    let [node, link] = if patched {
+        [r#"(id: "new", pos: (-90, 9)),"#, r#"(from: "stage", to: "top", via: [(4, -99)]),"#]
+    } else {
+        [""; 2]
+    };
+    Scene::new(&format!(r#"name: "Hills", nodes: [{node}{nodes}], links: [{link}{links}]"#), "home")
+}
+
+fn saved(scene: &Scene) -> Save {
+    let save = scene.hero.save(scene.query()).unwrap();
+    let named = ron::ser::PrettyConfig::new().struct_names(true);
+    assert_eq!(ron::from_str(&ron::ser::to_string_pretty(&save, named).unwrap()), Ok(save.clone()));
+    assert_eq!(serde_json::from_str::<Save>(&serde_json::to_string(&save).unwrap()).unwrap(), save);
+    save
+}
+
+fn open(save: &Save, scene: &mut Scene) -> Option<Lost> {
+    let restored = save.restore(&scene.map, &mut scene.rules).unwrap();
+    scene.hero = restored.walker;
+    restored.lost
+}
+
+/// Three units into a retreat up the one-way link.
+fn retreating() -> Scene {
+    let mut scene = world("nothing", false);
+    scene.rules.set_flag("lamp");
+    scene.go("stage", 99);
+    scene.go("home", 3);
+    scene
+}
+
+#[test]
+fn a_save_opens_mid_link_with_its_way_back_after_the_map_is_reordered_and_extended() {
+    let (save, mut scene) = (saved(&retreating()), world("nothing", true));
+    scene.rules.set_presence(scene.id("new"), Presence::Blocked).set_flag("won");
+    assert_eq!((open(&save, &mut scene), save.map_name()), (None, Some("Hills")));
+    assert!(scene.rules.flags().eq(["lamp"]) && scene.rules.presence(scene.id("new")).is_some());
+    scene.assert_at(5, 0);
+    assert_eq!(scene.clone().wait(9), "top arrived:home");
+    scene.go("stage", 3);
+    assert_eq!(open(&saved(&scene), &mut scene), None);
+    assert_eq!(scene.tap("far"), Err(Error::Unreachable));
+}
+
+#[test]
+fn a_joypad_run_carries_on() {
+    let mut scene = world("nothing", false);
+    scene.press(Dir::Right);
+    scene.wait(1);
+    open(&saved(&scene), &mut scene);
+    assert_eq!(scene.wait(3), "arrived:top");
+    open(&saved(&scene), &mut scene);
+    assert_eq!(scene.wait(3), "");
+}
+
+#[test]
+fn when_its_place_is_gone_it_falls_back_to_a_node_and_says_so() {
+    let save = saved(&retreating());
+    let fall = |save: &Save, lacks: &str| {
+        let mut scene = world(lacks, false);
+        (open(save, &mut scene), scene.name(scene.hero.node()), scene.wait(99))
+    };
+    assert_eq!(fall(&save, "one_way"), (Some(Lost::Link("top".into())), "stage".into(), "top arrived:home".into()));
+    assert_eq!(fall(&save, "stage"), (Some(Lost::Node("stage".into())), "top".into(), "arrived:home".into()));
+
+    let mut placed = world("nothing", false);
+    placed.hero.place(&placed.map, placed.id("far")).unwrap();
+    assert_eq!(fall(&saved(&placed), "far"), (Some(Lost::Node("far".into())), "stage".into(), String::new()));
+    placed.hero.place(&placed.map, placed.id("stage")).unwrap();
+    placed.tap("far").unwrap();
+    assert_eq!(fall(&saved(&placed), "far"), (None, "stage".into(), "blocked:stage".into()));
+}
+
+const FIXTURE: &str = include_str!("../../fixtures/save_v1.ron");
+
+#[test]
+fn version_1_opens_as_ron_and_as_json() {
+    let save: Save = ron::from_str(FIXTURE).unwrap();
+    assert_eq!(serde_json::from_str::<Save>(include_str!("../../fixtures/save_v1.json")).unwrap(), save);
+    let mut scene = Scene::new(
+        r#"name: "Meadow", grid: (shape: Square4, rows: ["....", "...."]), nodes: [(id: "hut", pos: (-2, 0.5))],
+        links: [(id: "porch", from: "hut", to: "0,0", distance: 2)]"#,
+        "hut",
+    );
+    assert_eq!(open(&save, &mut scene), None);
+    assert!(scene.rules.flags().eq(["key", "lamp"]) && save.map_name() == scene.map.name());
+    scene.assert_at(1, 0.625);
+    assert_eq!((scene.hero.speed(), scene.hero.goal()), (2.0, Some(scene.id("3,1"))));
+    assert_eq!(scene.wait(1.4), "1,0 2,0 2,1 arrived:3,1");
+    for trip in ["Standing", "Stopping", "Running"] {
+        assert!(ron::from_str::<Save>(&FIXTURE.replace(r#"To("3,1")"#, trip)).is_ok());
+    }
+}
+
+#[test]
+fn a_later_version_is_refused_by_name_whatever_else_has_changed() {
+    let from_ron = ron::from_str::<Save>("(version: 2, node: 7, wings: true)").unwrap_err().to_string();
+    let from_json = serde_json::from_str::<Save>(r#"{"flock": [], "version": 2, "node": 7}"#).unwrap_err().to_string();
+    assert!([from_ron, from_json].iter().all(|error| error.contains("the save is version 2")));
+}
+
+#[test]
+fn numbers_that_no_walker_could_have_are_refused() {
+    for (good, bad, says) in [
+        ("speed: 2.0", "speed: -1.0", "speed"),
+        ("speed: 2.0", "speed: NaN", "speed"),
+        ("share: 0.5", "share: 1.5", "share"),
+        ("share: 0.5", "share: NaN", "share"),
+        ("pos: (1.0", "pos: (inf", "coordinate"),
+        ("middle: (1.0", "middle: (1e300", "coordinate"),
+        ("heading: (0.97", "heading: (5.97", "heading"),
+        ("distance: 2.0", "distance: -2.0", "distance"),
+        ("(1.0, 0.25", "(1.0, 1e9", "line"),
+        ("version: 1", "version: 0", "version 0"),
+        ("version: 1,", "", "version"),
+    ] {
+        let error = ron::from_str::<Save>(&FIXTURE.replace(good, bad)).unwrap_err().to_string();
+        assert!(error.contains(says), "{bad}: {error}");
+    }
+}
+
+#[test]
+fn a_failed_restore_leaves_the_rules_alone() {
+    let (save, scene, other) = (saved(&retreating()), world("nothing", false), world("nothing", false));
+    let mut rules = Rules::new();
+    rules.set_flag("won").set_presence(other.id("top"), Presence::Blocked);
+    let before = rules.clone();
+    assert_eq!(save.restore(&scene.map, &mut rules).unwrap_err(), Error::NoSuchNode);
+    assert_eq!(rules, before);
+}

@@ -1,0 +1,371 @@
+//! Random taps, pushes, edits, changes of rules, saves and time steps, held to the plain model.
+
+use super::gap_to_line;
+use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Setup, Style, Traveller, Twin, for_seeds};
+use downhill::{
+    Course, Dir, Error, Event, LinkId, LinkRef, Map, NodeId, Pos, Presence, Query, Rules, Save, Shape, Stick, Walker,
+};
+use fastrand::Rng;
+
+/// A walker, and what its events have said of it.
+#[derive(Clone)]
+struct Watched {
+    walker: Walker,
+    node: NodeId,
+    entered: Option<LinkId>,
+    came_by: Option<(LinkId, NodeId)>,
+}
+
+impl Watched {
+    fn new(walker: Walker) -> Self {
+        Self { node: walker.node(), walker, entered: None, came_by: None }
+    }
+
+    /// The link that an uncleared stage lets it leave by, if it is held on one.
+    fn retreat(&self, twin: &Twin, traveller: &Traveller) -> Option<(LinkId, NodeId)> {
+        let until = twin.world.places[twin.places[&self.node]].until;
+        self.came_by.filter(|&(link, from)| {
+            let joins = twin
+                .map
+                .link(link)
+                .is_ok_and(|link| [(link.from(), link.to()), (link.to(), link.from())].contains(&(from, self.node)));
+            joins && until != 0 && until & traveller.flags == 0 && !twin.world.places[twin.places[&from]].wall
+        })
+    }
+
+    /// Whether the plain model has the step from its node open. The way back may be against a one-way link.
+    fn is_open(&self, judge: &Judge, link: LinkId, to: NodeId) -> bool {
+        let (twin, places) = (judge.twin, [self.node, to].map(|node| judge.twin.places[&node]));
+        judge.step(places[0], places[1], link).is_some()
+            || self.came_by.is_some_and(|(back, _)| back == link) && {
+                let mut world = twin.world.clone();
+                world.ways.iter_mut().for_each(|way| way.one_way = false);
+                let by_link = |way: Option<usize>| way.is_some_and(|way| twin.links[&way] == link);
+                judge.traveller.moves(&world).iter().any(|step| [step.from, step.to] == places && by_link(step.way))
+            }
+    }
+
+    /// Checks events against a judge whose traveller does not see the walker's own mark.
+    fn hear(&mut self, judge: &Judge, events: &[Event]) {
+        let (twin, traveller) = (judge.twin, judge.traveller);
+        for &event in events {
+            match event {
+                Event::Entered { link, from, to } => {
+                    assert_eq!(from, self.node);
+                    assert!(self.is_open(judge, link, to), "it entered a closed step");
+                    assert!(self.retreat(twin, traveller).is_none_or(|(back, _)| back == link), "it skipped a stage");
+                    self.entered = Some(link);
+                }
+                Event::Passed(node) | Event::Arrived(node) | Event::Blocked(node) if node != self.node => {
+                    let link = self.entered.take().unwrap();
+                    assert!(self.is_open(judge, link, node), "it passed a closed gate");
+
+                    (self.came_by, self.node) = (Some((link, self.node)), node);
+                    // On a field it can touch an uncleared stage and retreat at once.
+                    let may_leave =
+                        traveller.can_pass(&twin.world, twin.places[&node]) || self.retreat(twin, traveller).is_some();
+                    assert!(event != Event::Passed(node) || may_leave);
+                }
+                Event::Displaced(node) if node != self.node => *self = Self { node, ..Self::new(self.walker.clone()) },
+                _ => {}
+            }
+        }
+    }
+}
+
+/// How far a walker is from where it should be: on its node, on its link's line, or between its two cells.
+fn straying(twin: &Twin, walker: &Walker) -> f64 {
+    let (map, pos, node) = (&twin.map, walker.position(), twin.map.node(walker.node()).unwrap());
+    match walker.link().map(|link| map.link(link)) {
+        Some(Ok(link)) if link.name().is_some() && !link.is_jump() => {
+            link.points().zip(link.points().skip(1)).map(|line| gap_to_line(pos, line.into())).fold(f64::MAX, f64::min)
+        }
+        Some(link) if link.as_ref().map_or(true, |link| link.name().is_none()) => {
+            let (layout, [x, y]) = (map.layout().unwrap(), map.axes().ground(pos));
+            let near: Vec<_> = layout.neighbours(node.cell().unwrap()).chain(node.cell()).collect();
+            let under = [(1e-9, 2e-9), (-1e-9, -2e-9), (2e-9, -1e-9), (-2e-9, 1e-9)]
+                .map(|(u, v)| layout.cell_at((x + u, y + v)));
+            f64::from(!under.iter().any(|cell| near.contains(cell)))
+        }
+        _ => pos.distance(node.pos()),
+    }
+}
+
+/// Lets time pass, jumps and all.
+fn run(walker: &mut Walker, query: Query, seconds: f64) -> Vec<Event> {
+    let mut events: Vec<Event> = walker.advance(query, seconds).unwrap().collect();
+    let mut told = 0;
+    while events[told..].iter().any(|event| matches!(event, Event::Jumped { .. })) && events.len() < 9999 {
+        told = events.len();
+        events.extend(walker.advance(query, 0).unwrap());
+    }
+    events
+}
+
+fn reached(events: &[Event]) -> Vec<NodeId> {
+    let node = |event: &Event| if let Event::Passed(node) | Event::Arrived(node) = event { Some(*node) } else { None };
+    events.iter().filter_map(node).collect()
+}
+
+struct Wander {
+    twin: Twin,
+    style: Style,
+    traveller: Traveller,
+    hero: Watched,
+    /// The time that a typical link takes.
+    stride: f64,
+}
+
+impl Wander {
+    fn assert_near(&self, a: Pos, b: Pos) {
+        let size = a.distance(Pos::default()) + self.stride;
+        // The two sides of a wrapped edge are one place.
+        let cells = [a, b].map(|pos| self.twin.map.cell_at(pos));
+        let is_seam = self.twin.world.board.is_some_and(|board| board.wrap != [false; 2]) && cells[0] != cells[1];
+        assert!(a.distance(b) <= 1e-4 * size || is_seam, "{a:?} is not {b:?}");
+    }
+
+    /// The traveller as the walker sees it, without its own mark.
+    fn unmarked(&self) -> Traveller {
+        let mut traveller = self.traveller.clone();
+        traveller.presences.remove(&self.twin.places[&self.hero.walker.node()]);
+        traveller
+    }
+
+    fn pass_time(&mut self, rng: &mut Rng, seconds: f64) {
+        let (unmarked, mut often) = (self.unmarked(), self.hero.walker.clone());
+        let (before, was_moving) = (self.hero.walker.node(), self.hero.walker.is_moving());
+        let is_plain = self.traveller.presences.is_empty();
+        let events = Judge::with(&self.twin, &self.traveller, |judge| {
+            let events = run(&mut self.hero.walker, judge.query, seconds);
+            if is_plain && rng.u8(..3) == 0 && events.len() < 99 {
+                assert_eq!(
+                    (0..7).flat_map(|_| run(&mut often, judge.query, seconds / 7.0)).collect::<Vec<_>>(),
+                    events
+                );
+            } else {
+                often = self.hero.walker.clone();
+            }
+            events
+        });
+        self.assert_near(often.position(), self.hero.walker.position());
+        let is_walled = self.twin.world.places[self.twin.places[&before]].wall;
+        if is_walled && !matches!(events.first(), Some(Event::Displaced(_))) {
+            // It walked on out of a cell that was walled, which then counts as the cell ahead.
+            self.hero.node = reached(&events).first().copied().unwrap_or(self.hero.walker.node());
+            self.hero = Watched::new(self.hero.walker.clone());
+        } else if is_plain || !events.iter().any(|event| matches!(event, Event::Jumped { .. })) {
+            Judge::with(&self.twin, &unmarked, |judge| self.hero.hear(judge, &events));
+        } else {
+            // After each pause the walker's own mark was another.
+            let nobody = Traveller { presences: [].into(), ..unmarked };
+            Judge::with(&self.twin, &nobody, |judge| self.hero.hear(judge, &events));
+        }
+        let walker = &self.hero.walker;
+        let ends = events.iter().filter(|event| matches!(event, Event::Arrived(_) | Event::Blocked(_))).count();
+        assert_eq!(ends, usize::from(was_moving && !walker.is_moving()));
+        assert!(self.hero.node == walker.node() && (walker.is_moving() || walker.link().is_none()));
+        if self.twin.world.places.iter().any(|place| !place.is_nowhere()) {
+            assert!(!self.twin.map.node(walker.node()).unwrap().is_wall());
+            assert!(straying(&self.twin, walker) <= 1e-6 * self.stride, "it left the links");
+        }
+        approx::assert_relative_eq!(walker.heading().distance(Pos::default()), 1.0, epsilon = 1e-9);
+        self.hero.entered = walker.link().and(self.hero.entered.or(walker.link()));
+    }
+
+    /// Taps, and checks that a copy of the walker then walks just what the preview said, in just that time.
+    fn tap(&mut self, rng: &mut Rng) {
+        let (unmarked, twin, hero) = (self.unmarked(), &self.twin, &mut self.hero);
+        let (was_standing, mut leads) = (hero.walker.link().is_none(), Vec::new());
+        let (goal, course) = Judge::with(twin, &self.traveller, |judge| {
+            let ends = [Some(hero.node), hero.walker.next_node().filter(|_| !was_standing)].into_iter().flatten();
+            leads.extend(ends.filter_map(|end| Some((end, hero.walker.preview(judge.query, end).ok()?.cost()))));
+            let goal = judge.any_place(rng);
+            let (query, id) = (judge.query, twin.id(goal));
+            let course = hero.walker.preview(query, id);
+            assert_eq!(hero.walker.barrier(query, id) == Ok(None), course.is_ok());
+            if rng.bool() || course.is_err() {
+                assert_eq!(hero.walker.travel_to(query, id), course.clone().map(drop));
+            } else {
+                hero.walker.follow(query, course.clone().unwrap()).unwrap();
+            }
+            if let (Ok(course), true) = (&course, self.traveller.presences.is_empty()) {
+                let (mut copy, time) = (hero.walker.clone(), course.length());
+                let mut events = run(&mut copy, query, time * 0.999);
+                let whole: f64 = course.links().map(|link| twin.map.link(link).map_or(2.0, LinkRef::distance)).sum();
+                // A walker within a millionth of a link of its end is there.
+                assert!(copy.is_moving() || time * 0.001 <= whole * 1e-6);
+                events.extend(run(&mut copy, query, time * 0.001_001));
+                let waypoints: Vec<_> = course.waypoints().collect();
+                assert_eq!(reached(&events), if waypoints.is_empty() { vec![id] } else { waypoints });
+            }
+            (goal, course)
+        });
+        if twin.world.places.iter().all(|place| place.is_nowhere()) {
+            return assert!(course.is_err());
+        }
+        assert!(matches!(course, Ok(_) | Err(Error::Unreachable)));
+        let may_be_anothers = self.traveller.finds(Presence::PassOnly, goal);
+        if may_be_anothers
+            || hero.retreat(twin, &unmarked).is_some()
+            || unmarked.presences.values().any(|&it| it == Presence::Occupied)
+        {
+            return;
+        }
+        // No way by either end of its link is cheaper, and from a node it is the plain model's.
+        Judge::with(twin, &unmarked, |judge| {
+            for (end, lead) in leads {
+                let place = twin.places[&end];
+                let best = judge.cheapest(place, Crowds::Count)[goal];
+                let cost = course.as_ref().ok().map(Course::cost);
+                if was_standing {
+                    judge.assert_cost(cost, best);
+                } else if let Some(best) = best.filter(|_| unmarked.can_pass(&twin.world, place)) {
+                    assert!(
+                        cost.unwrap()
+                            <= (lead + best.cost) * (1.0 + 1e-9) + 2.0 * judge.slack(best) + 1e-9 * self.stride
+                    );
+                }
+            }
+        });
+    }
+
+    /// Opens a save on a map built afresh.
+    fn save(&self, rng: &mut Rng) {
+        let walker = &self.hero.walker;
+        let save = walker.save(self.twin.map.query(&self.traveller.rules(&self.twin))).unwrap();
+        let save: Save = match rng.bool() {
+            true => ron::from_str(&ron::to_string(&save).unwrap()).unwrap(),
+            false => serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap(),
+        };
+        let fresh = Twin::new(self.twin.world.clone(), AS_BUILT);
+        let mut rules = Traveller { flags: 0, presences: [].into(), ..self.traveller.clone() }.rules(&fresh);
+        let Ok(restored) = save.restore(&fresh.map, &mut rules) else {
+            return assert!(fresh.world.places.iter().all(|place| place.is_nowhere()));
+        };
+        assert!(restored.lost.is_none() && rules.flags().eq(save.flags()));
+        assert_eq!(fresh.places[&restored.walker.node()], self.twin.places[&walker.node()]);
+        if walker.link().is_none_or(|link| self.twin.map.link(link).is_ok()) {
+            self.assert_near(restored.walker.position(), walker.position());
+        }
+        if !walker.is_moving() {
+            let old = Traveller { presences: [].into(), ..self.traveller.clone() }.rules(&self.twin);
+            let exits = |twin: &Twin, walker: &Walker, rules: &Rules| {
+                let mut places: Vec<_> =
+                    walker.exits(twin.map.query(rules)).unwrap().map(|exit| twin.places[&exit.to]).collect();
+                places.sort_unstable();
+                places
+            };
+            assert_eq!(exits(&fresh, &restored.walker, &rules), exits(&self.twin, walker, &old));
+        }
+    }
+
+    /// Sends a copy of the walker down a field, and checks that it ends as a route to the nearest goal would.
+    fn descend(&self, rng: &mut Rng) {
+        let nobody = Traveller { presences: [].into(), ..self.traveller.clone() };
+        Judge::with(&self.twin, &nobody, |judge| {
+            let (mut hero, (field, goals)) = (self.hero.clone(), judge.any_field(rng));
+            let courses = field.goals().iter().filter_map(|&goal| hero.walker.preview(judge.query, goal).ok());
+            let (in_reach, start) = (courses.count() > 0, self.twin.places[&hero.node]);
+            let is_free = hero.walker.link().is_none() && hero.retreat(&self.twin, &nobody).is_none();
+            let mut events = Vec::new();
+            for frame in 1.. {
+                events
+                    .extend(hero.walker.descend(judge.query, &field, self.stride * f64::from(frame * frame)).unwrap());
+                assert!(frame < 999, "it is stuck");
+                if !hero.walker.is_moving() {
+                    break;
+                }
+            }
+            hero.hear(judge, &events);
+            let has_arrived = matches!(events.last(), Some(Event::Arrived(node)) if field.goals().contains(node));
+            assert!(has_arrived || !in_reach && matches!(events.last(), Some(Event::Blocked(_))));
+            if is_free {
+                let cost = |event: &Event| {
+                    let Event::Entered { link, from, to } = event else { return None };
+                    judge.step(self.twin.places[from], self.twin.places[to], *link).map(|step| step.cost)
+                };
+                judge.assert_cost(
+                    has_arrived.then(|| events.iter().filter_map(cost).sum()),
+                    judge.towards(&goals)[start],
+                );
+            }
+        });
+    }
+
+    fn act(&mut self, rng: &mut Rng) {
+        let before = self.hero.walker.position();
+        let rules = self.traveller.rules(&self.twin);
+        match rng.u8(..16) {
+            0..=3 => self.tap(rng),
+            4..=6 => {
+                let dir = [Dir::Up, Dir::Down, Dir::Left, Dir::Right].get(rng.usize(..6)).copied();
+                let stick = if rng.bool() { dir.into() } else { Stick::new(rng.f64() - 0.5, rng.f64() - 0.5) };
+                Judge::with(&self.twin, &self.traveller, |judge| self.hero.walker.steer(judge.query, stick).unwrap());
+            }
+            7 => Judge::with(&self.twin, &self.traveller, |judge| {
+                match rng.choice(self.hero.walker.exits(judge.query).unwrap()) {
+                    Some(exit) => self.hero.walker.take(judge.query, exit.link).unwrap(),
+                    None => self.hero.walker.stop(),
+                }
+            }),
+            8 => self.save(rng),
+            9 => self.descend(rng),
+            10 => self.traveller.flags = rng.u8(..16),
+            11 => {
+                self.style.change(rng, &self.twin.world, &mut self.traveller);
+                let near = [Some(self.hero.node), self.hero.walker.next_node()][rng.usize(..2)].filter(|_| rng.bool());
+                let presence = [Presence::Blocked, Presence::StopOnly, Presence::PassOnly][rng.usize(..3)];
+                self.traveller.presences.extend(near.map(|node| (self.twin.places[&node], presence)));
+            }
+            12 => self.traveller.presences.clear(),
+            13 => self.hero.walker.set_smoothing(rng.bool()),
+            _ => {
+                let changes = [1, 3, 12][rng.usize(..3)];
+                self.twin.edit(rng, &self.style, changes);
+                // Whatever is asked before the walker has caught up must not panic.
+                let _ = (
+                    self.hero.walker.segments(&self.twin.map).count(),
+                    self.hero.walker.save(self.twin.map.query(&rules)),
+                );
+                return self.pass_time(rng, 0.0);
+            }
+        }
+        self.assert_near(before, self.hero.walker.position());
+        let seconds = self.stride * [0.0, rng.f64(), rng.f64(), 6.0 * rng.f64()][rng.usize(..4)];
+        self.pass_time(rng, seconds);
+    }
+}
+
+fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
+    let size = [4, 12, 40][rng.usize(..3)];
+    let mut style = Style::new(rng, size);
+    let mut world = style.world(rng, shape);
+    world.places.iter_mut().for_each(|place| place.junction = shape.is_none() && rng.u8(..3) == 0);
+    let twin = Twin::new(world, setup);
+    let Some(start) = twin.map.nodes().find(|node| !node.is_wall()) else { return };
+    let hero = Watched::new(Walker::new(&twin.map, start.id(), 1).unwrap());
+    let stride = twin.map.links().map(|link| link.distance()).fold(0.0, f64::max);
+    let stride = if shape.is_some() || stride == 0.0 { 1.0 } else { stride / 3.0 };
+    let mut wander =
+        Wander { traveller: style.traveller(rng, &twin.world), style: style.drift(rng), twin, hero, stride };
+    (0..60).for_each(|_| wander.act(rng));
+
+    Judge::with(&wander.twin, &wander.traveller, |judge| wander.hero.walker.steer(judge.query, None).unwrap());
+    wander.pass_time(rng, 1e9);
+    assert!(!wander.hero.walker.is_moving(), "it is stuck");
+}
+
+#[test]
+fn a_walker_never_leaves_the_links_passes_a_closed_gate_or_gets_stuck() {
+    for_seeds(300, |rng| wander(rng, AS_BUILT, None));
+}
+
+#[test]
+fn on_a_board_it_never_leaves_the_cells_passes_a_closed_gate_or_gets_stuck() {
+    for_seeds(200, |rng| {
+        let shape = SHAPES[rng.usize(..6)];
+        let setup = [AS_BUILT, Map::prepare][rng.usize(..2)];
+        wander(rng, setup, Some(shape));
+    });
+}
