@@ -4,6 +4,7 @@ mod embed;
 mod entries;
 mod legend;
 mod locate;
+mod quick;
 mod read;
 mod report;
 mod values;

@@ -3,7 +3,7 @@
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
 use super::locate::{self, Key};
 use super::values::{NameList, Numbers};
-use super::{VERSION, report};
+use super::{VERSION, quick, report};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::map::Map;
 use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Node, Part, Parts, Place, data};
@@ -18,16 +18,24 @@ use std::marker::PhantomData;
 pub(super) type Document<'a> = MapEntry<GridEntry<CellEntry, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
 
 pub(super) fn map(text: &str) -> Result<Map> {
+    // Only a text with this many commas can have too many nodes.
+    if text.len() > MAX_NODES && text.bytes().filter(|&byte| byte == b',').count() >= MAX_NODES {
+        survey(text)?;
+    }
+    let document = quick::read(text).map_or_else(|| parse(text), Ok)?;
+    assemble(document).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
+}
+
+fn parse(text: &str) -> Result<Document<'_>> {
     survey(text)?;
-    let document = data::options().from_str(text).map_err(|error| {
+    data::options().from_str(text).map_err(|error| {
         // What a later version adds would be blamed in its place.
         let later = locate::find(text, &[Key::Field("version")]).and_then(|found| {
             let cause = check_version(text[found.value.clone()].parse().ok()?).err()?;
             Some(report::at(text, found.value, cause))
         });
         later.unwrap_or_else(|| report::syntax(text, error))
-    })?;
-    assemble(document).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
+    })
 }
 
 /// Refuses what is past a limit while that takes no memory: deep nesting, and too many nodes or rows.

@@ -26,9 +26,9 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Data {
 
 /// Checks text that should be one RON value.
 pub(crate) fn parse(text: &str) -> Data {
-    let text = tidy(text)?;
-    options().from_str::<IgnoredAny>(&text).map_err(|error| unfit(error.code))?;
-    Ok(text)
+    let tidy = tidy(text)?;
+    options().from_str::<IgnoredAny>(text).map_err(|error| unfit(error.code))?;
+    Ok(tidy)
 }
 
 fn unfit(error: ron::Error) -> Error {
