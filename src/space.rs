@@ -199,6 +199,11 @@ impl Axes {
     }
 }
 
+/// The cosine up to a right angle, by its series, because the standard one differs between platforms.
+pub(crate) fn cos(angle: f64) -> f64 {
+    (1..=9).rev().fold(1.0, |rest, k| 1.0 - rest * angle * angle / f64::from(2 * k * (2 * k - 1)))
+}
+
 /// A joypad direction, as seen on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Dir {

@@ -52,12 +52,7 @@ impl Map {
     /// # Errors
     /// [`Error::File`], with the line at fault.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        error::text_size(bytes.len() as u64).map_err(|error| report::in_file(error, None))?;
-        Self::from_ron(str::from_utf8(bytes).map_err(|_| {
-            let valid = without_mark(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-            let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
-            report::at(valid, valid.len()..valid.len(), cause)
-        })?)
+        Self::from_ron(as_text(bytes)?)
     }
 
     /// The text of a file that loads as an equal map. It has all but the comments and layout of the original.
@@ -91,6 +86,15 @@ impl FromStr for Map {
     fn from_str(text: &str) -> Result<Self> {
         Self::from_ron(text)
     }
+}
+
+fn as_text(bytes: &[u8]) -> Result<&str> {
+    error::text_size(bytes.len() as u64).map_err(|error| report::in_file(error, None))?;
+    str::from_utf8(bytes).map_err(|_| {
+        let valid = without_mark(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
+        report::at(valid, valid.len()..valid.len(), cause)
+    })
 }
 
 fn without_mark(text: &str) -> &str {

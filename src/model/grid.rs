@@ -38,7 +38,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn sized(shape: Shape, (columns, rows): (usize, usize)) -> Result<Self> {
+    pub(crate) fn sized(shape: Shape, (columns, rows): (usize, usize)) -> Result<Self> {
         let count = columns.saturating_mul(rows);
         error::size(count, 0)?;
         if count == 0 {

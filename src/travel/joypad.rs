@@ -7,7 +7,7 @@ use super::walker::{Order, Plan, Walker};
 use crate::error::{Error, Result, amount, number};
 use crate::map::Query;
 use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
-use crate::space::{Dir, Pos};
+use crate::space::{Dir, Pos, cos};
 
 /// How a pad or an analogue stick is held. A [`Dir`] converts to it, and so does `Option<Dir>`.
 ///
@@ -68,11 +68,6 @@ impl From<Option<Dir>> for Stick {
     fn from(dir: Option<Dir>) -> Self {
         Self { vector: dir.map_or([0.0; 2], aim_of), ..Self::new(0, 0) }
     }
-}
-
-/// The cosine up to a right angle, by its series, because the standard one differs between platforms.
-fn cos(angle: f64) -> f64 {
-    (1..=9).rev().fold(1.0, |rest, k| 1.0 - rest * angle * angle / f64::from(2 * k * (2 * k - 1)))
 }
 
 /// A stick that is out of its dead zone.
