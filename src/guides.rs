@@ -2,3 +2,7 @@
 
 #[doc = include_str!("../docs/file-format.md")]
 struct FileFormat;
+
+#[cfg(feature = "tiled")]
+#[doc = include_str!("../docs/tiled.md")]
+struct Tiled;

@@ -23,6 +23,8 @@ pub use check::{Concern, Warning};
 #[cfg(feature = "svg")]
 pub use draw::Drawing;
 pub use error::{Error, FileError, Result};
+#[cfg(feature = "tiled")]
+pub use format::tiled::{Imported, TiledImport};
 pub use grid::{Layout, Shape};
 pub use map::LinkPoint;
 pub use map::{

@@ -7,6 +7,8 @@ mod locate;
 mod quick;
 mod read;
 mod report;
+#[cfg(feature = "tiled")]
+pub(crate) mod tiled;
 mod values;
 mod write;
 

@@ -18,5 +18,7 @@ mod samples;
 mod saving;
 mod sharing;
 mod ties;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod travel;
 mod warnings;

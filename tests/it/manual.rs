@@ -1,9 +1,9 @@
-//! The RON and shell snippets of the file format's and the command line's pages do what they show.
+//! The RON and shell snippets of the pages on the file format, the command line and Tiled do what they show.
 
 use downhill::{Error, Map};
 
 /// The fenced blocks of one language.
-fn blocks<'a>(page: &'a str, language: &'a str) -> Vec<&'a str> {
+pub fn blocks<'a>(page: &'a str, language: &'a str) -> Vec<&'a str> {
     let fenced = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let blocks: Vec<_> = fenced.filter(|(tag, _)| tag.trim() == language).map(|(_, text)| text).collect();
     assert!(!blocks.is_empty(), "no {language}");
@@ -29,15 +29,21 @@ fn the_commands_print_what_is_shown() {
         text.lines().filter_map(|line| line.split("expanded").next()).collect()
     }
     let folder = tempfile::tempdir().unwrap();
-    let sessions = blocks(include_str!("../../docs/command-line.md"), "console");
+    let pages = [include_str!("../../docs/command-line.md"), include_str!("../../docs/tiled.md")];
+    let sessions = pages.map(|page| blocks(page, "console")).concat();
     for (line, shown) in
         sessions.iter().flat_map(|session| session.split("$ ").filter_map(|call| call.split_once('\n')))
     {
         let (input, call) = line.split_once("downhill ").unwrap();
         let input = input.split('\'').nth(1).unwrap_or_default().replace("\\t", "\t").replace("\\n", "\n");
         let is_picture = |word: &str| std::path::Path::new(word).extension().is_some_and(|kind| kind == "svg");
-        let place =
-            |word: &str| if is_picture(word) { folder.path().join(word).display().to_string() } else { word.into() };
+        let place = |word: &str| {
+            if is_picture(word) || call.ends_with(&format!("-o {word}")) {
+                folder.path().join(word).display().to_string()
+            } else {
+                word.into()
+            }
+        };
         let words: Vec<String> = call.split_whitespace().map(place).collect();
         let ran = crate::cli::run_with(&words.iter().map(String::as_str).collect::<Vec<_>>(), &input);
         assert_eq!(promised(&(ran.out + &ran.err)), promised(shown), "{line}");

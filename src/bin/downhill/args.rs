@@ -1,6 +1,6 @@
 //! The subcommands, and the options that they share.
 
-use crate::{check, draw, range, route};
+use crate::{check, draw, import, range, route};
 use clap::{Args, Parser};
 use downhill::{Map, Multiplier, Presence, Rules};
 use std::path::PathBuf;
@@ -17,6 +17,8 @@ pub enum Command {
     Check(check::Options),
     /// Draws a map as SVG
     Draw(draw::Options),
+    /// Makes a map file from a map made in Tiled
+    Import(import::Options),
 }
 
 /// A map, and the rules of one traveller on it.
@@ -37,7 +39,7 @@ pub struct Scene {
 
 const RULES: &str = "Rules, each repeatable";
 
-fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
+pub fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
     let (name, multiplier) = text.rsplit_once('=').ok_or("expected a name, `=` and a multiplier, such as mud=3")?;
     let multiplier = match multiplier {
         "blocked" => Multiplier::Blocked,

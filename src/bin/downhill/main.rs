@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod draw;
+mod import;
 mod output;
 mod range;
 mod route;
@@ -36,6 +37,7 @@ fn run(out: &mut impl Write) -> Result<Status, Failure> {
         Ok(Command::Range(args)) => range::run(&args, out),
         Ok(Command::Check(args)) => check::run(&args, out),
         Ok(Command::Draw(args)) => draw::run(&args),
+        Ok(Command::Import(args)) => import::run(&args),
         Err(usage) if usage.use_stderr() => {
             complain(usage.to_string().trim_end());
             Ok(Status::BadInput)

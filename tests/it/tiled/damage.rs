@@ -1,0 +1,143 @@
+//! Files that are old, odd or damaged either import or are refused with their cause.
+
+use super::*;
+use downhill::Error;
+
+fn refusal(files: &[(&str, &str)]) -> String {
+    import_files(&TiledImport::new(), files).unwrap_err().to_string()
+}
+
+#[test]
+fn a_layout_that_is_not_supported_is_named() {
+    for layout in ["isometric", "staggered", "oblique"] {
+        let text = tmx_with(&format!("orientation='{layout}'"), &row("Ground", "1,1,1,1"));
+        assert_refused(&TiledImport::new(), &text, &format!("map.tmx:2:1: {layout} maps are not supported"));
+    }
+}
+
+#[test]
+fn what_tiled_opens_is_imported() {
+    let ground = row("Ground", "1,1,0,1");
+    let with_set =
+        |set: &str| tmx(&format!("<tileset firstgid='1' tilewidth='32' tileheight='32' {set}</tileset>{ground}"));
+    for text in [
+        format!("\u{FEFF}{}", tmx(&ground).replace('\n', "\r\n")),
+        tmx(&ground).replace("<map version='1.10'", "<!DOCTYPE map SYSTEM 'map.dtd'><!-- old --><map"),
+        tmx(&format!(
+            "<editorsettings><map/></editorsettings><imagelayer><image source='gone.png'/></imagelayer>{ground}"
+        )),
+        tmx(&format!("<tileset firstgid='1' source=':/automap-tiles.tsx'></tileset>{ground}")),
+        with_set("><image source='gone.png'/>"),
+        with_set("><tile id='0'><image format='png'><data encoding='base64'>AAAA</data></image></tile>"),
+        with_set("tilecount='4294967295' margin='99'><image source='a.png' width='1' height='1'/>"),
+        with_set("><wangsets><wangset name='old'><wangtile tileid='0' wangid='0x1010'/></wangset></wangsets>"),
+    ] {
+        assert_eq!(walls(&import(&text).map), "..#.", "{text}");
+    }
+}
+
+#[test]
+fn damage_is_refused_with_its_line() {
+    let data = |data: &str| tmx(&format!("<layer name='G' width='4' height='1'>\n{data}</layer>"));
+    for (text, says) in [
+        (String::new(), "1:1: this is no file of Tiled's"),
+        ("{\"tiledversion\": 1}".into(), "1:1: this is JSON"),
+        ("<tileset/>".into(), "1:1: expected root element <map>"),
+        (tmx("<group>").replace("</map>", ""), "the file ends early, inside <group>"),
+        (tmx("<group>"), "4:1: this is not valid XML"),
+        (tmx(""), "2:1: the map has no tile layers"),
+        (tmx_with("width='-1'", ""), "2:1: error parsing attribute 'width'"),
+        (tmx_with("tilewidth='0'", &row("G", "1,1,1,1")), "2:1: tiles of 0 by 32 pixels are too small"),
+        (tmx("<tileset firstgid='1' tilewidth='wide'/>"), "3:1: an attribute of this tag is missing or invalid"),
+        (tmx("<objectgroup>\n<object x='1' x='2'/></objectgroup>"), r#"4:1: duplicate attribute "x""#),
+        (tmx("<objectgroup>\n<object x='left'/></objectgroup>"), "4:1: error parsing optional attribute 'x'"),
+        (tmx("<objectgroup>\n<object x='NaN'/></objectgroup>"), "4:1: a coordinate must be a finite number"),
+        (tmx("<objectgroup>\n<object rotation='1e30'/></objectgroup>"), "4:1: the rotation is 1e30, past the limit"),
+        (
+            data("<data encoding='csv'>1,1,1</data>"),
+            r#"4:1: layer "G": there should be 4 by 1 tiles here, but there are 3"#,
+        ),
+        (data("<data encoding='csv'>1,1,x,1</data>"), r#""x" is no tile's number"#),
+        (data("<data encoding='base64'>?</data>"), "the tile data is damaged"),
+        (data("<data encoding='base64' compression='zstd'>AAAA</data>"), "the tile data is damaged"),
+        (data("<data encoding='base64' compression='lzma'/>"), r#"4:1: unknown compression "lzma""#),
+        // This would unpack to 1 MiB.
+        (
+            data(
+                "<data encoding='base64' compression='zstd'>KLUv/QA4AgAQAAIAEAACABAAAgAQAAIAEAACABAAAgAQAAMAEAA=</data>",
+            ),
+            "but there are more",
+        ),
+    ] {
+        assert_refused(&TiledImport::new(), &text, says);
+    }
+    let latin = TiledImport::new().load_with("map.tmx", |_| Ok(b"<map name='\xE9'/>".into()));
+    assert!(latin.unwrap_err().to_string().starts_with("map.tmx:1:12: this is not UTF-8"));
+}
+
+#[test]
+fn a_fault_in_another_file_points_into_that_file() {
+    let map = ("map.tmx", &tmx("<tileset firstgid='1' source='set.tsx'/>")[..]);
+    assert!(refusal(&[map]).starts_with("map.tmx:3:1: cannot read set.tsx"));
+    for set in ["<tileset tilewidth='1' tileheight='1'>\n<tile/></tileset>", "<tileset>\n</tile>"] {
+        assert!(refusal(&[map, ("set.tsx", set)]).starts_with("set.tsx:2:1: "), "{set}");
+    }
+    assert!(matches!(TiledImport::new().load("missing.tmx"), Err(Error::Io { .. })));
+}
+
+#[test]
+fn a_tileset_that_is_a_folder_is_not_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("map.tmx"), tmx("<tileset firstgid='1' source='.'/>")).unwrap();
+    assert!(
+        TiledImport::new().load(folder.path().join("map.tmx")).unwrap_err().to_string().contains("it is not a file")
+    );
+}
+
+#[test]
+fn files_that_name_each_other_come_to_an_end() {
+    let files = [
+        ("map.tmx", &tmx(&objects("Nodes", &["<object name='a' template='t.tx'/>".into()]))[..]),
+        ("t.tx", "<template><tileset firstgid='1' source='s.tsx'/><object template='t.tx'/></template>"),
+        (
+            "s.tsx",
+            "<tileset tilewidth='1' tileheight='1'><tile id='0'><objectgroup><object template='t.tx'/></objectgroup></tile></tileset>",
+        ),
+    ];
+    assert_eq!(names(&import_files(&TiledImport::new(), &files).unwrap().map), ["a"]);
+    assert_refused(
+        &TiledImport::new(),
+        &tmx("<tileset firstgid='1' source='map.tmx'/>"),
+        "expected root element <tileset>",
+    );
+}
+
+#[test]
+fn nesting_is_limited() {
+    let nested = |depth| tmx(&("<group>".repeat(depth) + &row("Ground", "1,1,1,1") + &"</group>".repeat(depth)));
+    assert_eq!(walls(&import(&nested(61)).map), "....");
+    for depth in [62, 100_000] {
+        assert_refused(&TiledImport::new(), &nested(depth), "limit of 64 on nesting");
+    }
+}
+
+#[test]
+fn a_template_counts_towards_the_limit_on_text_at_each_use() {
+    let template = format!("<template><object/></template>{}", " ".repeat(1 << 20));
+    let map = tmx(&objects("Nodes", &vec!["<object template='t.tx'/>".into(); 513]));
+    assert!(refusal(&[("map.tmx", &map), ("t.tx", &template)]).contains("512 MiB"));
+}
+
+#[test]
+fn no_cut_or_lost_byte_of_a_sample_causes_a_panic() {
+    for sample in [include_str!("../../../data/tiled/marsh.tmx"), include_str!("../../../data/tiled/cellar.tmx")] {
+        let outcome = |text: &str| import_files(&TiledImport::new(), &[("map.tmx", text)]);
+        for at in 0..sample.rfind("</map>").unwrap() {
+            assert!(matches!(outcome(&sample[..at]), Err(Error::File(_))), "{at}");
+            assert!(
+                matches!(outcome(&[&sample[..at], &sample[at + 1..]].concat()), Ok(_) | Err(Error::File(_))),
+                "{at}"
+            );
+        }
+    }
+}
