@@ -1,7 +1,7 @@
 //! What queries allocate. It is a test crate of its own because it replaces the allocator.
 
 use allocation_counter::measure;
-use downhill::{Cell, Goals, Grid, Link, Map, Node, NodeId, Presence, Query, Rules, Shape, Step, Strategy};
+use downhill::{Cell, Goals, Grid, Link, Map, Node, NodeId, Presence, Query, Rules, Shape, Step, Strategy, Walker};
 use fastrand::Rng;
 
 fn board(shape: Shape, side: usize) -> Map {
@@ -95,4 +95,23 @@ fn a_waiting_search_holds_no_memory_the_size_of_the_map() {
         measure(|| drop(search.insert(begin().unwrap()).advance(map.query(&rules), 50))).bytes_current
     });
     assert!(held[1] <= 2 * held[0] && held[0] < 200_000, "{held:?}");
+}
+
+#[test]
+fn ten_thousand_walkers_advance_with_no_allocation() {
+    let (map, rules, mut rng) = (graph(), Rules::new(), Rng::with_seed(4));
+    let (query, nodes) = (map.query(&rules), map.nodes().map(downhill::NodeRef::id).collect::<Vec<_>>());
+    let mut set_out = || {
+        let mut walker = Walker::new(&map, *rng.choice(&nodes)?, 2).ok()?;
+        walker.travel_to(query, *rng.choice(&nodes)?).ok().map(|()| walker)
+    };
+    let mut walkers: Vec<Walker> = std::iter::repeat_with(&mut set_out).flatten().take(10_000).collect();
+    let mut events = 0;
+    let made = measure(|| {
+        for _ in 0..60 {
+            events +=
+                walkers.iter_mut().map(|walker| walker.advance(query, 1.0 / 60.0).unwrap().count()).sum::<usize>();
+        }
+    });
+    assert!(events > 20_000 && made.count_total == 0, "{events} events, {made:?}");
 }

@@ -48,7 +48,9 @@ fn hexx(flat: &Flat) -> Option<Router<'_>> {
         (table[place(hex)], numbers[place(hex)]) = (costs[number], number as u32);
     }
     let search = move |from, to| {
-        hexx::algorithms::a_star(hex(from), hex(to), |_, next| Some(table[place(next)]).filter(|&cost| cost > 0))
+        // It also asks the cost from the start to itself, and a start may be a cell that cannot be entered.
+        let cost = |here, next| Some(table[place(next)]).filter(|&cost| cost > 0 || here == next);
+        hexx::algorithms::a_star(hex(from), hex(to), cost)
     };
     Some(Router::numbered("hexx", flat, search, move |path| path.into_iter().map(|hex| numbers[place(hex)]).collect()))
 }

@@ -91,9 +91,10 @@ impl Stage<'_> {
     /// The map with a wall down its middle, and the one gap in that wall.
     fn with_one_gap(&self) -> Result<(Map, NodeId)> {
         let (mut map, (columns, rows)) = (self.map.clone(), self.map.layout().context("no board")?.size());
-        let column = columns / 2 / boards::ROOM as i32 * boards::ROOM as i32 + 5;
-        let wall = (0..rows).map(|row| map.cell((column, row))).collect::<Result<Vec<_>, _>>()?;
-        let gap = self.crossing()?.into_iter().find(|cell| wall.contains(cell)).context("no route crosses")?;
+        let column_of = |cell: NodeId| cell.index() as i32 % columns;
+        let inside_rooms = self.crossing()?.into_iter().filter(|&cell| column_of(cell) % boards::ROOM as i32 == 5);
+        let gap = inside_rooms.min_by_key(|&cell| column_of(cell).abs_diff(columns / 2)).context("no route crosses")?;
+        let wall = (0..rows).map(|row| map.cell((column_of(gap), row))).collect::<Result<Vec<_>, _>>()?;
         map.edit(|edit| wall.iter().try_for_each(|&cell| edit.set_wall(cell, cell != gap)))?;
         Ok((map, gap))
     }
