@@ -17,6 +17,8 @@ pub type Trip = (NodeId, NodeId);
 pub struct Workload {
     pub name: String,
     pub map: Map,
+    /// The flags that clear every stage, since no peer knows of a node that can be entered but not left.
+    pub rules: Rules,
     /// In random order, each with a route.
     trips: Vec<Trip>,
     /// The same map without its pipe and favoured node.
@@ -26,11 +28,14 @@ pub struct Workload {
 impl Workload {
     /// A workload of trips between random nodes.
     pub fn new(name: &str, map: Map, rng: &mut Rng) -> Self {
-        let (places, rules) = (places(&map), Rules::new());
+        let (places, mut rules) = (places(&map), Rules::new());
+        for flag in map.nodes().flat_map(|node| node.blocks_until()) {
+            rules.set_flag(flag);
+        }
         let pairs = (0..4 * MOST_TRIPS).filter_map(|_| Some((*rng.choice(&places)?, *rng.choice(&places)?)));
         let has_route = |&(from, to): &Trip| from != to && map.query(&rules).reachable(from, to) == Ok(true);
         let trips = pairs.filter(has_route).take(MOST_TRIPS).collect();
-        Self { name: name.into(), map, trips, without_shortcuts: None }
+        Self { name: name.into(), map, rules, trips, without_shortcuts: None }
     }
 
     /// The first trips: `least` on a large map, and more on a small one.

@@ -15,7 +15,7 @@ pub use flat::Flat;
 use crate::maps::Trip;
 use crate::race::time_each;
 use anyhow::Result;
-use downhill::{Map, NodeId, Query, Route};
+use downhill::{NodeId, Query, Route};
 
 pub trait Finder {
     /// The microseconds that it takes to find all these routes.
@@ -63,10 +63,6 @@ impl<'a> Router<'a> {
     ) -> Self {
         let ids = move |result| flat.path(&numbers(result));
         Self::new(name, move |(from, to)| search(flat.number(from), flat.number(to)), ids)
-    }
-
-    pub fn map(name: &'static str, map: &'a Map) -> Self {
-        Self::new(name, |(from, to)| map.route(from, to).ok(), |route: Route| route.nodes().to_vec())
     }
 
     pub fn query(name: &'static str, query: Query<'a>) -> Self {

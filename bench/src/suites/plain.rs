@@ -6,17 +6,17 @@ use crate::maps::{Workload, places};
 use crate::peers::{self, Flat, Router};
 use crate::report::Report;
 use anyhow::Result;
-use downhill::{Map, NodeId, Route, Rules};
+use downhill::{Map, NodeId, Route};
 
 pub fn run(options: &Options, workload: &Workload, report: &mut Report) -> Result<()> {
-    let (map, rules) = (&workload.map, Rules::new());
-    let flat = Flat::new(map, &rules);
-    let mut routers = vec![Router::map("downhill", map)];
+    let (map, rules) = (&workload.map, &workload.rules);
+    let flat = Flat::new(map, rules);
+    let mut routers = vec![Router::query("downhill", map.query(rules))];
     routers.extend(workload.without_shortcuts.as_ref().map(|twin| on_twin(map, twin)));
     if !options.ours {
         routers.extend(peers::plain::all(map, &flat));
     }
-    let (judge, trips) = (map.query(&rules), workload.trips(options, 200));
+    let (judge, trips) = (map.query(rules), workload.trips(options, 200));
     let contest = Contest { suite: "plain", workload: &workload.name, judge, trips, rounding: 1.0 / flat.unit };
     contest.hold(options, &mut routers, report)
 }

@@ -6,7 +6,7 @@ use crate::peers::Flat;
 use crate::race::{median, race, time_each};
 use crate::report::{Report, Row};
 use anyhow::{Result, ensure};
-use downhill::{NodeId, Rules};
+use downhill::NodeId;
 use pathfinding::prelude::{dijkstra_all, dijkstra_reach};
 use std::collections::HashMap;
 
@@ -15,8 +15,8 @@ type Reached = (u32, Option<u32>, u32);
 
 /// Ranges of about 70, 500 and 5,000 nodes.
 pub fn range(options: &Options, workload: &Workload, report: &mut Report) -> Result<()> {
-    let (map, rules) = (&workload.map, Rules::new());
-    let (query, flat) = (map.query(&rules), Flat::new(map, &rules));
+    let (map, rules) = (&workload.map, &workload.rules);
+    let (query, flat) = (map.query(rules), Flat::new(map, rules));
     let reach = |from: NodeId| {
         let reached = dijkstra_reach(&flat.number(from), |&node| flat.steps(node));
         reached.map(|item| (item.node, item.parent, item.total_cost))
@@ -52,8 +52,8 @@ pub fn range(options: &Options, workload: &Workload, report: &mut Report) -> Res
 
 /// The cost from every node to one goal.
 pub fn field(options: &Options, workload: &Workload, report: &mut Report) -> Result<()> {
-    let (map, rules) = (&workload.map, Rules::new());
-    let (query, flat) = (map.query(&rules), Flat::new(map, &rules).reversed());
+    let (map, rules) = (&workload.map, &workload.rules);
+    let (query, flat) = (map.query(rules), Flat::new(map, rules).reversed());
     let goals: Vec<NodeId> = workload.trips(options, 10).iter().map(|trip| trip.1).collect();
     let theirs = |goal: NodeId| dijkstra_all(&flat.number(goal), |&node| flat.steps(node));
     for &goal in goals.iter().take(3) {

@@ -5,7 +5,7 @@ use crate::maps::Workload;
 use crate::race::{race, time_each};
 use crate::report::{Report, Row};
 use anyhow::{Result, ensure};
-use downhill::{Query, Rules, Strategy};
+use downhill::{Query, Strategy};
 
 const STRATEGIES: [(&str, Strategy); 5] = [
     ("weighted 1.2", Strategy::Weighted(1.2)),
@@ -16,8 +16,7 @@ const STRATEGIES: [(&str, Strategy); 5] = [
 ];
 
 pub fn run(options: &Options, workload: &Workload, report: &mut Report) -> Result<()> {
-    let (rules, trips) = (Rules::new(), workload.trips(options, 200));
-    let exact = workload.map.query(&rules);
+    let (exact, trips) = (workload.map.query(&workload.rules), workload.trips(options, 200));
     let inexact = STRATEGIES.map(|(_, strategy)| [exact.strategy(strategy), exact.strategy(strategy).both_ways()]);
     let queries: Vec<Query> = [exact].into_iter().chain(inexact.into_iter().flatten()).collect();
     let costs = |query: &Query| trips.iter().map(|&(from, to)| query.cost(from, to)).collect::<Result<Vec<_>, _>>();

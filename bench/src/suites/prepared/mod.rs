@@ -18,8 +18,6 @@ const UNPREPARED: &str = "downhill, unprepared";
 /// How many routes follow each edit.
 const ROUTES_AN_EDIT: usize = 20;
 
-static NO_RULES: Rules = Rules::new();
-
 /// A workload, and our prepared map of it.
 struct Bench<'a> {
     options: &'a Options,
@@ -33,7 +31,7 @@ type Change = (NodeId, Vec<Trip>);
 
 pub fn run(options: &Options, workload: &Workload, report: &mut Report) -> Result<()> {
     let (map, prepare) = prepare(options, workload);
-    let bench = Bench { options, workload, flat: Flat::new(&workload.map, &NO_RULES), map };
+    let bench = Bench { options, workload, flat: Flat::new(&workload.map, &workload.rules), map };
     bench.compare(prepare, report)?;
     if options.runs(Suite::Prepared) {
         bench.against_ourselves(report)?;
@@ -67,19 +65,24 @@ fn toggle(map: &mut Map, cell: NodeId) -> Result<()> {
 }
 
 /// The microseconds that one change and its routes take on average. The map ends as it began.
-fn time_changes(map: &mut Map, changes: &[Change]) -> Result<f64> {
+fn time_changes(map: &mut Map, rules: &Rules, changes: &[Change]) -> Result<f64> {
     let mut total = 0.0;
     for (cell, trips) in changes {
         let (toggled, time) = timed(|| toggle(map, *cell));
-        total += toggled.map(|()| time)? + Router::map("downhill", map).finder.time(trips)?;
+        total += toggled.map(|()| time)? + Router::query("downhill", map.query(rules)).finder.time(trips)?;
     }
     Ok(total / changes.len() as f64)
 }
 
 impl Bench<'_> {
     fn contest(&self, least_trips: usize) -> Contest<'_> {
-        let (judge, trips) = (self.workload.map.query(&NO_RULES), self.workload.trips(self.options, least_trips));
+        let (judge, trips) =
+            (self.workload.map.query(&self.workload.rules), self.workload.trips(self.options, least_trips));
         Contest { suite: "prepared", workload: &self.workload.name, judge, trips, rounding: 1.0 / self.flat.unit }
+    }
+
+    fn ours<'a>(&'a self, map: &'a Map) -> Router<'a> {
+        Router::query("downhill", map.query(&self.workload.rules))
     }
 
     fn compare(&self, prepare: Row, report: &mut Report) -> Result<()> {
@@ -92,11 +95,11 @@ impl Bench<'_> {
             report.add(prepare)?;
         }
         if options.runs(Suite::Prepared) {
-            self.contest(1000).hold(options, &mut [Router::map("downhill", &self.map)], report)?;
+            self.contest(1000).hold(options, &mut [self.ours(&self.map)], report)?;
         }
         if let Some(changes) = self.changes()? {
             let mut map = self.map.clone();
-            let times = race(options.rounds(), 1, |_| time_changes(&mut map, &changes))?;
+            let times = race(options.rounds(), 1, |_| time_changes(&mut map, &self.workload.rules, &changes))?;
             report.add(Row::new("prepared-live", &self.workload.name, times[0]))?;
         }
         Ok(())
@@ -114,7 +117,7 @@ impl Bench<'_> {
         let mut upcoming = trips.iter().copied().cycle();
         let change = |&cell: &NodeId| {
             toggle(&mut map, cell)?;
-            let has_route = |&(from, to): &Trip| map.query(&NO_RULES).reachable(from, to) == Ok(true);
+            let has_route = |&(from, to): &Trip| map.query(&self.workload.rules).reachable(from, to) == Ok(true);
             Ok((cell, upcoming.by_ref().take(trips.len()).filter(has_route).take(ROUTES_AN_EDIT).collect()))
         };
         cells.iter().chain(&cells).map(change).collect::<Result<_>>().map(Some)
@@ -122,10 +125,9 @@ impl Bench<'_> {
 
     /// What preparing gains over plain search, and what asking for the cost alone gains over that.
     fn against_ourselves(&self, report: &mut Report) -> Result<()> {
-        let (options, query) = (self.options, self.map.query(&NO_RULES));
-        let mut routers = [Router::map("downhill", &self.map), Router::map(UNPREPARED, &self.workload.map)];
+        let (options, query) = (self.options, self.map.query(&self.workload.rules));
+        let mut routers = [self.ours(&self.map), Router { name: UNPREPARED, ..self.ours(&self.workload.map) }.aside()];
         let name = format!("gain/{}", self.workload.name);
-        routers[1].is_rival = false;
         Contest { workload: &name, ..self.contest(200) }.hold(options, &mut routers, report)?;
         let trips = self.contest(1000).trips;
         for &(from, to) in trips {
@@ -144,7 +146,7 @@ impl Bench<'_> {
 
     /// Routes for a traveller whose rules block one node in a hundred.
     fn blocked(&self, report: &mut Report) -> Result<()> {
-        let (mut rng, mut rules) = (self.options.rng(), Rules::new());
+        let (mut rng, mut rules) = (self.options.rng(), self.workload.rules.clone());
         for &node in self.flat.ids.iter().filter(|_| rng.u8(..100) == 0) {
             rules.set_presence(node, Presence::Blocked);
         }
@@ -162,7 +164,7 @@ impl Bench<'_> {
     /// The time for each route when two threads share the map, against that when one has it.
     fn threads(&self, state: &str, map: &Map, report: &mut Report) -> Result<()> {
         let trips = self.contest(if map.is_prepared() { 1000 } else { 200 }).trips;
-        let pass = |trips: &[Trip]| time_each(trips, |(from, to)| map.route(from, to));
+        let pass = |trips: &[Trip]| time_each(trips, |(from, to)| map.query(&self.workload.rules).route(from, to));
         // A turn lasts a fifth of a second or more, so that starting the threads does not count.
         let passes = (2e5 / (pass(trips) * trips.len() as f64)).ceil() as usize;
         let lists = [trips.repeat(passes), trips.repeat(passes).into_iter().rev().collect()];

@@ -1,8 +1,7 @@
 //! Prepared maps against the peers that prepare.
 
-use super::{Bench, Change, NO_RULES, time_changes, toggle};
+use super::{Bench, Change, time_changes, toggle};
 use crate::heap::Mark;
-use crate::peers::Router;
 use crate::peers::chunks::{self, Chunks};
 use crate::peers::hierarchies::{ALL, CLOSED, UPDATABLE};
 use crate::peers::remote::{Remote, Turn};
@@ -38,7 +37,7 @@ impl Bench<'_> {
             rows.chain(alone).chain(chunks.is_some().then_some(beside)).try_for_each(|row| report.add(row))?;
         }
         if options.runs(Suite::Prepared) {
-            let ours = || Router::map("downhill", &self.map);
+            let ours = || self.ours(&self.map);
             let rivals = remotes.iter_mut().map(|remote| remote.router(&self.flat));
             self.contest(1000).hold(options, &mut [ours()].into_iter().chain(rivals).collect::<Vec<_>>(), report)?;
             if let Some(chunks) = &chunks {
@@ -58,7 +57,7 @@ impl Bench<'_> {
             if self.workload.map.node(from)?.is_wall() {
                 continue;
             }
-            let steps = map.query(&NO_RULES).steps(from)?;
+            let steps = map.query(&self.workload.rules).steps(from)?;
             for (arc, (to, _)) in (flat.first_arc(flat.number(from))..).zip(flat.steps(flat.number(from))) {
                 let open = steps.clone().filter(|step| step.to == flat.ids[to as usize]);
                 weights.push((arc, open.map(|step| flat.weight(step.cost)).min().unwrap_or(CLOSED)));
@@ -81,7 +80,7 @@ impl Bench<'_> {
             toggle(&mut map, *cell)?;
             let mut update = self.weights_around(&map, *cell)?;
             update.retain(|weight| !before.contains(weight));
-            let mut routers = vec![Router::map("downhill", &map)];
+            let mut routers = vec![self.ours(&map)];
             if let Some(chunks) = &mut chunks {
                 chunks.toggle(*cell);
                 routers.push(chunks.router());
@@ -90,13 +89,14 @@ impl Bench<'_> {
                 remote.ask(vec![Turn::new(&self.flat, update.clone(), &[])], false)?;
                 routers.push(remote.router(&self.flat));
             }
-            Contest { judge: map.query(&NO_RULES), trips, ..self.contest(1) }.check(&mut routers, &mut tallies)?;
+            Contest { judge: map.query(&self.workload.rules), trips, ..self.contest(1) }
+                .check(&mut routers, &mut tallies)?;
             updates.push(update);
         }
         let times = race(self.options.rounds(), 3, |turn| {
             let mut total = 0.0;
             match (turn, &mut remote, &mut chunks) {
-                (0, ..) => return time_changes(&mut map, changes),
+                (0, ..) => return time_changes(&mut map, &self.workload.rules, changes),
                 (1, Some(remote), _) => {
                     let turn = |(change, update): (&Change, &Vec<_>)| Turn::new(&self.flat, update.clone(), &change.1);
                     total = remote.ask(changes.iter().zip(&updates).map(turn).collect(), false)?.micros;
