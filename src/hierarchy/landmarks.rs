@@ -90,6 +90,8 @@ pub(crate) struct Sighting<'a> {
 }
 
 impl Estimate for Sighting<'_> {
+    const PASSES_CORRIDORS: bool = true;
+
     #[inline(always)]
     fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64 {
         let bounds = self.marks.iter().map(|&(costs, goal)| costs[node as usize] - goal);

@@ -132,17 +132,10 @@ impl Weights {
     /// Weights with no entries yet, scaled for routes of about `span` links.
     pub fn new(graph: &Graph, rules: Rules, span: u32) -> Self {
         let pricing = Pricing::new(graph, &rules, None);
-        let nodes = (0..graph.bound() as u32).step_by(graph.bound() / 4000 * 2 + 1);
-        let costs = nodes.flat_map(|node| graph.hops(node)).map(|hop| pricing.ungated_cost(hop.link, hop.node));
-        let mut costs: Vec<f64> = costs.filter(|cost| cost.is_normal()).collect();
-        costs.sort_unstable_by(f64::total_cmp);
+        let costs = graph.sample_costs(|hop| pricing.ungated_cost(hop.link, hop.node));
         // A few huge offsets must not coarsen every other step.
-        let most = 32.0 * costs.get(costs.len() / 2).unwrap_or(&1.0);
-        let mean = if costs.is_empty() {
-            1.0
-        } else {
-            costs.iter().map(|cost| cost.min(most)).sum::<f64>() / costs.len() as f64
-        };
+        let most = 32.0 * costs[costs.len() / 2];
+        let mean = costs.iter().map(|cost| cost.min(most)).sum::<f64>() / costs.len() as f64;
         let finest = (f64::from(FAR) / (4.0 * mean * f64::from(span.max(64)))).min(1e200);
         // 985 × √2 is only just above 1393, so diagonals lose next to nothing even at a coarse scale.
         let scale = 985.0 * f64::from_bits((finest / 985.0).to_bits() & 0x7FF << 52);

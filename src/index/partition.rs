@@ -72,7 +72,7 @@ impl Partition {
 
     /// Whether the node, or a link at it, makes areas differ from rooms.
     pub fn divides(graph: &Graph, node: u32) -> bool {
-        Class::packed(graph, node) != 0 || graph.ports(node).iter().any(|port| !Self::is_free(graph, port.hop.link))
+        Class::packed(graph, node) != 0 || graph.ports(node).iter().any(|port| !Self::is_free(graph, port.link))
     }
 
     /// A copy of the rooms that updates as areas. It is true once updated at every node that [`Self::divides`].
@@ -204,10 +204,7 @@ impl Partition {
     /// The node's moves if it is a cell whose neighbours all lie where its block suggests.
     #[inline(always)]
     fn regular(graph: &Graph, node: u32) -> Option<Moves> {
-        graph
-            .board_of(node)
-            .map(|board| board.moves[node as usize])
-            .filter(|moves| !moves.on_rim() && !moves.is_linked())
+        graph.board_of(node).map(|board| board.moves[node as usize]).filter(|moves| moves.is_regular())
     }
 
     /// Divides a sector into pieces, keeping old indices where it can. Lists old and new pieces, and those left unused.

@@ -5,7 +5,7 @@ use crate::index::Reach;
 use crate::model::Hop;
 use crate::search::{Beacons, Dense, Frontier, Scratch, Table};
 use std::cell::Cell;
-use std::sync::{Mutex, TryLockError};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 /// Everything that one search works with.
 #[derive(Clone, Debug, Default)]
@@ -48,34 +48,45 @@ thread_local! {
     static USUAL_SEAT: Cell<usize> = const { Cell::new(0) };
 }
 
+type Guard<'a> = MutexGuard<'a, Option<Box<Desk<Dense>>>>;
+
 impl Desks {
     /// Lends a wiped desk with a value for each of `nodes`. Never waits, so a query's closure may query too.
-    #[inline]
+    #[inline(always)]
     pub fn lend<R>(&self, nodes: usize, work: impl FnOnce(&mut Desk<Dense>) -> R) -> R {
-        let usual = std::iter::successors(Some(&*self.0), |seat| seat.next.get().map(|next| &**next))
-            .enumerate()
-            .nth(USUAL_SEAT.get());
-        let row = std::iter::successors(Some(&*self.0), |seat| Some(&**seat.next.get_or_init(Box::default)));
-        let mut seats = usual.into_iter().chain(row.enumerate());
-        let taken = seats.find_map(|(number, seat)| match seat.desk.try_lock() {
-            Ok(guard) => Some((number, guard)),
-            Err(TryLockError::WouldBlock) => None,
-            // A closure panicked mid-search, so what is on the desk cannot be trusted.
-            Err(TryLockError::Poisoned(poisoned)) => {
-                seat.desk.clear_poison();
-                let mut guard = poisoned.into_inner();
-                *guard = None;
-                Some((number, guard))
-            }
-        });
-        let (number, mut guard) = taken.expect("the row of seats has no end");
-        USUAL_SEAT.set(number);
-        let desk = guard.get_or_insert_default();
+        let usual = (0..USUAL_SEAT.get()).try_fold(&self.0, |seat, _| seat.next.get());
+        let mut guard = usual.and_then(|seat| seat.desk.try_lock().ok()).unwrap_or_else(|| self.first_free());
+        let desk = guard.get_or_insert_with(Self::furnish);
         if desk.values.table.0.len() < nodes {
             desk.values.table.0.resize(nodes, f64::INFINITY);
         }
         let result = work(desk);
         desk.wipe();
         result
+    }
+
+    #[cold]
+    fn furnish() -> Box<Desk<Dense>> {
+        Box::default()
+    }
+
+    #[cold]
+    fn first_free(&self) -> Guard<'_> {
+        let mut seat = &self.0;
+        USUAL_SEAT.set(0);
+        loop {
+            match seat.desk.try_lock() {
+                Ok(guard) => return guard,
+                // A closure panicked mid-search, so what is on the desk cannot be trusted.
+                Err(TryLockError::Poisoned(poisoned)) => {
+                    seat.desk.clear_poison();
+                    let mut guard = poisoned.into_inner();
+                    *guard = None;
+                    return guard;
+                }
+                Err(TryLockError::WouldBlock) => seat = seat.next.get_or_init(Box::default),
+            }
+            USUAL_SEAT.set(USUAL_SEAT.get() + 1);
+        }
     }
 }

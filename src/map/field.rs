@@ -128,7 +128,7 @@ impl Field {
         nearest.map(|goal| Line::new(graph, from, goal))
     }
 
-    /// The cost from a node to the nearest goal, right to nine digits.
+    /// The cost from a node to the nearest goal, right to eight digits.
     ///
     /// # Errors
     /// [`Error::Unreachable`] if no goal can be reached from it, or [`Error::Stale`].

@@ -36,6 +36,8 @@ pub(super) struct Hunt {
     running: bool,
     /// Whether the pass may walk through occupied nodes, none having been found that does not.
     crowded: bool,
+    /// How many passes are over, and wiped from the desk.
+    pub passes: usize,
     expanded: usize,
     costs: [Option<f64>; 2],
 }
@@ -43,7 +45,17 @@ pub(super) struct Hunt {
 impl Hunt {
     #[inline]
     pub const fn new(from: u32, to: u32, options: Options) -> Self {
-        Self { from, to, options, pass: Pass::NotBegun, running: false, crowded: false, expanded: 0, costs: [None; 2] }
+        Self {
+            from,
+            to,
+            options,
+            pass: Pass::NotBegun,
+            running: false,
+            crowded: false,
+            passes: 0,
+            expanded: 0,
+            costs: [None; 2],
+        }
     }
 
     #[inline]
@@ -99,10 +111,11 @@ impl Hunt {
                 },
                 (Stop::Exhausted, ..) => self.exhausted(pricing, desk),
             };
-            match ended {
-                Some(outcome) => return outcome,
-                None => desk.wipe(),
+            if let Some(outcome) = ended {
+                return outcome;
             }
+            desk.wipe();
+            self.passes += 1;
         }
     }
 

@@ -110,7 +110,7 @@ fn beside(graph: &Graph, target: u32) -> impl Iterator<Item = u32> {
     });
     let leads_in =
         move |link: u32| graph.stored(link).is_some_and(|link| !link.jump && (!link.one_way || link.to == target));
-    cells.chain(graph.ports(target).iter().filter(move |port| leads_in(port.hop.link)).map(|port| port.hop.node))
+    cells.chain(graph.ports(target).iter().filter(move |port| leads_in(port.link)).map(|port| port.node))
 }
 
 impl Query<'_> {

@@ -128,7 +128,7 @@ impl<'a> Query<'a> {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pricing(&self) -> Result<Pricing<'a>> {
         let closure = self.price.map(|price| amount("the price floor", self.price_floor).map(|floor| (price, floor)));
         let mut pricing = Pricing::new(&self.map.graph, self.rules, closure.transpose()?);
@@ -138,7 +138,7 @@ impl<'a> Query<'a> {
     }
 
     /// The pricing for a search under the query's strategy.
-    #[inline]
+    #[inline(always)]
     pub(super) fn strategy_pricing(&self) -> Result<Pricing<'a>> {
         let mut pricing = self.pricing()?;
         match self.options.strategy {
@@ -155,10 +155,9 @@ impl<'a> Query<'a> {
     ///
     /// # Errors
     /// [`Error::Unreachable`], or [`Error::Unfinished`] if [`max_expansions`](Self::max_expansions) came first.
-    #[inline]
     pub fn route(mut self, from: NodeId, to: NodeId) -> Result<Route> {
         self.options.partial = false;
-        match self.search(from, to)?.outcome {
+        match self.hunt(from, to)?.outcome {
             Outcome::Found(route) => Ok(route),
             Outcome::Searching => Err(Error::Unfinished),
             Outcome::Partial(_) | Outcome::Unreachable => Err(Error::Unreachable),
@@ -182,8 +181,12 @@ impl<'a> Query<'a> {
     ///
     /// # Errors
     /// Only for bad input: an unreachable goal is an [`Outcome`].
-    #[inline]
     pub fn search(self, from: NodeId, to: NodeId) -> Result<Report> {
+        self.hunt(from, to)
+    }
+
+    #[inline(always)]
+    fn hunt(self, from: NodeId, to: NodeId) -> Result<Report> {
         let (graph, mut pricing) = (&self.map.graph, self.strategy_pricing()?);
         let mut hunt = Hunt::new(graph.index(from)?, graph.index(to)?, self.options);
         let outcome = self

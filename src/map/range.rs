@@ -108,7 +108,7 @@ fn reach(
 impl Range {
     /// Each node and its cost, cheapest first, and last those that take walking through an occupied node.
     ///
-    /// These costs are right to nine digits. A [`route`](Self::route) has the full sum.
+    /// These costs are right to eight digits. A [`route`](Self::route) has the full sum.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, f64)> + Clone {
         let nodes = self.passes.iter().flat_map(|pass| &pass.nodes);
         nodes.filter(|(_, value)| *value > 0.0).map(|&(node, value)| (node, cost_of(value)))

@@ -81,11 +81,11 @@ impl Search {
             *self = Self { restarts: self.restarts + 1, ..query.begin(self.ends.0, self.ends.1)? };
         }
         if self.report.outcome == Outcome::Searching {
-            let (before, known) = (self.report.expanded, self.visited.len());
+            let passes = self.hunt.passes;
             let outcome = self.hunt.advance(query.map, &mut query.strategy_pricing()?, &mut self.desk, expansions);
             self.report = self.hunt.report(outcome);
             let order = &self.desk.values.order;
-            if order.len() != known + self.report.expanded - before {
+            if self.hunt.passes != passes {
                 self.visited.clear();
             }
             self.visited.extend(order[self.visited.len()..].iter().map(|&node| query.map.graph.id(node)));
@@ -106,9 +106,10 @@ impl Search {
         })
     }
 
-    /// The nodes that the latest pass has expanded, in order, each with its value. For debug drawing.
+    /// The nodes that the latest pass has visited, in order, each with its value. For debug drawing.
     ///
-    /// With [`Query::both_ways`], the latest pass may be the one from the goal.
+    /// With [`Query::both_ways`], the latest pass may be the one from the goal. A node with only one
+    /// way on may be visited in passing: it counts as no expansion, and its value can still fall.
     #[must_use]
     pub fn visits(&self) -> impl ExactSizeIterator<Item = (NodeId, f64)> {
         self.visited.iter().map(|&node| (node, cost_of(self.desk.values.value(node.index))))

@@ -2,13 +2,14 @@
 
 use super::board::Board;
 use super::gate::{Gate, Names};
-use super::graph::{Graph, Hop, Port, Site, Span};
+use super::graph::{Graph, Site};
 use super::grid::Grid;
 use super::id::fresh_stamp;
 use super::kind::{Kind, KindDetails, Kinds, Number};
 use super::link::{Link, LinkDetails, StoredLink};
 use super::names::NameTable;
 use super::node::{Cell, Node, Place};
+use super::ports::{Hop, Ports, Span};
 use super::terrain::{Multiplier, Terrains};
 use crate::error::{self, Error, Result, amount, number, quote};
 use crate::grid::z_order;
@@ -228,7 +229,7 @@ impl Graph {
             listing: arrange(&parts, cells as u32),
             links: Vec::with_capacity(parts.links.len()),
             gated_links: 0,
-            ports: Vec::new(),
+            ports: Ports::default(),
             cell_spans: HashMap::default(),
             capacities: HashMap::default(),
             stamp,
@@ -320,16 +321,15 @@ impl Graph {
             first += std::mem::replace(span, Span { first, len: 0 }).len;
         }
         self.links = links;
-        self.ports = vec![Port::default(); first as usize];
+        self.ports.grow(first as usize);
         for link in 0..self.links.len() as u32 {
             let StoredLink { from, to, .. } = self.links[link as usize];
-            let port = self.port(from, Hop { node: to, link });
-            let mirror = Port { hop: Hop { node: from, link }, costs: [port.costs[1], port.costs[0]] };
-            for (node, port) in [(from, port), (to, mirror)] {
+            let [forth, back] = [to, from].map(|entered| self.base_cost(link, entered));
+            for (node, other, costs) in [(from, to, [forth, back]), (to, from, [back, forth])] {
                 let span = self.span_mut(node);
                 let at = span.range().end;
                 span.len += 1;
-                self.ports[at] = port;
+                self.ports.set(at, Hop { node: other, link }, costs);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The steps between cells. They are not stored: a mask on each cell says which exist.
 
-use super::graph::{Hop, Spot};
+use super::graph::Spot;
 use super::kind::Kind;
+use super::ports::Hop;
 use crate::grid::{AROUND, Layout, SIDES, Shape, directions};
 
 /// Set in the index of a link between touching cells.
@@ -32,6 +33,12 @@ impl Moves {
     #[inline(always)]
     pub const fn is_linked(self) -> bool {
         self.0 & Self::LINKED != 0
+    }
+
+    /// Whether all of the cell's steps lead to the eight cells around it in memory.
+    #[inline(always)]
+    pub const fn is_regular(self) -> bool {
+        self.0 & (Self::RIM | Self::LINKED) == 0
     }
 
     pub const fn mark_linked(&mut self) {

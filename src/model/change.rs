@@ -1,11 +1,12 @@
 //! Changes to a [`Graph`], each of which can be undone.
 
 use super::assemble::{Checked, position};
-use super::graph::{Graph, Hop, Port, Site, Span};
+use super::graph::{Graph, Site};
 use super::id::fresh_stamp;
 use super::kind::Kind;
 use super::link::{Link, StoredLink};
 use super::node::{Cell, Node, Place};
+use super::ports::{Hop, Span};
 use super::terrain::Multiplier;
 use crate::error::{self, Error, Result};
 use crate::space::{Point, Pos};
@@ -131,7 +132,7 @@ impl Changes {
             return Err(Error::Invalid("a cell cannot be removed; make it a wall".into()));
         }
         while let Some(port) = graph.ports(node).last() {
-            self.set_link(graph, port.hop.link, StoredLink::EMPTY);
+            self.set_link(graph, port.link, StoredLink::EMPTY);
         }
         self.set_kind(graph, node, Kind::wall());
         self.undo.push(Undo::Name(node, graph.names.set(node, None)));
@@ -151,7 +152,7 @@ impl Changes {
             return Err(Error::Invalid("a cell cannot be moved".into()));
         }
         self.set_pos(graph, node, position(graph.axes, point)?);
-        let links: Vec<u32> = graph.ports(node).iter().map(|port| port.hop.link).collect();
+        let links: Vec<u32> = graph.ports(node).iter().map(|port| port.link).collect();
         links.into_iter().try_for_each(|link| self.alter_link(graph, link, |_| ()))
     }
 
@@ -246,10 +247,10 @@ impl Graph {
         }
         // Ports are laid only after the nodes, while a map is being assembled.
         for at in self.span(node).range() {
-            let hop = self.ports[at].hop;
-            self.ports[at] = self.port(node, hop);
+            let hop = self.ports.hops[at];
+            self.set_port(at, node, hop);
             let mirror = self.port_place(hop.node, hop.link);
-            self.ports[mirror] = self.port(hop.node, Hop { node, link: hop.link });
+            self.set_port(mirror, hop.node, Hop { node, link: hop.link });
         }
         old
     }
@@ -269,7 +270,7 @@ impl Graph {
         self.kinds.reprice(&self.terrains.factors);
         for node in 0..self.bound() as u32 {
             for at in self.span(node).range() {
-                self.ports[at] = self.port(node, self.ports[at].hop);
+                self.set_port(at, node, self.ports.hops[at]);
             }
         }
         old
@@ -299,13 +300,13 @@ impl Graph {
 
     /// Where the node's port for `link` is, or would go.
     fn port_place(&self, node: u32, link: u32) -> usize {
-        self.span(node).first as usize + self.ports(node).partition_point(|port| port.hop.link < link)
+        self.span(node).first as usize + self.ports(node).partition_point(|port| port.link < link)
     }
 
     fn remove_port(&mut self, node: u32, link: u32) {
         let (span, at) = (self.span(node), self.port_place(node, link));
         self.capacities.entry(node).or_insert(span.len);
-        self.ports.copy_within(at + 1..span.range().end, at);
+        self.ports.copy(at + 1..span.range().end, at);
         self.span_mut(node).len -= 1;
     }
 
@@ -314,14 +315,13 @@ impl Graph {
         let capacity = self.capacities.entry(node).or_insert(span.len);
         if *capacity == span.len {
             *capacity = 2 * span.len + 2;
-            let first = self.ports.len();
-            self.ports.extend_from_within(span.range());
-            self.ports.resize(first + *capacity as usize, Port::default());
+            let first = self.ports.grow(*capacity as usize);
+            self.ports.copy(span.range(), first);
             self.span_mut(node).first = first as u32;
         }
         let (end, at) = (self.span(node).range().end, self.port_place(node, hop.link));
-        self.ports.copy_within(at..end, at + 1);
-        self.ports[at] = self.port(node, hop);
+        self.ports.copy(at..end, at + 1);
+        self.set_port(at, node, hop);
         self.span_mut(node).len += 1;
     }
 

@@ -52,18 +52,15 @@ pub(crate) fn step_cost(travel: f64, offset: f64) -> f64 {
     if cost > 0.0 { cost } else { 0.0 }
 }
 
-/// Rounds a cost down by at most 2⁻³² of the step's travel or cost, whichever is less.
+/// Rounds a cost down, by at most 2⁻²⁷ of itself and at most 2⁻²⁰ of the step's travel.
 ///
 /// Sums of such costs are exact, so equally cheap routes tie in whatever order their steps come.
 /// Rounding is never upwards, so the route found is off by no more than its own steps' rounding.
 #[inline(always)]
 pub(crate) fn rounded(cost: f64, travel: f64) -> f64 {
-    const EXPONENT: u64 = 0x7FF << 52;
-    let unit = f64::from_bits((if cost < travel { cost } else { travel }).to_bits() & EXPONENT);
-    // Adding this pushes the unwanted bits off the end.
-    let lever = unit * f64::from(1 << 20);
-    let nearest = (cost + lever) - lever;
-    if nearest > cost { nearest - lever * f64::EPSILON } else { nearest }
+    let exponent = |value: f64| (value.to_bits() >> 52) as u32;
+    let dropped = 25u32.saturating_sub(exponent(cost).saturating_sub(exponent(travel) + 7));
+    f64::from_bits(cost.to_bits() >> dropped << dropped)
 }
 
 /// The [`rounded`] cost of a step; infinite if `factor` is.

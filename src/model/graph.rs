@@ -4,50 +4,21 @@
 //! neighbours close in memory. A removed node leaves an empty slot whose kind is a wall.
 
 use super::board::Board;
-use super::cost::{Flow, search_cost};
+use super::cost::{Flow, search_cost, step_cost};
 use super::id::{LinkId, NodeId};
 use super::kind::{Kind, Kinds};
 use super::link::StoredLink;
 use super::names::NameTable;
+use super::ports::{Glance, Hop, Ports, Span};
 use super::terrain::Terrains;
 use crate::error::{Error, Result};
 use crate::grid::{directions, is_slanted};
 use crate::hash::{HashMap, HashSet};
 use crate::space::{Axes, Point, Pos};
 use smol_str::SmolStr;
-use std::ops::Range;
 
 /// Where a node is for estimates: its position, or on a board its column and row.
 pub(crate) type Spot = [f64; 3];
-
-/// A link, and the node at its far end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Hop {
-    pub node: u32,
-    pub link: u32,
-}
-
-/// One end of a stored link.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Port {
-    pub hop: Hop,
-    /// The search cost in each [`Flow`] with gates open; infinite where there is no step.
-    pub costs: [f64; 2],
-}
-
-/// Where a node's ports are, in order of link.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Span {
-    pub first: u32,
-    pub len: u32,
-}
-
-impl Span {
-    #[inline(always)]
-    pub const fn range(self) -> Range<usize> {
-        self.first as usize..self.first as usize + self.len as usize
-    }
-}
 
 /// What a search reads of a free node, in half a cache line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +47,7 @@ pub(crate) struct Graph {
     pub listing: Vec<u32>,
     pub links: Vec<StoredLink>,
     pub gated_links: usize,
-    pub ports: Vec<Port>,
+    pub ports: Ports,
     pub cell_spans: HashMap<u32, Span>,
     /// How many ports fit in the spans that edits have touched.
     pub capacities: HashMap<u32, u32>,
@@ -231,15 +202,15 @@ impl Graph {
     }
 
     #[inline(always)]
-    pub fn ports(&self, node: u32) -> &[Port] {
-        &self.ports[self.span(node).range()]
+    pub fn ports(&self, node: u32) -> &[Hop] {
+        &self.ports.hops[self.span(node).range()]
     }
 
     /// Every link at the node, whichever way it leads.
     #[inline]
     pub fn hops(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
         let implied = self.board_of(node).map(|board| board.hops(node));
-        implied.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.hop))
+        implied.into_iter().flatten().chain(self.ports(node).iter().copied())
     }
 
     /// The base cost of the step between two touching cells.
@@ -252,23 +223,41 @@ impl Graph {
 
     /// Visits every link at the node, with the base cost of the step along it in `flow`.
     #[inline(always)]
-    pub fn each_hop(&self, node: u32, flow: Flow, mut visit: impl FnMut(Hop, f64)) {
+    pub fn each_hop(&self, node: u32, flow: Flow, visit: impl FnMut(Hop, f64)) {
+        self.each_hop_among(node, flow, u8::MAX, visit);
+    }
+
+    /// The same, but of the links between cells only those in the directions of `mask`.
+    #[inline(always)]
+    pub fn each_hop_among(&self, node: u32, flow: Flow, mask: u8, mut visit: impl FnMut(Hop, f64)) {
         if let Some(board) = self.board_of(node) {
             let moves = board.moves[node as usize];
-            for direction in directions(moves.mask()) {
+            for direction in directions(moves.mask() & mask) {
                 let hop = board.hop(node, moves, direction);
                 visit(hop, self.cell_cost(flow.ends(node, hop.node).1, direction));
             }
         }
-        for port in self.ports(node) {
-            visit(port.hop, port.costs[flow as usize]);
+        let span = self.span(node).range();
+        for (&hop, &glance) in self.ports.hops[span.clone()].iter().zip(&self.ports.glances(flow)[span]) {
+            visit(hop, self.port_cost(node, flow, glance, || hop.link));
         }
+    }
+
+    /// The base cost of the step in `flow` by one of the node's ports.
+    #[inline(always)]
+    pub fn port_cost(&self, node: u32, flow: Flow, glance: Glance, link: impl FnOnce() -> u32) -> f64 {
+        if glance.is_cut() { self.cut_cost(link(), flow.ends(node, glance.node()).1) } else { glance.cost() }
+    }
+
+    #[cold]
+    fn cut_cost(&self, link: u32, entered: u32) -> f64 {
+        self.base_cost(link, entered)
     }
 
     /// The nodes whose steps can change when this node does, itself included.
     pub fn surroundings(&self, node: u32) -> impl Iterator<Item = u32> {
         let touching = self.board_of(node).map(|board| board.touching(node));
-        touching.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.hop.node)).chain([node])
+        touching.into_iter().flatten().chain(self.ports(node).iter().map(|port| port.node)).chain([node])
     }
 
     /// The [`Self::surroundings`] of all these nodes, in order and each once.
@@ -306,8 +295,17 @@ impl Graph {
         })
     }
 
+    /// The map's own cost for a step that is open.
+    #[inline(always)]
+    pub fn cost(&self, link: u32, entered: u32) -> f64 {
+        step_cost(
+            self.distance(link) * self.terrains.factors[self.terrain(link, entered) as usize],
+            self.kind(entered).offset.0,
+        )
+    }
+
     /// The search cost of a step with gates open; infinite if the map has no such step.
-    fn base_cost(&self, link: u32, entered: u32) -> f64 {
+    pub fn base_cost(&self, link: u32, entered: u32) -> f64 {
         self.ungated_cost(link, entered, |terrain| self.terrains.factors[terrain as usize], true)
     }
 
@@ -321,8 +319,17 @@ impl Graph {
         search_cost(self.distance(link), factor(self.terrain(link, entered)), offset)
     }
 
-    pub(super) fn port(&self, node: u32, hop: Hop) -> Port {
-        Port { hop, costs: [self.base_cost(hop.link, hop.node), self.base_cost(hop.link, node)] }
+    /// The costs, above zero and finite, of the steps from a few thousand nodes, in order. Just 1 if there are none.
+    pub fn sample_costs(&self, cost: impl Fn(Hop) -> f64) -> Vec<f64> {
+        let nodes = (0..self.bound() as u32).step_by(self.bound() / 4000 * 2 + 1);
+        let mut costs: Vec<f64> =
+            nodes.flat_map(|node| self.hops(node).take(8)).map(cost).filter(|cost| cost.is_normal()).collect();
+        costs.sort_unstable_by(f64::total_cmp);
+        if costs.is_empty() { vec![1.0] } else { costs }
+    }
+
+    pub(super) fn set_port(&mut self, at: usize, node: u32, hop: Hop) {
+        self.ports.set(at, hop, [self.base_cost(hop.link, hop.node), self.base_cost(hop.link, node)]);
     }
 
     /// The points of a link's line, from its first end to its second.

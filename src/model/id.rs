@@ -1,5 +1,6 @@
 //! Ids that outlive edits and cannot be mistaken for another map's.
 
+use bytemuck::{Pod, Zeroable};
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -22,7 +23,8 @@ pub(crate) fn fresh_stamp() -> u32 {
 ///
 /// It stays valid through edits until its node is removed. Loading a file again makes a new map
 /// with new ids, so save names, not ids.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct NodeId {
     pub(crate) index: u32,
     pub(crate) stamp: u32,
@@ -39,7 +41,8 @@ impl NodeId {
 }
 
 /// A link of one map and its clones, including the implied links between cells.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct LinkId {
     pub(crate) index: u32,
     pub(crate) stamp: u32,

@@ -1,6 +1,6 @@
 //! Kinds of node. Nodes that are alike share one, so a cell takes four bytes whatever it holds.
 
-use super::cost::search_cost;
+use super::cost::{search_cost, step_cost};
 use super::gate::{Gate, Names};
 use crate::hash::hash_of;
 use hashbrown::HashTable;
@@ -74,7 +74,8 @@ pub(crate) struct Kinds {
     uses: Vec<u32>,
     free: Vec<u32>,
     table: HashTable<u32>,
-    any_open: bool,
+    /// The multiplier and offset of the first kind that is no wall.
+    sample: Option<(f64, f64)>,
     slant: f64,
 }
 
@@ -88,7 +89,7 @@ impl Kinds {
             uses: Vec::new(),
             free: Vec::new(),
             table: HashTable::new(),
-            any_open: false,
+            sample: None,
             slant,
         }
     }
@@ -131,7 +132,7 @@ impl Kinds {
 
     /// Brings the costs up to date with the terrains' multipliers.
     pub fn reprice(&mut self, factors: &[f64]) {
-        self.any_open = false;
+        self.sample = None;
         (0..self.all.len()).for_each(|index| self.price(index, factors));
     }
 
@@ -141,8 +142,16 @@ impl Kinds {
         let costs = [1.0, self.slant].map(|distance| search_cost(distance, factor, kind.offset.0));
         self.costs[index] = costs;
         if !kind.wall {
-            self.uniform = (!self.any_open || self.uniform == Some(costs)).then_some(costs);
-            self.any_open = true;
+            let is_first = self.sample.is_none();
+            let is_alike = *self.sample.get_or_insert((factor, kind.offset.0)) == (factor, kind.offset.0);
+            self.uniform = (is_first || is_alike && self.uniform.is_some()).then_some(costs);
         }
+    }
+
+    /// The true cost and the distance of a straight and of a slanted step, if all kinds have the same.
+    #[inline]
+    pub fn uniform_exactly(&self) -> Option<[[f64; 2]; 2]> {
+        let (factor, offset) = self.uniform.and(self.sample)?;
+        Some([1.0, self.slant].map(|distance| [step_cost(distance * factor, offset), distance]))
     }
 }

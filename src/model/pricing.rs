@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 pub(crate) type PriceFn<'a> = &'a (dyn Fn(&Step) -> Option<f64> + 'a);
 
 /// Terrains below this index have their multiplier looked up once for the whole query.
-const TABLE: usize = 24;
+const TABLE: usize = 32;
 
 /// What keeps a traveller from a step, or from walking through a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,12 @@ pub(crate) struct Pricing<'a> {
     pub cheapened: bool,
     /// Whether a step that is open can cost other than its base cost.
     pub repriced: bool,
-    factors: Option<[f64; TABLE]>,
+    /// One more than the place of each terrain's multiplier in the rules, or 0 where the map's holds.
+    replaced: [u8; TABLE],
 }
 
 impl<'a> Pricing<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(graph: &'a Graph, rules: &'a Rules, closure: Option<(PriceFn<'a>, f64)>) -> Self {
         let mut pricing = Self {
             graph,
@@ -74,7 +75,7 @@ impl<'a> Pricing<'a> {
                 || !rules.favoured.is_empty()
                 || closure.is_some_and(|(_, floor)| floor < 1.0),
             repriced: !rules.map_offsets || closure.is_some(),
-            factors: None,
+            replaced: [0; TABLE],
         };
         if !rules.terrains.is_empty() {
             pricing.replace_terrains();
@@ -85,16 +86,14 @@ impl<'a> Pricing<'a> {
 
     fn replace_terrains(&mut self) {
         let own = &self.graph.terrains;
-        for (name, &factor) in &self.rules.terrains {
+        for (place, (name, &factor)) in self.rules.terrains.iter().enumerate() {
             let Some(index) = own.find(name).map(|index| index as usize).filter(|&i| own.factors[i] != factor) else {
                 continue;
             };
             self.repriced = true;
             self.cheapened |= factor < own.factors[index];
-            let table =
-                self.factors.get_or_insert_with(|| std::array::from_fn(|i| own.factors.get(i).copied().unwrap_or(1.0)));
-            if let Some(entry) = table.get_mut(index) {
-                *entry = factor;
+            if let Some(entry) = self.replaced.get_mut(index) {
+                *entry = u8::try_from(place + 1).unwrap_or(u8::MAX);
             }
         }
     }
@@ -125,9 +124,10 @@ impl<'a> Pricing<'a> {
     /// The terrain's multiplier; infinite if it is blocked.
     #[inline(always)]
     pub fn factor(&self, terrain: u32) -> f64 {
-        match &self.factors {
-            None => self.graph.terrains.factors[terrain as usize],
-            Some(table) => table.get(terrain as usize).copied().unwrap_or_else(|| self.rare_factor(terrain as usize)),
+        match self.replaced.get(terrain as usize) {
+            Some(0) => self.graph.terrains.factors[terrain as usize],
+            Some(&place) if place < u8::MAX => self.rules.terrains[usize::from(place) - 1],
+            _ => self.rare_factor(terrain as usize),
         }
     }
 
@@ -194,16 +194,8 @@ impl<'a> Pricing<'a> {
     }
 
     /// The cost of a step that is known to be open.
-    #[inline(always)]
     pub fn open_cost(&self, from: u32, to: u32, link: u32) -> f64 {
-        let graph = self.graph;
-        if self.repriced || !self.rules.marks.is_empty() {
-            return self.cost(from, to, link).map_or(0.0, |(cost, _)| cost);
-        }
-        step_cost(
-            graph.distance(link) * graph.terrains.factors[graph.terrain(link, to) as usize],
-            graph.kind(to).offset.0,
-        )
+        self.cost(from, to, link).map_or(0.0, |(cost, _)| cost)
     }
 
     pub fn describe(&self, from: u32, to: u32, link: u32, cost: f64) -> Step {

@@ -1,9 +1,13 @@
 //! A way from one node to another.
 
-use super::graph::Hop;
+use super::board::Board;
+use super::graph::Graph;
 use super::id::{LinkId, NodeId};
+use super::ports::Hop;
 use super::pricing::Pricing;
 use super::rules::Presence;
+use bytemuck::{cast, cast_slice};
+use std::fmt;
 
 /// Nodes and the links between them, start and goal included. It borrows nothing.
 ///
@@ -16,82 +20,104 @@ use super::rules::Presence;
 /// assert_eq!((route.length(), route.cost()), (5.0, 7.0));
 /// # Ok::<(), downhill::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Route {
-    /// Never empty.
-    nodes: Vec<NodeId>,
-    links: Vec<LinkId>,
-    costs: Vec<f64>,
+    /// The nodes, the costs, the links and the occupied nodes, in one allocation.
+    words: Vec<u64>,
+    steps: usize,
     length: f64,
-    occupied: Vec<NodeId>,
     revision: u64,
+}
+
+impl fmt::Debug for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut route = f.debug_struct("Route");
+        route.field("nodes", &self.nodes()).field("links", &self.links()).field("cost", &self.cost());
+        route.field("length", &self.length).finish_non_exhaustive()
+    }
 }
 
 impl Route {
     /// Prices `hops`, which are open and follow on from `start`.
+    #[inline]
     pub(crate) fn new(pricing: &Pricing, revision: u64, start: u32, hops: &[Hop]) -> Self {
         let graph = pricing.graph;
-        let mut nodes = Vec::with_capacity(hops.len() + 1);
-        nodes.push(graph.id(start));
-        nodes.extend(hops.iter().map(|hop| graph.id(hop.node)));
-        let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
-        let mut costs = Vec::with_capacity(hops.len() + 1);
-        costs.push(0.0);
-        costs.extend(hops.iter().map(|hop| {
-            cost += pricing.open_cost(here, hop.node, hop.link);
-            length += graph.distance(hop.link);
-            here = hop.node;
-            cost
-        }));
-        let links = hops.iter().map(|hop| graph.link_id(hop.link)).collect();
-        let mut occupied = Vec::new();
+        let is_usual = !pricing.repriced && pricing.rules.marks.is_empty();
+        let mut route = match graph.kinds.uniform_exactly().filter(|_| is_usual && graph.links.is_empty()) {
+            // Reading nothing of the map matters on a long route, whose cells are scattered in memory.
+            Some(steps) => Self::sum(graph, start, hops, |_, hop| steps[usize::from(Board::is_slanted(hop.link))]),
+            None if is_usual => {
+                Self::sum(graph, start, hops, |_, hop| [graph.cost(hop.link, hop.node), graph.distance(hop.link)])
+            }
+            None => Self::sum(graph, start, hops, |from, hop| {
+                [pricing.open_cost(from, hop.node, hop.link), graph.distance(hop.link)]
+            }),
+        };
+        route.revision = revision;
         if pricing.rules.occupied > 0 {
-            occupied
-                .extend(nodes[1..].iter().filter(|&&node| pricing.rules.presence(node) == Some(Presence::Occupied)));
+            let occupied = hops.iter().filter(|hop| pricing.mark(hop.node).presence == Some(Presence::Occupied));
+            route.words.extend(occupied.map(|hop| cast::<_, u64>(graph.id(hop.node))));
         }
-        Self { nodes, links, costs, length, occupied, revision }
+        route
+    }
+
+    /// `step` gives the cost and the distance of a hop from a node.
+    #[inline(always)]
+    fn sum(graph: &Graph, start: u32, hops: &[Hop], step: impl Fn(u32, Hop) -> [f64; 2]) -> Self {
+        let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
+        let mut words = Vec::with_capacity(3 * hops.len() + 2);
+        words.push(cast(graph.id(start)));
+        words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.id(hop.node))));
+        words.push(0);
+        for &hop in hops {
+            let [dearer, longer] = step(here, hop);
+            (here, cost, length) = (hop.node, cost + dearer, length + longer);
+            words.push(f64::to_bits(cost));
+        }
+        words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.link_id(hop.link))));
+        Self { words, steps: hops.len(), length, revision: 0 }
     }
 
     /// Every node in order, from the start to the goal. None is there twice.
     #[must_use]
     pub fn nodes(&self) -> &[NodeId] {
-        &self.nodes
+        cast_slice(&self.words[..=self.steps])
     }
 
     /// The nodes still to be reached: all but the start.
     #[must_use]
     pub fn waypoints(&self) -> &[NodeId] {
-        &self.nodes[1..]
+        &self.nodes()[1..]
     }
 
     /// The links in order. Link `i` joins nodes `i` and `i + 1`.
     #[must_use]
     pub fn links(&self) -> &[LinkId] {
-        &self.links
+        cast_slice(&self.words[2 * self.steps + 2..][..self.steps])
     }
 
     /// The cost so far at each node, from 0 at the start.
     #[must_use]
     pub fn costs(&self) -> &[f64] {
-        &self.costs
+        cast_slice(&self.words[self.steps + 1..][..=self.steps])
     }
 
     /// The first node.
     #[must_use]
     pub fn start(&self) -> NodeId {
-        self.nodes[0]
+        self.nodes()[0]
     }
 
     /// The last node.
     #[must_use]
     pub fn goal(&self) -> NodeId {
-        self.nodes[self.links.len()]
+        self.nodes()[self.steps]
     }
 
     /// The sum of the steps' costs.
     #[must_use]
     pub fn cost(&self) -> f64 {
-        self.costs[self.links.len()]
+        self.costs()[self.steps]
     }
 
     /// The sum of the links' distances.
@@ -103,7 +129,7 @@ impl Route {
     /// The [`Presence::Occupied`] nodes that it enters, in order, the goal included.
     #[must_use]
     pub fn occupied(&self) -> &[NodeId] {
-        &self.occupied
+        cast_slice(&self.words[3 * self.steps + 2..])
     }
 
     /// The [`Map::revision`](crate::Map::revision) that it was found on.
@@ -113,6 +139,6 @@ impl Route {
     }
 
     pub(crate) fn hops(&self) -> impl DoubleEndedIterator<Item = Hop> + ExactSizeIterator {
-        self.waypoints().iter().zip(&self.links).map(|(node, link)| Hop { node: node.index, link: link.index })
+        self.waypoints().iter().zip(self.links()).map(|(node, link)| Hop { node: node.index, link: link.index })
     }
 }

@@ -5,6 +5,7 @@ use super::terrain::Multiplier;
 use crate::error::{Result, number};
 use crate::hash::{HashMap, HashSet};
 use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
@@ -44,7 +45,7 @@ pub(crate) struct Mark {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     pub(crate) flags: HashSet<SmolStr>,
-    pub(crate) terrains: BTreeMap<SmolStr, f64>,
+    pub(crate) terrains: IndexMap<SmolStr, f64, FixedState>,
     pub(crate) marks: HashMap<NodeId, Mark>,
     /// The nodes whose mark has a negative offset.
     pub(crate) favoured: BTreeSet<NodeId>,
@@ -71,7 +72,7 @@ impl Rules {
     pub const fn new() -> Self {
         Self {
             flags: HashSet::with_hasher(FixedState::with_seed(0)),
-            terrains: BTreeMap::new(),
+            terrains: IndexMap::with_hasher(FixedState::with_seed(0)),
             marks: HashMap::with_hasher(FixedState::with_seed(0)),
             favoured: BTreeSet::new(),
             stamps: BTreeMap::new(),
@@ -126,7 +127,7 @@ impl Rules {
 
     /// Goes back to the map's multiplier for a terrain.
     pub fn clear_terrain(&mut self, terrain: impl AsRef<str>) -> &mut Self {
-        let old = self.terrains.remove(terrain.as_ref());
+        let old = self.terrains.swap_remove(terrain.as_ref());
         self.toggle(old.map(|factor| (terrain.as_ref(), factor.to_bits())))
     }
 

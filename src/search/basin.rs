@@ -71,7 +71,7 @@ impl Basin {
         for &node in touched.iter().filter(|&&node| self.values.get(node).is_finite()) {
             frontier.push(self.values.get(node), node);
         }
-        while let Some(node) = frontier.pop() {
+        while let Some((_, node)) = frontier.pop(|_| true) {
             let value = self.values.get(node);
             if value.is_infinite() || self.supported(pricing, node, value) <= value {
                 continue;

@@ -12,6 +12,8 @@ pub(crate) trait Estimate {
     const EXACT: bool = true;
     /// Whether a node keeps the first value that it is given.
     const FIRST_VALUE_STAYS: bool = false;
+    /// Whether only the goal's value has to be final, so that nodes with one way on need not be settled.
+    const PASSES_CORRIDORS: bool = false;
 
     /// The node's place in the frontier. Infinite if it cannot lead to the goal.
     fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64;
@@ -120,6 +122,8 @@ impl<'a> Guide<'a> {
 }
 
 impl Estimate for Guide<'_> {
+    const PASSES_CORRIDORS: bool = true;
+
     #[inline(always)]
     fn key(&mut self, _: u32, value: f64, spot: Spot) -> f64 {
         value + self.at(spot)

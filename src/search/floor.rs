@@ -6,7 +6,7 @@
 use super::frontier::WINDOW;
 use super::metric::Metric;
 use crate::grid::Shape;
-use crate::model::{Flow, Graph, Hop, Pricing, search_cost};
+use crate::model::{Graph, Hop, Pricing, search_cost};
 use std::collections::BinaryHeap;
 
 /// A node is listed only if that lifts the bound on the rest by this much.
@@ -65,24 +65,16 @@ impl Floor {
             noted: 0,
         };
         floor.listed = floor.cheapest_nodes(graph);
-        let (mut exponents, mut count) = (0, 0);
         for node in 0..graph.bound() as u32 {
             floor.count(graph, node);
             if floor.listed.binary_search(&node).is_err() {
                 floor.absorb(graph, node);
             }
-            let cost = match graph.ports(node) {
-                _ if node < graph.cells => graph.cell_cost(node, 0),
-                [] => 0.0,
-                ports => ports[ports.len() / 2].costs[Flow::In as usize],
-            };
-            if cost.is_normal() {
-                (exponents, count) = (exponents + (cost.to_bits() >> 40), count + 1);
-            }
         }
-        // The mean of the bits is close to the geometric mean, which one huge offset does not move.
-        let typical = exponents.checked_div(count).map_or(1.0, |mean| f64::from_bits(mean << 40));
-        floor.scale = (WINDOW as f64 / (10.0 * typical)).min(1e100);
+        // A step raises a key by at most twice its cost. The ring spans that for nearly all, but not for a few huge offsets.
+        let costs = graph.sample_costs(|hop| graph.base_cost(hop.link, hop.node));
+        let dear = costs[costs.len() * 31 / 32].min(16.0 * costs[costs.len() / 2]);
+        floor.scale = (WINDOW as f64 / (2.5 * dear)).min(1e100);
         floor.settle(graph);
         floor
     }
@@ -121,9 +113,9 @@ impl Floor {
 
     /// The stored steps into a node that cover some ground: link, base cost and straight distance.
     fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = (Hop, f64, f64)> + '_ {
-        let ports = graph.ports(node).iter().filter(move |port| graph.leads(port.hop.link, node));
+        let ports = graph.ports(node).iter().filter(move |port| graph.leads(port.link, node));
         let measured = ports.map(move |port| {
-            (port.hop, port.costs[Flow::In as usize], unit.between(graph.spot(node), graph.spot(port.hop.node)))
+            (*port, graph.base_cost(port.link, node), unit.between(graph.spot(node), graph.spot(port.node)))
         });
         measured.filter(|&(_, _, straight)| straight > 0.0)
     }
@@ -157,7 +149,7 @@ impl Floor {
 
     fn count(&mut self, graph: &Graph, node: u32) {
         let implied = if node < graph.cells { 2.0 } else { 0.0 };
-        self.totals[0] += graph.ports(node).iter().fold(implied, |most, port| graph.distance(port.hop.link).max(most));
+        self.totals[0] += graph.ports(node).iter().fold(implied, |most, port| graph.distance(port.link).max(most));
         self.totals[1] += graph.kind(node).offset.0.max(0.0);
     }
 
@@ -170,7 +162,7 @@ impl Floor {
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
         self.classes.resize(graph.terrains.factors.len(), Class::EMPTY);
         let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
-        nodes.extend(touched.iter().flat_map(|&node| graph.ports(node)).map(|port| port.hop.node));
+        nodes.extend(touched.iter().flat_map(|&node| graph.ports(node)).map(|port| port.node));
         nodes.sort_unstable();
         nodes.dedup();
         self.noted += nodes.len();

@@ -1,8 +1,8 @@
 //! The frontier: an exact priority queue that takes constant time when keys rise gently.
 //!
-//! Keys just above the last one taken go in a ring of short sorted lists. Keys equal to it go on a
-//! stack, so a search dives across level ground. Whatever fits neither goes in a binary heap, so
-//! the ring's scale decides only the speed.
+//! The lowest keys are in a short sorted stack, where the last of equal keys comes first, so a
+//! search dives across level ground. Those above wait unsorted in a ring of slots. Whatever fits
+//! neither goes in a binary heap, so the ring's scale decides only the speed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,34 +10,36 @@ use std::collections::BinaryHeap;
 const SLOTS: usize = 4096;
 /// The ring spans one word less than its size, so that its far end never shares a word with its near end.
 pub(super) const WINDOW: u64 = SLOTS as u64 - 64;
-/// How far down a list an entry is carried before the heap gets it.
-const LONGEST_WALK: usize = 12;
+/// How far down the stack an entry is carried before the heap gets it.
+const DEEPEST: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     key: f64,
     node: u32,
+    /// The next in its slot, or 0.
     next: u32,
 }
 
-/// Entry 0, which ends every list.
-const END: Entry = Entry { key: f64::INFINITY, node: 0, next: 0 };
+/// Lies under the stack, and fills the unused entry 0.
+const BOTTOM: Entry = Entry { key: f64::INFINITY, node: 0, next: 0 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Frontier {
-    /// The key of the node taken last.
-    pub(super) level: f64,
-    pub(super) ties: Vec<u32>,
+    /// The entries of the slots up to `opened`, lowest key last.
+    stack: Vec<Entry>,
+    opened: u64,
     entries: Vec<Entry>,
+    /// The first free entry. Each names the next, and the last names the end of `entries`.
     free: u32,
+    /// The highest entry that has been in use.
+    used: u32,
     /// A bit for each word that is not zero.
     summary: u64,
-    /// The lowest slot number that the ring can hold.
-    base: u64,
     scale: f64,
     heap: BinaryHeap<Reverse<(u64, u32)>>,
     heap_key: f64,
-    /// A bit for each list that is not empty.
+    /// A bit for each slot that is not empty.
     words: [u64; SLOTS / 64],
     heads: [u32; SLOTS],
 }
@@ -45,12 +47,12 @@ pub(crate) struct Frontier {
 impl Default for Frontier {
     fn default() -> Self {
         Self {
-            level: 0.0,
-            ties: Vec::new(),
-            entries: vec![END],
-            free: 0,
+            stack: vec![BOTTOM],
+            opened: 0,
+            entries: vec![BOTTOM],
+            free: 1,
+            used: 0,
             summary: 0,
-            base: 0,
             scale: 1.0,
             heap: BinaryHeap::new(),
             heap_key: f64::INFINITY,
@@ -61,11 +63,11 @@ impl Default for Frontier {
 }
 
 impl Frontier {
-    /// Readies an empty frontier for keys from `level` up, with `scale` slots to a unit of key.
+    /// Readies an empty frontier for keys from `lowest` up, with `scale` slots to a unit of key.
     #[inline]
-    pub fn begin(&mut self, scale: f64, level: f64) {
-        (self.scale, self.level) = (scale, level);
-        self.base = self.slot(level);
+    pub fn begin(&mut self, scale: f64, lowest: f64) {
+        self.scale = scale;
+        self.opened = self.slot(lowest);
     }
 
     /// Rises with the key. Adding 2⁵² leaves the whole part of a number in its low bits.
@@ -78,41 +80,52 @@ impl Frontier {
     #[inline(always)]
     pub fn push(&mut self, key: f64, node: u32) {
         let slot = self.slot(key);
-        if slot.wrapping_sub(self.base) >= WINDOW {
+        if slot <= self.opened {
+            return self.stack_up(Entry { key, node, next: 0 });
+        }
+        if slot - self.opened >= WINDOW {
             return self.spill(key, node);
         }
         let slot = slot as usize % SLOTS;
-        let head = self.heads[slot];
-        if key > self.entries[head as usize].key {
-            return self.insert_after(head, key, node);
+        let index = self.free;
+        if index as usize == self.entries.len() {
+            self.grow();
         }
-        self.heads[slot] = self.store(Entry { key, node, next: head });
+        self.free =
+            std::mem::replace(&mut self.entries[index as usize], Entry { key, node, next: self.heads[slot] }).next;
+        self.used = self.used.max(index);
+        self.heads[slot] = index;
         self.words[slot / 64] |= 1 << (slot % 64);
         self.summary |= 1 << (slot / 64);
     }
 
-    #[inline(always)]
-    fn store(&mut self, entry: Entry) -> u32 {
-        let index = self.free;
-        if index == 0 {
-            self.entries.push(entry);
-            return self.entries.len() as u32 - 1;
-        }
-        self.free = std::mem::replace(&mut self.entries[index as usize], entry).next;
-        index
+    #[cold]
+    fn grow(&mut self) {
+        let len = self.entries.len() as u32;
+        self.entries.extend((len..len + 64).map(|index| Entry { next: index + 1, ..BOTTOM }));
     }
 
-    #[inline]
-    fn insert_after(&mut self, mut before: u32, key: f64, node: u32) {
-        for _ in 0..LONGEST_WALK {
-            let next = self.entries[before as usize].next;
-            if key <= self.entries[next as usize].key {
-                self.entries[before as usize].next = self.store(Entry { key, node, next });
-                return;
-            }
-            before = next;
+    /// Has the node just pushed taken second, not first, if `yields`. It must tie with the one pushed before it.
+    #[inline(always)]
+    pub fn give_way(&mut self, yields: bool) {
+        if let [_, .., second, first] = &mut self.stack[..] {
+            let nodes = [first.node, second.node];
+            (first.node, second.node) = (nodes[usize::from(yields)], nodes[usize::from(!yields)]);
         }
-        self.spill(key, node);
+    }
+
+    #[inline(always)]
+    fn stack_up(&mut self, entry: Entry) {
+        let mut at = self.stack.len();
+        if at > DEEPEST && self.stack[at - DEEPEST].key < entry.key {
+            return self.spill(entry.key, entry.node);
+        }
+        self.stack.push(entry);
+        while self.stack[at - 1].key < entry.key {
+            self.stack[at] = self.stack[at - 1];
+            at -= 1;
+        }
+        self.stack[at] = entry;
     }
 
     #[inline(never)]
@@ -121,59 +134,69 @@ impl Frontier {
         self.heap_key = self.heap_key.min(key);
     }
 
-    /// Takes a node with the lowest key, which becomes the level.
+    /// Moves the lowest slot of the ring, which is not empty, onto the stack.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<u32> {
-        if let Some(node) = self.ties.pop() {
-            return Some(node);
-        }
-        if self.summary == 0 {
-            return self.pop_heap();
-        }
-        let near = (self.base / 64) as u32 % 64;
+    fn open(&mut self, is_live: impl Fn(u32) -> bool) {
+        let near = (self.opened / 64) as u32 % 64;
         let word = (near + self.summary.rotate_right(near).trailing_zeros()) as usize % 64;
         let slot = word * 64 + self.words[word].trailing_zeros() as usize % 64;
-        let index = self.heads[slot];
-        let entry = &mut self.entries[index as usize];
-        let Entry { key, node, next } = *entry;
-        if self.heap_key < key {
+        self.words[word] &= self.words[word] - 1;
+        self.summary ^= u64::from(self.words[word] == 0) << word;
+        self.opened += (slot as u64).wrapping_sub(self.opened) % SLOTS as u64;
+        let mut index = std::mem::take(&mut self.heads[slot]);
+        while index != 0 {
+            let entry = self.entries[index as usize];
+            self.entries[index as usize].next = std::mem::replace(&mut self.free, index);
+            if is_live(entry.node) {
+                self.stack_up(entry);
+            }
+            index = entry.next;
+        }
+    }
+
+    /// Takes a node with the lowest key. Entries that `is_live` turns down may be dropped unseen.
+    #[inline(always)]
+    pub fn pop(&mut self, is_live: impl Fn(u32) -> bool + Copy) -> Option<(f64, u32)> {
+        while self.stack.len() == 1 && self.summary != 0 {
+            self.open(is_live);
+        }
+        let Entry { key, node, .. } = *self.stack.last()?;
+        if self.heap_key <= key {
             return self.pop_heap();
         }
-        entry.next = std::mem::replace(&mut self.free, index);
-        self.heads[slot] = next;
-        self.words[word] ^= u64::from(next == 0) << (slot % 64);
-        self.summary ^= u64::from(self.words[word] == 0) << word;
-        self.base += (slot as u64).wrapping_sub(self.base) % SLOTS as u64;
-        self.level = key;
-        Some(node)
+        self.stack.pop();
+        // Opening the next slot now keeps that work from waiting on the pushes that this node leads to.
+        if self.stack.len() == 1 && self.summary != 0 {
+            self.open(is_live);
+        }
+        Some((key, node))
     }
 
     #[inline(never)]
-    fn pop_heap(&mut self) -> Option<u32> {
+    fn pop_heap(&mut self) -> Option<(f64, u32)> {
         let Reverse((key, node)) = self.heap.pop()?;
         self.heap_key = self.heap.peek().map_or(f64::INFINITY, |top| f64::from_bits(top.0.0));
-        self.level = f64::from_bits(key);
-        let slot = self.slot(self.level);
-        if self.summary == 0 || slot > self.base {
-            self.base = slot;
+        if self.stack.len() == 1 {
+            self.opened = self.slot(f64::from_bits(key));
         }
-        Some(node)
+        Some((f64::from_bits(key), node))
     }
 
     /// Empties the frontier, showing `visit` every node that was waiting.
     #[inline]
     pub fn drain(&mut self, mut visit: impl FnMut(u32)) {
-        self.ties.drain(..).for_each(&mut visit);
+        self.stack[1..].iter().for_each(|entry| visit(entry.node));
         self.heap.drain().for_each(|Reverse((_, node))| visit(node));
         // Freed entries are visited too: that is harmless, and quicker than following the lists.
-        for index in 1..self.entries.len() {
-            let Entry { key, node, .. } = self.entries[index];
+        for index in 1..self.used + 1 {
+            let Entry { key, node, .. } = self.entries[index as usize];
+            self.entries[index as usize].next = index + 1;
             let slot = self.slot(key) as usize % SLOTS;
             (self.heads[slot], self.words[slot / 64]) = (0, 0);
             visit(node);
         }
-        self.entries.truncate(1);
-        (self.free, self.summary, self.heap_key) = (0, 0, f64::INFINITY);
+        self.stack.truncate(1);
+        (self.free, self.used, self.summary, self.heap_key) = (1, 0, 0, f64::INFINITY);
     }
 }
 
@@ -187,19 +210,21 @@ mod tests {
         let mut frontier = Frontier::default();
         for scale in [1e-9, 0.5, 300.0, 1e6, 1e300] {
             frontier.begin(scale, 0.0);
-            let mut waiting: Vec<f64> = Vec::new();
+            let (mut waiting, mut level) = (Vec::<f64>::new(), 0.0);
             for _ in 0..20_000 {
                 if rng.u8(..100) < 52 {
                     let rise = [0.0, 1.0, rng.f64(), rng.f64() * 1e4, -rng.f64()][rng.usize(..5)];
-                    let key = (frontier.level + rise).max(0.0);
+                    let key = f64::max(level + rise, 0.0);
                     frontier.push(key, 0);
                     waiting.insert(waiting.partition_point(|&other| other > key), key);
                 } else {
-                    assert_eq!(frontier.pop().map(|_| frontier.level), waiting.pop());
+                    let lowest = waiting.pop();
+                    assert_eq!(frontier.pop(|_| true).map(|(key, _)| key), lowest);
+                    level = lowest.unwrap_or(level);
                 }
             }
             frontier.drain(drop);
-            assert_eq!(frontier.pop(), None);
+            assert_eq!(frontier.pop(|_| true), None);
         }
     }
 }

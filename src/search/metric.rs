@@ -14,7 +14,9 @@ pub(crate) enum Metric {
     /// So much for each unit of straight line.
     Straight(f64),
     /// The larger of two weighted sums of columns and rows apart, which covers every shape of cell.
-    Cells { weights: [[f64; 2]; 2], period: [f64; 2] },
+    Cells([[f64; 2]; 2]),
+    /// The same, the short way round a board that repeats after so many columns and rows.
+    Wrapped([[f64; 2]; 2], [f64; 2]),
 }
 
 impl Metric {
@@ -30,7 +32,11 @@ impl Metric {
             }
             hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.turn(weights)),
         };
-        Self::Cells { weights, period: board.layout.period() }
+        if board.layout.wrap == [false; 2] {
+            Self::Cells(weights)
+        } else {
+            Self::Wrapped(weights, board.layout.period())
+        }
     }
 
     #[inline(always)]
@@ -41,13 +47,18 @@ impl Metric {
                 let z = a[2] - b[2];
                 rate * (x * x + y * y + z * z).sqrt()
             }
-            Self::Cells { weights: [first, second], period } => {
-                let (x, y) = (least(x.abs(), period[0] - x.abs()), least(y.abs(), period[1] - y.abs()));
-                let (one, other) = (first[0] * x + first[1] * y, second[0] * x + second[1] * y);
-                if one > other { one } else { other }
+            Self::Cells(weights) => larger_sum(weights, x.abs(), y.abs()),
+            Self::Wrapped(weights, period) => {
+                larger_sum(weights, least(x.abs(), period[0] - x.abs()), least(y.abs(), period[1] - y.abs()))
             }
         }
     }
+}
+
+#[inline(always)]
+fn larger_sum([first, second]: [[f64; 2]; 2], x: f64, y: f64) -> f64 {
+    let (one, other) = (first[0] * x + first[1] * y, second[0] * x + second[1] * y);
+    if one > other { one } else { other }
 }
 
 /// The straight line between two nodes, the short way round on a wrapped board.
@@ -59,7 +70,7 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    #[inline]
+    #[inline(always)]
     pub fn new(graph: &Graph, from: u32, to: u32) -> Self {
         let period =
             graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]).map(|board| board.layout.period());

@@ -3,8 +3,8 @@
 use super::estimate::Estimate;
 use super::expand::expand;
 use super::frontier::Frontier;
-use super::metric::Line;
-use super::values::{SOURCE, Values, climb, just_above};
+use super::metric::{Line, least};
+use super::values::{SOURCE, Values, just_above};
 use crate::model::{Flow, Graph, Pricing};
 
 /// Why the loop returned.
@@ -35,7 +35,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Puts the source in an empty frontier.
-    #[inline]
+    #[inline(always)]
     pub fn begin(
         &self,
         source: u32,
@@ -48,7 +48,7 @@ impl<'a> Sweep<'a> {
         if key <= self.limit {
             frontier.begin(scale, key);
             values.set(source, SOURCE);
-            frontier.ties.push(source);
+            frontier.push(key, source);
         }
     }
 
@@ -62,77 +62,75 @@ impl<'a> Sweep<'a> {
         allowance: &mut usize,
         is_goal: impl Fn(u32) -> bool,
     ) -> Stop {
-        if self.pricing.plain {
-            self.spread::<true, _, _>(values, frontier, estimate, allowance, is_goal)
-        } else {
-            self.spread::<false, _, _>(values, frontier, estimate, allowance, is_goal)
+        let graph = self.pricing.graph;
+        match (self.pricing.plain, graph.board.is_some()) {
+            (true, false) => self.spread::<true, false, _, _>(graph, values, frontier, estimate, allowance, is_goal),
+            (true, true) => self.spread::<true, true, _, _>(graph, values, frontier, estimate, allowance, is_goal),
+            (false, _) => self.spread::<false, true, _, _>(graph, values, frontier, estimate, allowance, is_goal),
         }
     }
 
+    /// Compiled apart for travellers who pay only base costs (`PLAIN`), and for maps without `CELLS`.
     #[inline(never)]
-    fn spread<const PLAIN: bool, V: Values, E: Estimate>(
+    fn spread<const PLAIN: bool, const CELLS: bool, V: Values, E: Estimate>(
         &self,
+        graph: &Graph,
         values: &mut V,
         frontier: &mut Frontier,
         estimate: &mut E,
         allowance: &mut usize,
         is_goal: impl Fn(u32) -> bool,
     ) -> Stop {
-        while *allowance > 0 {
-            let Some(node) = frontier.pop() else { return Stop::Exhausted };
-            let Some(mut value) = values.settle(node, frontier.level) else { continue };
-            *allowance -= 1;
+        let (Self { pricing, flow, limit, .. }, mut left) = (*self, *allowance);
+        let stop = loop {
+            if left == 0 {
+                break Stop::Paused;
+            }
+            let Some((level, node)) = frontier.pop(|node| values.get(node) > 0.0) else { break Stop::Exhausted };
+            let Some(value) = values.settle(node, level) else { continue };
+            left -= 1;
             if is_goal(node) {
-                return Stop::Reached(node);
+                break Stop::Reached(node);
             }
-            if !PLAIN && value != SOURCE {
-                value += self.pricing.toll(node);
-                if value == f64::INFINITY {
-                    continue;
-                }
+            let value = if PLAIN || value == SOURCE { value } else { value + pricing.toll(node) };
+            if !PLAIN && value == f64::INFINITY {
+                continue;
             }
-            let (level, earlier_ties) = (frontier.level, frontier.ties.len());
-            expand::<PLAIN, V>(
-                self.pricing,
-                self.flow,
+            let mut straightest = f64::INFINITY;
+            expand::<PLAIN, CELLS, V>(
+                (graph, pricing),
+                flow,
                 (node, value),
                 values,
+                |node| E::PASSES_CORRIDORS && !is_goal(node),
                 #[inline(always)]
-                |values, other, cost, spot| {
-                    let (new, old) = (climb(value, cost), values.get(other));
-                    if new >= old || E::FIRST_VALUE_STAYS && old != f64::INFINITY {
-                        return;
-                    }
+                |values, other, mut new, spot| {
                     let mut key = estimate.key(other, new, spot);
-                    if value + cost == value && !E::FIRST_VALUE_STAYS {
+                    if new == value {
                         // Free ground is crossed breadth first, which gives the fewest links.
-                        key = key.max(just_above(level));
+                        (new, key) =
+                            free_step(value, if E::FIRST_VALUE_STAYS { key } else { key.max(just_above(level)) });
                     }
-                    if E::EXACT && key <= level {
-                        frontier.ties.push(other);
-                    } else if key <= self.limit {
+                    let old = values.get(other);
+                    if new < old && key <= limit && (!E::FIRST_VALUE_STAYS || old == f64::INFINITY) {
+                        values.set(other, new);
                         frontier.push(key, other);
-                    } else {
-                        return;
+                        if let Some(line) = self.line.as_ref().filter(|_| E::EXACT && key == level) {
+                            let straying = line.straying(spot);
+                            frontier.give_way(straying > straightest);
+                            straightest = least(straightest, straying);
+                        }
                     }
-                    values.set(other, new);
                 },
             );
-            if let (Some(line), fresh @ [_, _, ..]) = (&self.line, &mut frontier.ties[earlier_ties..]) {
-                straightest_last(self.pricing.graph, line, fresh);
-            }
-        }
-        Stop::Paused
+        };
+        *allowance = left;
+        stop
     }
 }
 
-/// Moves the node nearest the line to the end, from where it is taken first.
-#[inline]
-fn straightest_last(graph: &Graph, line: &Line, nodes: &mut [u32]) {
-    let mut best = (f64::INFINITY, 0);
-    for (at, &node) in nodes.iter().enumerate() {
-        let straying = line.straying(graph.spot(node));
-        best = std::hint::select_unpredictable(straying <= best.0, (straying, at), best);
-    }
-    nodes.swap(best.1, nodes.len() - 1);
+#[cold]
+#[inline(never)]
+const fn free_step(value: f64, key: f64) -> (f64, f64) {
+    (just_above(value), key)
 }

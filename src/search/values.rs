@@ -8,11 +8,11 @@ use crate::hash::HashMap;
 /// The value of a source: too small to change a sum, but with room for free steps to count up from.
 pub(super) const SOURCE: f64 = f64::from_bits(400 << 52);
 
-/// The value after a step.
+/// The bits of the value after a step.
 #[inline(always)]
-pub(super) fn climb(value: f64, cost: f64) -> f64 {
-    let sum = value + cost;
-    if sum == value { just_above(value) } else { sum }
+pub(super) fn climb(value: f64, cost: f64) -> u64 {
+    let sum = (value + cost).to_bits();
+    sum + u64::from(sum == value.to_bits())
 }
 
 #[inline(always)]
@@ -36,6 +36,12 @@ pub(crate) trait Lookup {
         self.get(node).abs()
     }
 
+    /// The bits of an entry's value if that is final, and otherwise a number above those of any value.
+    #[inline(always)]
+    fn finality(entry: f64) -> u64 {
+        entry.abs().to_bits()
+    }
+
     /// The entries of the eight cells around one that is not on the rim.
     #[inline(always)]
     fn around(&self, node: u32, strides: &[u32; 8]) -> [f64; 8] {
@@ -46,6 +52,12 @@ pub(crate) trait Lookup {
 /// Values to write.
 pub(crate) trait Values: Lookup {
     fn set(&mut self, node: u32, value: f64);
+
+    /// Gives a value to a node that will have no turn in the frontier, if it is lower than the one it has.
+    #[inline(always)]
+    fn pass(&mut self, node: u32, value: f64) -> Option<()> {
+        (value < self.get(node)).then(|| self.set(node, value))
+    }
 
     /// Takes the value of a node that has left the frontier under `key`, unless that entry is outdated.
     fn settle(&mut self, node: u32, key: f64) -> Option<f64>;
@@ -122,7 +134,7 @@ impl Table for Paged {
     }
 }
 
-/// The values of a search that settles each node once, and the order in which it did.
+/// The values of a search that settles each node once, and the order in which it settled or passed them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch<T> {
     pub table: T,
@@ -130,6 +142,11 @@ pub(crate) struct Scratch<T> {
 }
 
 impl<T: Table> Lookup for Scratch<T> {
+    #[inline(always)]
+    fn finality(entry: f64) -> u64 {
+        (-entry).to_bits()
+    }
+
     #[inline(always)]
     fn get(&self, node: u32) -> f64 {
         self.table.get(node)
@@ -148,6 +165,15 @@ impl<T: Table> Values for Scratch<T> {
     }
 
     #[inline(always)]
+    fn pass(&mut self, node: u32, value: f64) -> Option<()> {
+        let old = self.get(node);
+        if old == f64::INFINITY {
+            self.order.push(node);
+        }
+        (value < old).then(|| self.set(node, value))
+    }
+
+    #[inline(always)]
     fn settle(&mut self, node: u32, _: f64) -> Option<f64> {
         let value = self.get(node);
         (value > 0.0).then(|| {
@@ -160,7 +186,7 @@ impl<T: Table> Values for Scratch<T> {
 
 impl<T: Table> Scratch<T> {
     /// Wipes what the last search wrote, in time that depends on that alone.
-    #[inline]
+    #[inline(always)]
     pub fn wipe(&mut self, frontier: &mut super::Frontier) {
         frontier.drain(|node| self.table.put(node, f64::INFINITY));
         for &node in &self.order {

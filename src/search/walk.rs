@@ -3,6 +3,7 @@
 use super::metric::Line;
 use super::values::{Lookup, SOURCE, climb};
 use crate::model::{Flow, Hop, Pricing};
+use std::hint::select_unpredictable;
 
 /// Values, and what they were written under.
 pub(crate) struct Walk<'a, V> {
@@ -20,30 +21,35 @@ impl<V: Lookup> Walk<'_, V> {
     #[inline(always)]
     pub fn step(&self, node: u32, ceiling: f64) -> Option<(Hop, f64)> {
         let (pricing, flow) = (self.pricing, self.flow.opposite());
-        let mut best = (Hop::default(), f64::INFINITY);
-        pricing.graph.each_hop(
+        let graph = pricing.graph;
+        // Only a few of the cells around are both settled and lower, and those can be picked out at once.
+        let board = graph.board_of(node).filter(|board| board.moves[node as usize].is_regular());
+        let lower = board.map_or(u8::MAX, |board| {
+            let around = self.values.around(node, &board.strides);
+            (0..8).fold(0, |mask, d| mask | u8::from(V::finality(around[d]) < ceiling.to_bits()) << d)
+        });
+        // Sums are compared as bits, and chosen without a branch, as none could be predicted.
+        let (mut best, mut least) = (Hop::default(), f64::INFINITY.to_bits());
+        graph.each_hop_among(
             node,
             flow,
+            lower,
             #[inline(always)]
             |hop, mut cost| {
                 let mut value = self.values.value(hop.node);
-                if value >= ceiling {
-                    return;
-                }
-                if !pricing.plain {
+                let is_below = value < ceiling;
+                if !pricing.plain && is_below {
                     let (from, to) = flow.ends(node, hop.node);
                     cost = pricing.adjust(from, to, hop.link, cost);
                     value += if value == SOURCE { 0.0 } else { pricing.toll(hop.node) };
                 }
-                if value + cost < f64::INFINITY {
-                    let sum = climb(value, cost);
-                    if sum < best.1 || sum == best.1 && self.wins_tie(node, hop, best.0) {
-                        best = (hop, sum);
-                    }
-                }
+                let sum = select_unpredictable(is_below, climb(value, cost), u64::MAX);
+                let is_tie = sum == least && sum < f64::INFINITY.to_bits();
+                let wins = if is_tie { self.wins_tie(node, hop, best) } else { sum < least };
+                (best, least) = (select_unpredictable(wins, hop, best), least.min(sum));
             },
         );
-        (best.1 < f64::INFINITY).then_some(best)
+        (least < f64::INFINITY.to_bits()).then_some((best, f64::from_bits(least)))
     }
 
     /// The node nearer the line wins. Of two links to one node, the cheaper does, which matters when steps are only counted.

@@ -245,7 +245,8 @@ impl Judge<'_> {
             }
             if chance(rng, 0.2) {
                 self.measure(&search.best_so_far(self.query).unwrap().unwrap(), from);
-                assert!(search.visits().len() <= spent);
+                let visited: std::collections::HashSet<_> = search.visits().map(|(node, _)| node).collect();
+                assert_eq!(visited.len(), search.visits().len());
             }
         };
         assert_eq!(sliced, whole);

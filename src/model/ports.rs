@@ -1,0 +1,94 @@
+//! The ends of stored links, node by node, laid out so that a search reads eight bytes for each.
+
+use super::cost::Flow;
+use std::ops::Range;
+
+/// A search reads this many ports at a time, so there are always this many spare after the last.
+pub(crate) const PORTS_AT_ONCE: usize = 10;
+
+/// A link, and the node at its far end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Hop {
+    pub node: u32,
+    pub link: u32,
+}
+
+/// Where a node's ports are, in order of link.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub first: u32,
+    pub len: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub const fn range(self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.len as usize
+    }
+}
+
+/// The far node of a port in the low 24 bits, under the leading bits of the step's base cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Glance(u64);
+
+impl Glance {
+    /// Set if the cost has more bits than fit, which takes an offset far larger than the step.
+    const CUT: u64 = 1 << 24;
+    const COST: u64 = !(2 * Self::CUT - 1);
+
+    fn new(node: u32, cost: f64) -> Self {
+        let cut = if cost.to_bits() & !Self::COST == 0 { 0 } else { Self::CUT };
+        Self(cost.to_bits() & Self::COST | cut | u64::from(node))
+    }
+
+    #[inline(always)]
+    pub const fn node(self) -> u32 {
+        (self.0 & (Self::CUT - 1)) as u32
+    }
+
+    /// The base cost, or just under it if [`Self::is_cut`]. Infinite where there is no step.
+    #[inline(always)]
+    pub const fn cost(self) -> f64 {
+        f64::from_bits(self.0 & Self::COST)
+    }
+
+    #[inline(always)]
+    pub const fn is_cut(self) -> bool {
+        self.0 & Self::CUT != 0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ports {
+    pub hops: Vec<Hop>,
+    /// The same ports, for each [`Flow`].
+    glances: [Vec<Glance>; 2],
+}
+
+impl Ports {
+    #[inline(always)]
+    pub fn glances(&self, flow: Flow) -> &[Glance] {
+        &self.glances[flow as usize]
+    }
+
+    /// Makes room for more ports, and returns where it starts.
+    pub fn grow(&mut self, count: usize) -> usize {
+        let first = self.hops.len();
+        self.hops.resize(first + count, Hop::default());
+        self.glances.iter_mut().for_each(|glances| glances.resize(first + count + PORTS_AT_ONCE, Glance::default()));
+        first
+    }
+
+    /// `costs` are the base costs out along the hop, and in.
+    pub fn set(&mut self, at: usize, hop: Hop, costs: [f64; 2]) {
+        self.hops[at] = hop;
+        for (glances, cost) in self.glances.iter_mut().zip(costs) {
+            glances[at] = Glance::new(hop.node, cost);
+        }
+    }
+
+    pub fn copy(&mut self, source: Range<usize>, target: usize) {
+        self.glances.iter_mut().for_each(|glances| glances.copy_within(source.clone(), target));
+        self.hops.copy_within(source, target);
+    }
+}
