@@ -5,9 +5,6 @@ mod changes;
 mod cli;
 #[cfg(feature = "svg")]
 mod drawing;
-#[cfg(feature = "cli")]
-mod cli;
-mod edits;
 mod edits;
 mod geometry;
 mod loading;
