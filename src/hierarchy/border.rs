@@ -6,7 +6,9 @@
 use super::piece::Piece;
 
 /// Below this many nodes, more floods cost more than their better borders save.
-const WORTH_MORE_FLOODS: usize = 200;
+const WORTH_MORE_FLOODS: usize = 2000;
+/// Below this many, one way of cutting is enough.
+const WORTH_BOTH_WAYS: usize = 64;
 
 /// Lower is better. A lopsided cut is taken only when there is no other.
 #[inline]
@@ -21,9 +23,13 @@ type Choice = (f64, Vec<u32>);
 /// The best border found; empty if the piece cannot be divided. Also the longest way through the piece seen, in links.
 pub(super) fn find(piece: &Piece) -> (Vec<u32>, u32) {
     let mut best = (f64::INFINITY, Vec::new());
-    straight(piece, &mut best);
-    let order: Vec<u32> = (0..piece.len() as u32).collect();
-    across_branch(piece, &order, &piece.levels, &mut best);
+    let is_small = piece.len() < WORTH_BOTH_WAYS;
+    if !is_small || !piece.is_sparse() {
+        straight(piece, &mut best);
+    }
+    if !is_small || best.0 >= 1.0 {
+        across_branch(piece, &(0..piece.len() as u32).collect::<Vec<_>>(), &piece.levels, &mut best);
+    }
     let (mut far, mut span) = (piece.len() as u32 - 1, piece.levels[piece.len() - 1]);
     if piece.len() >= WORTH_MORE_FLOODS {
         for _ in 0..2 {

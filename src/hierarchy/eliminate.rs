@@ -5,7 +5,7 @@ use super::piece::ground;
 use super::tree::{Region, Tree};
 use super::weights::{FAR, Halves, Leg, NO_HALVES, Scales, Weights, handle};
 use crate::model::Graph;
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 use smallvec::SmallVec;
 
 /// Ranks equally cheap ways from `from` to `to` by how far `middle` lies off the straight line. The low 16 bits are 0.
@@ -209,8 +209,13 @@ fn eliminate(front: &mut Front, region: &Region, ground: [&[f32]; 2]) {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn improve(row: Row, done: [Done; 2], region: &Region, [xs, ys]: [&[f32]; 2]) {
+fn improve(row: Row, done: [Done; 2], region: &Region, ground: [&[f32]; 2]) {
+    // The compiler vectorises this loop well, given the instructions.
+    dispatch!(Level::new(), _simd => try_pivots(row, done, region, ground));
+}
+
+#[inline(always)]
+fn try_pivots(row: Row, done: [Done; 2], region: &Region, [xs, ys]: [&[f32]; 2]) {
     let Row { index, way, costs, ties, halves } = row;
     let (layout, back, forth, len) = (layout(region), done[1 - way], done[way], costs.len());
     let (from, to_xs, to_ys, ties) =

@@ -4,12 +4,14 @@ use super::tree::{Region, Tree};
 use super::weights::{FAR, Leg, Way};
 use crate::model::Graph;
 use crate::search::Line;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use fearless_simd::{prelude::*, u32x16};
 
 pub(super) const LANES: usize = 16;
 
 /// Costs for a run of columns, handled as one vector.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Chunk(pub [u32; LANES]);
 
 /// Cost vectors, one for each of some regions.
@@ -21,28 +23,22 @@ impl Chunks {
     #[inline(always)]
     pub fn add(&mut self, region: &Region) -> usize {
         let start = self.0.len();
-        self.0.resize(start + usize::from(region.width) / LANES + 1, Chunk([FAR; LANES]));
+        self.0.resize(start + usize::from(region.width).div_ceil(LANES), Chunk([FAR; LANES]));
         start
     }
 
+    /// The vector that starts at a chunk, and whatever follows it.
     #[inline(always)]
-    pub fn get(&self, start: usize, column: usize) -> u32 {
-        self.0[start + column / LANES].0[column % LANES]
+    pub fn from(&self, start: usize) -> &[u32] {
+        cast_slice(&self.0[start..])
     }
 
+    /// The costs before a chunk, and those from it on.
     #[inline(always)]
-    pub fn set(&mut self, start: usize, column: usize, cost: u32) {
-        self.0[start + column / LANES].0[column % LANES] = cost;
+    pub fn split(&mut self, start: usize) -> (&[u32], &mut [u32]) {
+        let (before, after) = self.0.split_at_mut(start);
+        (cast_slice(before), cast_slice_mut(after))
     }
-}
-
-/// A row's entries, lined up with the chunks from the one that holds its next column on.
-///
-/// The lanes outside the row hold the costs of other entries.
-#[inline(always)]
-pub(super) fn lined_up<'a>(costs: &'a [u32], region: &Region, row: usize) -> &'a [[u32; LANES]] {
-    let (first, end) = ((row + 1) / LANES, usize::from(region.width) / LANES + 1);
-    costs[region.row(row) + first * LANES - (row + 1)..][..(end - first) * LANES].as_chunks().0
 }
 
 /// Sixteen lanes from any place in this give a mask of that many fewer set lanes.
@@ -71,7 +67,7 @@ impl Ladder {
         self.rungs.clear();
         self.costs.0.clear();
         self.enter(tree, tree.homes[node as usize]);
-        self.costs.set(0, tree.rows[node as usize].into(), 0);
+        self.costs.split(0).1[usize::from(tree.rows[node as usize])] = 0;
     }
 
     #[inline(always)]
@@ -88,20 +84,35 @@ impl Ladder {
 
     /// Follows the entries of each row of the top region that costs less than `limit`.
     #[inline(always)]
-    pub fn relax(&mut self, way: &Way, limit: u32) {
+    pub fn relax<S: Simd>(&mut self, simd: S, way: &Way, limit: u32) {
         let (region, vector) = (&self.top, &mut self.costs.0[self.start..]);
-        for row in 0..usize::from(region.rows) {
-            let here = vector[row / LANES].0[row % LANES];
-            if here >= limit {
-                continue;
+        let load = |lanes: &[u32; LANES]| u32x16::load_array_ref(simd, lanes);
+        for first in (0..usize::from(region.rows)).step_by(LANES) {
+            // The rows of one chunk depend on each other. What they do to later chunks can be done for several at once.
+            let Some((Chunk(own), later)) = vector[first / LANES..].split_first_mut() else { return };
+            let (mut rows, mut count) = ([(0, 0); LANES], 0);
+            let mut costs = load(own);
+            for row in first..usize::from(region.rows).min(first + LANES) {
+                let (here, start) = (own[row % LANES], region.entry(row, first));
+                let entries = u32x16::from_slice(simd, &way.costs[start..][..LANES]);
+                let before = u32x16::from_slice(simd, &LEADING[LANES - 1 - row % LANES..][..LANES]);
+                costs = costs.min((entries + here) | before);
+                costs.store_array(own);
+                rows[count % LANES] = (here, start + LANES);
+                count += usize::from(here < limit);
             }
-            let mut pairs = vector[(row + 1) / LANES..].iter_mut().zip(lined_up(&way.costs, region, row));
-            if let Some((Chunk(costs), entries)) = pairs.next() {
-                let before = &LEADING[LANES - (row + 1) % LANES..][..LANES];
-                *costs = std::array::from_fn(|lane| costs[lane].min((here + entries[lane]) | before[lane]));
+            if later.is_empty() {
+                return;
             }
-            for (Chunk(costs), entries) in pairs {
-                *costs = std::array::from_fn(|lane| costs[lane].min(here + entries[lane]));
+            for group in rows[..count].chunks(4) {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|at| group[at.min(group.len() - 1)]);
+                let entries =
+                    |(_, start): (u32, usize)| way.costs[start..][..LANES * later.len()].as_chunks::<LANES>().0;
+                let entries = entries(a).iter().zip(entries(b)).zip(entries(c).iter().zip(entries(d)));
+                for (Chunk(costs), ((p, q), (r, s))) in later.iter_mut().zip(entries) {
+                    let least = (load(p) + a.0).min(load(q) + b.0).min((load(r) + c.0).min(load(s) + d.0));
+                    least.min(load(costs)).store_array(costs);
+                }
             }
         }
     }
@@ -111,9 +122,9 @@ impl Ladder {
     pub fn rise(&mut self, tree: &Tree) -> u32 {
         let (child, below, mut least) = (self.top, self.start, FAR);
         self.enter(tree, child.parent);
-        for (column, &lift) in (child.rows.into()..).zip(tree.lifts(&child)) {
-            let cost = self.costs.get(below, column);
-            self.costs.set(self.start, lift.into(), cost);
+        let (known, own) = self.costs.split(self.start);
+        for (&cost, &lift) in known[below * LANES + usize::from(child.rows)..].iter().zip(tree.lifts(&child)) {
+            own[usize::from(lift)] = cost;
             least = least.min(cost);
         }
         least
@@ -134,29 +145,28 @@ impl Ladder {
     ) {
         loop {
             let ((index, start), region) = (self.rungs[rung], tree.region(self.rungs[rung].0));
-            let (cost, members) = (self.costs.get(start, column), tree.members(index));
-            if members[column] == node {
+            let costs = self.costs.from(start);
+            let cost = costs[column];
+            if rung == 0 && column == usize::from(tree.rows[node as usize]) {
                 return;
             }
             if let Some(&(child, below)) = self.rungs[..rung].last()
-                && let Some(lower) =
-                    tree.lower(tree.region(child), column).filter(|&lower| self.costs.get(below, lower) == cost)
+                && let Some(lower) = tree.lower(tree.region(child), column)
+                && self.costs.from(below)[lower] == cost
             {
                 (rung, column) = (rung - 1, lower);
                 continue;
             }
-            let leads_here = |&row: &usize| {
-                let before = self.costs.get(start, row);
-                before <= cost && before + way.costs[region.entry(row, column)] == cost
-            };
-            let mut rows = (0..column.min(region.rows.into())).filter(leads_here);
+            let leads_here = |&row: &usize| costs[row] + way.costs[region.entry(row, column)] == cost;
+            let mut rows = (0..column.min(region.rows.into())).filter(|&row| costs[row] <= cost).filter(leads_here);
             let Some(mut best) = rows.next() else { return };
             if let Some(second) = rows.next() {
+                let members = tree.members(index);
                 let line = Line::new(graph, node, members[column]);
                 let straying = |row: usize| (line.straying(graph.spot(members[row])).to_bits(), row);
                 best = [best, second].into_iter().chain(rows).map(straying).min().map_or(best, |(_, row)| row);
             }
-            legs.push(way.handle(region.entry(best, column)));
+            legs.push(Leg::of_entry(region.entry(best, column)));
             column = best;
         }
     }

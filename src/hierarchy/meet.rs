@@ -5,7 +5,7 @@ use super::tree::{ROOT, Tree};
 use super::weights::{FAR, Leg, Weights};
 use crate::model::Graph;
 use crate::search::Line;
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 /// The ladder from the start and the ladder from the goal.
 #[derive(Clone, Debug, Default)]
@@ -17,28 +17,41 @@ pub(super) struct Meeting {
 }
 
 /// The least weight of a way between two nodes of the tree; [`FAR`] if there is none that can be counted.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 pub(super) fn meet(meeting: &mut Meeting, tree: &Tree, weights: &Weights, ends: [u32; 2]) -> u32 {
+    dispatch!(Level::new(), simd => climb_both(simd, meeting, tree, weights, ends))
+}
+
+#[inline(always)]
+fn climb_both<S: Simd>(simd: S, meeting: &mut Meeting, tree: &Tree, weights: &Weights, ends: [u32; 2]) -> u32 {
     let Meeting { ladders, below_top, weight } = meeting;
     let ways = [weights.way(0), weights.way(1)];
     ladders[0].begin(tree, ends[0]);
     ladders[1].begin(tree, ends[1]);
+    // The lowest regions are the least likely to be in the cache, and each would wait for the one before.
+    let mut regions = ladders.each_ref().map(Ladder::region);
+    for _ in 0..10 {
+        for side in 0..2 {
+            let region = tree.region(regions[side]);
+            tree.prefetch(region, &ways[side].costs);
+            regions[side] = if regions[side] == ROOT { ROOT } else { region.parent };
+        }
+    }
     // The least that each side has paid to get into its top region.
     let mut least = [0; 2];
     while ladders[0].region() != ladders[1].region() {
         let side = usize::from(ladders[1].top.height < ladders[0].top.height);
-        ladders[side].relax(ways[side], FAR);
+        ladders[side].relax(simd, ways[side], FAR);
         least[side] = ladders[side].rise(tree);
     }
     *weight = FAR;
     // What is known to be enough, before the rows on the way to it are settled.
     let mut enough = FAR - 1;
     while ladders[0].region() != ROOT && least[0] + least[1] <= enough {
-        enough = enough.min(cheapest(ladders, ladders[0].top.width.into()));
+        enough = enough.min(cheapest(simd, ladders, ladders[0].top.width.into()));
         for side in 0..2 {
-            ladders[side].relax(ways[side], (enough + 1).saturating_sub(least[1 - side]));
+            ladders[side].relax(simd, ways[side], (enough + 1).saturating_sub(least[1 - side]));
         }
-        let here = cheapest(ladders, ladders[0].top.rows.into());
+        let here = cheapest(simd, ladders, ladders[0].top.rows.into());
         if here < *weight {
             (*weight, *below_top) = (here, 0);
             enough = enough.min(here.saturating_sub(1));
@@ -51,22 +64,23 @@ pub(super) fn meet(meeting: &mut Meeting, tree: &Tree, weights: &Weights, ends: 
 
 /// The least sum of the two sides' costs over the first columns of their common top region.
 #[inline(always)]
-fn cheapest([one, other]: &[Ladder; 2], columns: usize) -> u32 {
-    let mut least = [FAR; LANES];
+fn cheapest<S: Simd>(simd: S, [one, other]: &[Ladder; 2], columns: usize) -> u32 {
+    let (far, lanes) = (u32x16::splat(simd, FAR), u32x16::from_fn(simd, |lane| lane as u32));
+    let mut least = far;
     let chunks = one.costs.0[one.start..].iter().zip(&other.costs.0[other.start..]);
     for (first, (a, b)) in (0..columns as u32).step_by(LANES).zip(chunks) {
-        least = std::array::from_fn(|lane| {
-            least[lane].min(if first + (lane as u32) < columns as u32 { a.0[lane] + b.0[lane] } else { FAR })
-        });
+        let sums = u32x16::load_array(simd, a.0) + u32x16::load_array(simd, b.0);
+        least = least.min((lanes + first).simd_lt(columns as u32).select(sums, far));
     }
-    least.into_iter().fold(FAR, u32::min)
+    least.reduce_min()
 }
 
 impl Meeting {
     /// Lists the stretches of the way that [`meet`] found, from start to goal.
     pub fn trace(&self, graph: &Graph, tree: &Tree, weights: &Weights, ends: [u32; 2], legs: &mut Vec<Leg>) {
         let rungs = self.ladders.each_ref().map(|ladder| ladder.rungs.len() - 1 - self.below_top);
-        let cost = |side: usize, row: usize| self.ladders[side].costs.get(self.ladders[side].rungs[rungs[side]].1, row);
+        let cost =
+            |side: usize, row: usize| self.ladders[side].costs.from(self.ladders[side].rungs[rungs[side]].1)[row];
         let (region, line) = (self.ladders[0].rungs[rungs[0]].0, Line::new(graph, ends[0], ends[1]));
         let meetings = (0..tree.region(region).rows.into()).filter(|&row| cost(0, row) + cost(1, row) == self.weight);
         let row =
@@ -76,6 +90,10 @@ impl Meeting {
         legs.reverse();
         let upwards = legs.len();
         self.ladders[1].trace(graph, tree, weights.way(1), ends[1], (rungs[1], row), legs);
-        legs[upwards..].iter_mut().for_each(|leg| *leg = leg.turned(1));
+        // Looked up all together, so that the loads overlap.
+        for (at, leg) in legs.iter_mut().enumerate() {
+            let way = usize::from(at >= upwards);
+            *leg = weights.way(way).handle(leg.entry()).turned(way);
+        }
     }
 }

@@ -47,6 +47,11 @@ impl Piece {
         self.nodes.len()
     }
 
+    /// Whether nodes have fewer than three links on average, as on roads.
+    pub fn is_sparse(&self) -> bool {
+        self.neighbours.len() < 3 * self.len()
+    }
+
     #[inline(always)]
     pub fn around(&self, node: u32) -> &[u32] {
         &self.neighbours[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]

@@ -2,12 +2,12 @@
 //!
 //! When the rules make the coarse route dearer, this leads the one search loop almost straight to the goal.
 
-use super::ladder::{Chunks, LANES, Ladder, lined_up};
+use super::ladder::{Chunk, Chunks, LANES, Ladder};
 use super::tree::{ROOT, Tree};
 use super::weights::{FAR, Weights};
 use crate::model::{NONE, Spot};
 use crate::search::{Estimate, Guide};
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
 /// The weights to the goal that are known so far.
 #[derive(Clone, Debug, Default)]
@@ -27,38 +27,48 @@ impl Known {
         self.starts.resize(self.starts.len().max(tree.regions.len()), NONE);
         self.costs.0.clear();
         self.starts[ROOT as usize] = 0;
-        climb(&mut self.ladder, tree, weights, goal);
+        dispatch!(Level::new(), simd => climb(simd, &mut self.ladder, tree, weights, goal));
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, tree: &Tree, weights: &Weights, region: u32) {
+        dispatch!(Level::new(), simd => solve(simd, self, tree, weights, region));
     }
 
     #[inline(always)]
     fn weight(&mut self, tree: &Tree, weights: &Weights, node: u32) -> u32 {
         let home = tree.homes[node as usize];
         if self.starts[home as usize] == NONE {
-            solve(self, tree, weights, home);
+            self.solve(tree, weights, home);
         }
-        self.costs.get(self.starts[home as usize] as usize, tree.rows[node as usize].into())
+        self.costs.from(self.starts[home as usize] as usize)[usize::from(tree.rows[node as usize])]
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn climb(ladder: &mut Ladder, tree: &Tree, weights: &Weights, goal: u32) {
+#[inline(always)]
+fn climb<S: Simd>(simd: S, ladder: &mut Ladder, tree: &Tree, weights: &Weights, goal: u32) {
     ladder.begin(tree, goal);
     while ladder.region() != ROOT {
-        ladder.relax(weights.way(1), FAR);
+        ladder.relax(simd, weights.way(1), FAR);
         ladder.rise(tree);
     }
 }
 
 /// Works out a region and any above it that are not known yet. A row goes down to the goal, or up by one of its entries.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn solve(known: &mut Known, tree: &Tree, weights: &Weights, region: u32) {
+#[inline(always)]
+fn solve<S: Simd>(simd: S, known: &mut Known, tree: &Tree, weights: &Weights, region: u32) {
     let Known { ladder, costs, starts, solved, waiting } = known;
     waiting.extend(tree.upwards(region).take_while(|&region| starts[region as usize] == NONE));
+    for &index in &*waiting {
+        tree.prefetch(tree.region(index), weights.way(0).costs.as_slice());
+    }
     while let Some(index) = waiting.pop() {
         let region = tree.region(index);
         let (above, start) = (starts[region.parent as usize] as usize, costs.add(region));
-        for (column, &lift) in (region.rows.into()..).zip(tree.lifts(region)) {
-            costs.set(start, column, costs.get(above, lift.into()));
+        let (known, own) = costs.split(start);
+        let known = &known[above * LANES..];
+        for (cost, &lift) in own[region.rows.into()..].iter_mut().zip(tree.lifts(region)) {
+            *cost = known[usize::from(lift)];
         }
         let rung = ladder
             .rungs
@@ -66,18 +76,28 @@ fn solve(known: &mut Known, tree: &Tree, weights: &Weights, region: u32) {
             .rev()
             .take_while(|rung| tree.region(rung.0).height >= region.height)
             .find(|rung| rung.0 == index);
-        for row in (0..region.rows.into()).rev() {
-            // Lanes outside the row are still far, so what lies there in the block does not matter.
-            let mut least = [FAR; LANES];
-            for (onward, entries) in
-                costs.0[start + (row + 1) / LANES..].iter().zip(lined_up(&weights.way(0).costs, region, row))
-            {
-                least = std::array::from_fn(|lane| least[lane].min(onward.0[lane] + entries[lane]));
+        let (entries, lanes) = (&weights.way(0).costs, u32x16::from_fn(simd, |lane| lane as u32));
+        for first in (0..usize::from(region.rows)).step_by(LANES).rev() {
+            let Some((Chunk(own), later)) = costs.0[start + first / LANES..].split_first_mut() else { return };
+            let rows = first..usize::from(region.rows).min(first + LANES);
+            // What the later chunks offer does not depend on the other rows of this one.
+            let mut offers = rung.map_or([FAR; LANES], |rung| ladder.costs.0[rung.1 + first / LANES].0);
+            for row in rows.clone().filter(|_| !later.is_empty()) {
+                let entries = entries[region.entry(row, first + LANES)..][..LANES * later.len()].as_chunks::<LANES>().0;
+                let mut least = u32x16::splat(simd, offers[row % LANES]);
+                for (onward, entries) in later.iter().zip(entries) {
+                    least = least.min(u32x16::load_array(simd, onward.0) + u32x16::load_array_ref(simd, entries));
+                }
+                offers[row % LANES] = least.reduce_min();
             }
-            let least = least.into_iter().fold(rung.map_or(FAR, |rung| ladder.costs.get(rung.1, row)), u32::min);
-            // Writing the whole chunk lets the next row's load be served from this store.
-            let chunk = &mut costs.0[start + row / LANES].0;
-            *chunk = std::array::from_fn(|lane| if lane as u32 == (row % LANES) as u32 { least } else { chunk[lane] });
+            let mut onward = u32x16::load_array(simd, *own);
+            for row in rows.rev() {
+                // Lanes outside the row are still far, so what lies there in the block does not matter.
+                let sums = onward + u32x16::from_slice(simd, &entries[region.entry(row, first)..][..LANES]);
+                let least = u32x16::splat(simd, sums.reduce_min().min(offers[row % LANES]));
+                onward = lanes.simd_eq((row % LANES) as u32).select(least, onward);
+            }
+            onward.store_array(own);
         }
         starts[index as usize] = start as u32;
         solved.push(index);

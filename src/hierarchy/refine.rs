@@ -4,14 +4,12 @@ use super::Regions;
 use super::meet::{Meeting, meet};
 use super::potentials::{Known, Potentials};
 use super::unpack::Unpacker;
-use super::weights::{FAR, Leg, Weights};
+use super::weights::{CLOSE, FAR, Leg, Weights};
 use crate::model::{Hop, Pricing, Route};
 use crate::search::Guide;
 
 /// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
 const TOLERANCE: f64 = 9e-6;
-/// A weight serves as the cost itself if it is this close.
-const CLOSE: f64 = 1e-6;
 
 /// Room for a query on the coarse map.
 #[derive(Clone, Debug, Default)]
@@ -68,19 +66,28 @@ impl<'a> Coarse<'a> {
                 })
                 .then_some(())?;
         }
+        let route = Route::new(pricing, revision, ends[0], hops);
+        let excess = route.cost() - f64::from(weight) / self.weights.scale;
         // Among weightless steps the coarse map may circle, or take more links than it needs.
-        let scales = Weights::scales(graph, &self.weights.rules, self.weights.scale);
+        let next_to_nothing = 2.0 / self.weights.scale + excess.abs() + 1e-15 * route.cost();
         if self.weights.has_weightless
-            && hops.windows(2).any(|pair| pair.iter().all(|&hop| scales.weigh(0, hop, 0) == 0))
+            && route.costs().windows(3).fold(false, |any, costs| any | (costs[2] - costs[0] <= next_to_nothing))
         {
             return None;
         }
-        let route = Route::new(pricing, revision, ends[0], hops);
-        let excess = route.cost() - f64::from(weight) / self.weights.scale;
         let travel = |hop: &Hop| graph.distance(hop.link) * pricing.factor(graph.terrain(hop.link, hop.node));
         let mut travelled = hops.iter().scan(0.0, |sum, hop| Some(*sum + travel(hop)).inspect(|&new| *sum = new));
-        let is_proved = excess <= 0.0 || self.is_close(pricing) || travelled.any(|sum| excess <= TOLERANCE * sum);
+        let is_proved = if self.is_all_travel(pricing) {
+            excess <= TOLERANCE * route.cost()
+        } else {
+            excess <= 0.0 || travelled.any(|sum| excess <= TOLERANCE * sum)
+        };
         is_proved.then_some(route)
+    }
+
+    /// Whether no step costs this traveller more than its distance × terrain.
+    fn is_all_travel(self, pricing: &Pricing) -> bool {
+        !self.weights.has_hazards && pricing.closure.is_none() && pricing.rules.hazards == 0
     }
 
     /// Whether every open step costs this traveller its weight, near enough.
@@ -113,9 +120,12 @@ impl<'a> Coarse<'a> {
         }
         // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
         // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
-        let is_travel = !weights.has_hazards && pricing.closure.is_none() && pricing.rules.hazards == 0;
-        let stretch =
-            if is_travel && weights.shortfall <= CLOSE { 1.0 + 1.01 * weights.shortfall + 1e-12 } else { 1.0 };
+
+        let stretch = if self.is_all_travel(pricing) && weights.shortfall <= CLOSE {
+            1.0 + 1.01 * weights.shortfall + 1e-12
+        } else {
+            1.0
+        };
         Potentials { tree, weights, known: &mut climb.known, unit: stretch / weights.scale, guide }
     }
 }

@@ -171,6 +171,7 @@ impl Regions {
         let at = self.tree.region(index).columns().end;
         (self.tree.members[at], self.tree.lifts[at]) = (node, lift as u16);
         self.tree.regions[index as usize].width += 1;
+        self.tree.regions[index as usize].is_extended = true;
         Some(())
     }
 

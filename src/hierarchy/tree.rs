@@ -7,6 +7,7 @@
 use super::arena::Arena;
 use super::dissect::Dissection;
 use crate::model::{Graph, NONE};
+use prefetch_index::prefetch_index;
 use std::ops::Range;
 
 /// The region above all rooms. It has no columns.
@@ -29,6 +30,8 @@ pub(super) struct Region {
     pub width: u16,
     /// How many columns the block has room for.
     pub room: u16,
+    /// Whether an edit has added to it or to its parent, so that its lifts may be out of order.
+    pub is_extended: bool,
 }
 
 impl Region {
@@ -38,10 +41,10 @@ impl Region {
         self.block as usize + row * self.room as usize - row * (row + 1) / 2
     }
 
-    /// The entry of a row for a later column.
+    /// The entry of a row for a later column. Counting on to earlier columns leads into other rows, which vector loads mask out.
     #[inline(always)]
     pub const fn entry(&self, row: usize, column: usize) -> usize {
-        self.row(row) + column - row - 1
+        self.row(row) + column - (row + 1)
     }
 
     pub const fn entries(&self) -> Range<usize> {
@@ -126,7 +129,22 @@ impl Tree {
     /// The column in `child` of the node in `column` of its parent.
     #[inline]
     pub fn lower(&self, child: &Region, column: usize) -> Option<usize> {
-        self.lifts(child).iter().position(|&lift| usize::from(lift) == column).map(|at| at + child.rows as usize)
+        // Lifts rise, except after edits.
+        let (lifts, column) = (self.lifts(child), column as u16);
+        let at = lifts
+            .binary_search(&column)
+            .ok()
+            .or_else(|| child.is_extended.then(|| lifts.iter().position(|&lift| lift == column))?);
+        at.map(|at| at + child.rows as usize)
+    }
+
+    /// Starts loading the beginning of what climbing through a region reads.
+    #[inline(always)]
+    pub fn prefetch(&self, region: &Region, costs: &[u32]) {
+        prefetch_index(&self.lifts, region.first as usize + usize::from(region.rows));
+        for line in 0..3 {
+            prefetch_index(costs, region.block as usize + 16 * line);
+        }
     }
 
     pub fn column(&self, region: u32, node: u32) -> Option<usize> {
@@ -231,6 +249,7 @@ impl Tree {
             (entries + self.entry_arena.end as usize <= Self::entry_limit(graph) && work < 1 << 37).then_some(())?;
         }
         for &top in &tops {
+            self.regions[top as usize].is_extended = true;
             for at in self.region(top).columns().skip(self.region(top).rows.into()) {
                 self.lifts[at] = self.column(parent, self.members[at])? as u16;
             }

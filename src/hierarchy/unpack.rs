@@ -46,23 +46,23 @@ impl Unpacker {
             (len, count) = (len + count, found);
             std::mem::swap(now, next);
         }
-        let mut at = 0;
         hops.clear();
-        hops.extend((0..len).map(|_| {
-            let leg;
-            (leg, at) = list[at as usize];
-            hop(graph, leg)
-        }));
+        hops.resize(len, Hop::default());
+        let mut at = 0;
+        for hop in hops {
+            let step;
+            (step, at) = list[at as usize];
+            *hop = hop_of(graph, step);
+        }
     }
 }
 
 #[inline(always)]
-fn hop(graph: &Graph, step: Leg) -> Hop {
+fn hop_of(graph: &Graph, step: Leg) -> Hop {
     let link = step.link();
-    let ends = match (&graph.board, graph.stored(link)) {
-        (_, Some(stored)) => [stored.to, stored.from],
-        (Some(board), None) => [board.second_end(link), Board::first_end(link)],
-        (None, None) => [0; 2],
+    let ends = match &graph.board {
+        Some(board) if Board::is_implied(link) => [board.second_end(link), Board::first_end(link)],
+        _ => [graph.links[link as usize].to, graph.links[link as usize].from],
     };
     Hop { node: std::hint::select_unpredictable(step.way() == 0, ends[0], ends[1]), link }
 }

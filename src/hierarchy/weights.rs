@@ -6,6 +6,9 @@ use crate::model::{Board, Graph, Hop, NONE, Pricing, Rules};
 /// No way, or one too dear to count. Two of these still add up without overflow.
 pub(super) const FAR: u32 = u32::MAX / 2;
 
+/// A weight serves as the cost itself if it is this close.
+pub(super) const CLOSE: f64 = 1e-6;
+
 /// A stretch of a route: one step, or an entry that stands for two shorter stretches.
 ///
 /// The low bit says which way it is walked: for an entry, set from column to row; for a step, set from the link's second end.
@@ -120,7 +123,7 @@ pub(super) struct Weights {
     pub scale: f64,
     /// From row to column, then back. Only one while every step costs the same both ways.
     pub ways: Vec<Way>,
-    /// The largest [`Scales::shortfall`] of any step.
+    /// The largest [`Scales::shortfall`] of any step, or any one past [`CLOSE`].
     pub shortfall: f64,
     /// Whether any step has had no weight.
     pub has_weightless: bool,
@@ -168,10 +171,13 @@ impl Weights {
                 {
                     return;
                 }
-                self.shortfall = self.shortfall.max(scales.shortfall(node, hop));
-                self.has_weightless |= scales.weigh(node, hop, 0) == 0;
+                let weight = scales.weigh(node, hop, 0);
+                if self.shortfall <= CLOSE {
+                    self.shortfall = self.shortfall.max(scales.shortfall(node, hop));
+                }
+                self.has_weightless |= weight == 0;
                 self.has_hazards |= self.rules.map_offsets && graph.kind(hop.node).offset.0 > 0.0;
-                if self.ways.len() == 1 && scales.weigh(node, hop, 0) != scales.weigh(node, hop, 1) {
+                if self.ways.len() == 1 && weight != scales.weigh(node, hop, 1) {
                     self.ways.push(self.ways[0].clone());
                 }
             });

@@ -79,8 +79,10 @@ impl Changes {
         self.clear();
     }
 
-    fn stamp(&mut self) -> u32 {
-        *self.stamp.get_or_insert_with(fresh_stamp)
+    fn stamp(&mut self, graph: &mut Graph) -> u32 {
+        let stamp = *self.stamp.get_or_insert_with(fresh_stamp);
+        graph.later_stamps.insert(stamp);
+        stamp
     }
 
     pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {
@@ -115,8 +117,7 @@ impl Changes {
                     self.undo.push(Undo::NewNodeSlot);
                     graph.push_node_slot()
                 });
-                let stamp = self.stamp();
-                graph.later_stamps.insert(stamp);
+                let stamp = self.stamp(graph);
                 self.undo.push(Undo::Stamp(index, graph.swap_stamp(index, stamp)));
                 self.set_pos(graph, index, pos);
                 self.set_kind(graph, index, kind);
@@ -159,7 +160,8 @@ impl Changes {
     pub fn add_link(&mut self, graph: &mut Graph, link: Link) -> Result<u32> {
         error::size(0, graph.step_bound() + 2)?;
         let index = graph.empty_links.last().copied().unwrap_or(graph.links.len() as u32);
-        let link = plain(graph.check_link(link, index, self.stamp()))?;
+        let stamp = self.stamp(graph);
+        let link = plain(graph.check_link(link, index, stamp))?;
         if graph.empty_links.is_empty() {
             self.undo.push(Undo::NewLinkSlot);
             graph.links.push(StoredLink::EMPTY);

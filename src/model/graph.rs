@@ -55,7 +55,7 @@ pub(crate) struct Graph {
     pub stamp: u32,
     /// The stamps of free nodes; 0 in an empty slot.
     pub stamps: Vec<u32>,
-    /// The stamps that edits have given to nodes.
+    /// The stamps that edits have given to nodes and links.
     pub later_stamps: HashSet<u32>,
     pub empty_nodes: Vec<u32>,
     pub empty_links: Vec<u32>,

@@ -66,15 +66,23 @@ impl Route {
     fn sum(graph: &Graph, start: u32, hops: &[Hop], step: impl Fn(u32, Hop) -> [f64; 2]) -> Self {
         let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
         let mut words = Vec::with_capacity(3 * hops.len() + 2);
+        // Until an edit adds something, every id has the map's stamp, and none needs looking up.
+        let stamp = graph.later_stamps.is_empty().then_some(graph.stamp);
         words.push(cast(graph.id(start)));
-        words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.id(hop.node))));
-        words.push(0);
-        for &hop in hops {
+        match stamp {
+            Some(stamp) => words.extend(hops.iter().map(|hop| cast::<_, u64>(NodeId { index: hop.node, stamp }))),
+            None => words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.id(hop.node)))),
+        }
+        words.resize(2 * hops.len() + 2, 0);
+        for (word, &hop) in words[hops.len() + 2..].iter_mut().zip(hops) {
             let [dearer, longer] = step(here, hop);
             (here, cost, length) = (hop.node, cost + dearer, length + longer);
-            words.push(f64::to_bits(cost));
+            *word = f64::to_bits(cost);
         }
-        words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.link_id(hop.link))));
+        match stamp {
+            Some(stamp) => words.extend(hops.iter().map(|hop| cast::<_, u64>(LinkId { index: hop.link, stamp }))),
+            None => words.extend(hops.iter().map(|hop| cast::<_, u64>(graph.link_id(hop.link)))),
+        }
         Self { words, steps: hops.len(), length, revision: 0 }
     }
 

@@ -109,7 +109,7 @@ impl<'a> Sweep<'a> {
                     if new == value {
                         // Free ground is crossed breadth first, which gives the fewest links.
                         (new, key) =
-                            free_step(value, if E::FIRST_VALUE_STAYS { key } else { key.max(just_above(level)) });
+                            free_step(value, if E::FIRST_VALUE_STAYS { key } else { just_above(key.max(level)) });
                     }
                     let old = values.get(other);
                     if new < old && key <= limit && (!E::FIRST_VALUE_STAYS || old == f64::INFINITY) {

@@ -118,7 +118,7 @@ fn an_edit_or_new_rules_between_slices_restart_the_search() {
 #[test]
 fn a_spent_cap_is_not_unreachable() {
     let (map, rules) = (lettered(&[("AB", 1.0), ("BC", 1.0)]), Rules::new());
-    let ([a, c], query) = (ids(&map, ["A", "C"]), map.query(&rules).max_expansions(2));
+    let ([a, c], query) = (ids(&map, ["A", "C"]), map.query(&rules).max_expansions(1));
     assert_eq!(query.route(a, c), Err(Error::Unfinished));
     assert_eq!(query.nearest(a, c, None), Err(Error::Unfinished));
     assert_eq!(query.partial().search(a, c).unwrap().outcome, Outcome::Searching);
