@@ -4,11 +4,15 @@
 //! flood suit corridors, mazes and anything whose positions say little.
 
 use super::piece::Piece;
+use super::tighten::tighten;
 
 /// Below this many nodes, more floods cost more than their better borders save.
 const WORTH_MORE_FLOODS: usize = 2000;
 /// Below this many, one way of cutting is enough.
 const WORTH_BOTH_WAYS: usize = 64;
+
+/// A border of fewer nodes has little to gain from being moved.
+const WORTH_TIGHTENING: usize = 12;
 
 /// Lower is better. A lopsided cut is taken only when there is no other.
 #[inline]
@@ -21,7 +25,7 @@ fn score(border: u32, one: u32, other: u32) -> f64 {
 type Choice = (f64, Vec<u32>);
 
 /// The best border found; empty if the piece cannot be divided. Also the longest way through the piece seen, in links.
-pub(super) fn find(piece: &Piece) -> (Vec<u32>, u32) {
+pub(super) fn find(piece: &Piece, widest: usize) -> (Vec<u32>, u32) {
     let mut best = (f64::INFINITY, Vec::new());
     let is_small = piece.len() < WORTH_BOTH_WAYS;
     if !is_small || !piece.is_sparse() {
@@ -39,12 +43,17 @@ pub(super) fn find(piece: &Piece) -> (Vec<u32>, u32) {
             span = levels[far as usize];
         }
     }
+    if (WORTH_TIGHTENING..=widest).contains(&best.1.len())
+        && let Some(tight) = tighten(piece, &best.1).filter(|tight| 20 * tight.len() < 19 * best.1.len())
+    {
+        best.1 = tight;
+    }
     (best.1, span)
 }
 
 /// Tries every cut across each direction, taking the border from either side of it.
 fn straight(piece: &Piece, best: &mut Choice) {
-    let bins = piece.len().min(4096);
+    let bins = piece.len().min(4 * piece.len().isqrt()).min(4096);
     let (low, high) = piece.keys.iter().fold(([f32::MAX; 4], [f32::MIN; 4]), |(low, high), key| {
         (
             std::array::from_fn(|d| if key[d] < low[d] { key[d] } else { low[d] }),

@@ -52,7 +52,8 @@ impl Dissection {
 
     fn cut(&mut self, piece: Piece, (widest, depth): (usize, usize), stage: &Stage) -> Option<()> {
         stage.add(piece.len() as u64);
-        let (border, span) = if piece.len() > SMALLEST { border::find(&piece) } else { (Vec::new(), SMALLEST as u32) };
+        let (border, span) =
+            if piece.len() > SMALLEST { border::find(&piece, widest) } else { (Vec::new(), SMALLEST as u32) };
         self.span = self.span.max(span);
         if (if border.is_empty() { piece.len() } else { border.len() }) > widest || depth > DEEPEST {
             return None;

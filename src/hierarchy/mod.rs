@@ -16,6 +16,7 @@ mod piece;
 mod potentials;
 mod refine;
 mod reshape;
+mod tighten;
 mod tree;
 mod unpack;
 mod update;

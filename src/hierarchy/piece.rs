@@ -75,6 +75,27 @@ impl Piece {
         (order, levels)
     }
 
+    /// Which nodes are in the largest part that is left without `border`, and how many.
+    pub fn largest_part(&self, border: &[u32]) -> (Vec<bool>, usize) {
+        let (mut parts, mut stack, mut largest) = (vec![NONE; self.len()], Vec::new(), (0, 0));
+        border.iter().for_each(|&node| parts[node as usize] = NONE - 1);
+        for start in 0..self.len() as u32 {
+            let mut size = 0;
+            stack.extend((parts[start as usize] == NONE).then_some(start).inspect(|_| parts[start as usize] = start));
+            while let Some(node) = stack.pop() {
+                size += 1;
+                for &other in self.around(node) {
+                    if parts[other as usize] == NONE {
+                        parts[other as usize] = start;
+                        stack.push(other);
+                    }
+                }
+            }
+            largest = largest.max((size, start));
+        }
+        (parts.into_iter().map(|part| part == largest.1).collect(), largest.0)
+    }
+
     /// The connected pieces that are left without `border`.
     pub fn split(&self, border: &[u32]) -> Vec<Self> {
         const GONE: u32 = NONE - 1;

@@ -33,7 +33,14 @@ impl Regions {
     pub fn coarse(&self, pricing: &Pricing) -> Option<Coarse<'_>> {
         let mut bounds = self.weights.iter().rev().filter(|weights| weights.bound(pricing));
         let weights = bounds.clone().find(|weights| weights.fit(pricing.rules)).or_else(|| bounds.next())?;
-        Some(Coarse { regions: self, weights })
+        let coarse = Coarse { regions: self, weights };
+        // On a small map, a coarse route that the rules turn down would cost more than the others save.
+        (!coarse.is_small()
+            || !pricing.graph.has_gates()
+                && pricing.rules.marks.is_empty()
+                && pricing.closure.is_none()
+                && weights.fit(pricing.rules))
+        .then_some(coarse)
     }
 }
 
@@ -41,6 +48,11 @@ impl<'a> Coarse<'a> {
     /// How many nodes it was made for.
     pub const fn nodes(self) -> usize {
         self.regions.nodes
+    }
+
+    /// Whether plain search is nearly as quick.
+    pub const fn is_small(self) -> bool {
+        self.regions.nodes < 2500
     }
 
     /// The cheapest route with every gate open, if it is open to this traveller too and no dearer.

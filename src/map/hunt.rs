@@ -13,6 +13,8 @@ use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Wei
 
 /// Up to this many cells apart, plain search is likely to be quicker than the coarse map, and is always as straight.
 const SHORT_TRIP: usize = 32;
+/// On a small board, every trip gets this many expansions of plain search first.
+const SMALL_TRIAL: usize = 400;
 
 #[derive(Clone, Debug)]
 enum Pass {
@@ -143,8 +145,8 @@ impl Hunt {
         } else {
             usize::MAX
         };
-        if cells <= SHORT_TRIP {
-            self.pass = Pass::Trial(3 * cells + 8);
+        if cells <= SHORT_TRIP || coarse.is_small() && map.graph.board.is_some() {
+            self.pass = Pass::Trial(if coarse.is_small() { SMALL_TRIAL } else { 3 * cells + 8 });
             return None;
         }
         // With so many in the way, the coarse route would hardly ever miss them all.

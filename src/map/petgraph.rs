@@ -39,7 +39,7 @@ type Edge = fn(&Pricing, u32, u32, u32) -> Option<Step>;
 
 const GATES_OPEN: Edge = |pricing, from, to, link| {
     let exists = pricing.graph.leads(link, to) && pricing.factor(pricing.graph.terrain(link, to)).is_finite();
-    exists.then(|| pricing.describe(from, to, link, pricing.open_cost(from, to, link)))
+    exists.then(|| pricing.describe(from, to, link, pricing.graph.cost(link, to)))
 };
 
 const WALKABLE: Edge = |pricing, from, to, link| pricing.pass(from).and_then(|_| pricing.step(from, to, link)).ok();

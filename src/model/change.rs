@@ -309,6 +309,7 @@ impl Graph {
         let (span, at) = (self.span(node), self.port_place(node, link));
         self.capacities.entry(node).or_insert(span.len);
         self.ports.copy(at + 1..span.range().end, at);
+        self.ports.clear(span.range().end - 1..span.range().end);
         self.span_mut(node).len -= 1;
     }
 
@@ -319,6 +320,7 @@ impl Graph {
             *capacity = 2 * span.len + 2;
             let first = self.ports.grow(*capacity as usize);
             self.ports.copy(span.range(), first);
+            self.ports.clear(span.range());
             self.span_mut(node).first = first as u32;
         }
         let (end, at) = (self.span(node).range().end, self.port_place(node, hop.link));

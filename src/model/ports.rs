@@ -87,6 +87,11 @@ impl Ports {
         }
     }
 
+    /// A search glances at unused ports too, so none may go on naming a node that could cease to exist.
+    pub fn clear(&mut self, unused: Range<usize>) {
+        self.glances.iter_mut().for_each(|glances| glances[unused.clone()].fill(Glance::default()));
+    }
+
     pub fn copy(&mut self, source: Range<usize>, target: usize) {
         self.glances.iter_mut().for_each(|glances| glances.copy_within(source.clone(), target));
         self.hops.copy_within(source, target);
