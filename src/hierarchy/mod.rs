@@ -46,7 +46,7 @@ pub(crate) struct Regions {
     weights: Vec<Weights>,
     /// The longest way through the map, in links, when it was cut.
     span: u32,
-    /// How many nodes there were then, without walls.
+    /// How many nodes it has been given, without walls.
     nodes: usize,
     /// Whether the blocks still lie as they were planted, which filling them all needs.
     as_planted: bool,

@@ -77,6 +77,7 @@ impl Regions {
             if !wall {
                 self.insert(graph, node)?;
                 aftermath.added.push(node);
+                self.nodes += usize::from(!placed);
             }
         }
         Some(aftermath)

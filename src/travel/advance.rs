@@ -215,7 +215,7 @@ impl Walker {
     fn turn_downhill(&mut self, pricing: &Pricing, slope: Slope) {
         let ways = self.footing.ways(pricing).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
         // A field's values are rounded, and rounding must not turn a walker round.
-        match ways.reduce(|first, other| if other.0 * (1.0 + 1e-9) < first.0 { other } else { first }) {
+        match ways.reduce(|first, other| if other.0 * (1.0 + 1e-7) < first.0 { other } else { first }) {
             Some((_, footing)) => self.footing = footing,
             None => self.turn_to_rest(pricing),
         }
