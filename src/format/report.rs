@@ -54,26 +54,31 @@ pub(super) fn syntax(text: &str, error: SpannedError) -> Error {
     let mut tokens = Tokens::new(text).peekable();
     let behind = std::iter::from_fn(|| tokens.next_if(|(_, span)| span.start < cursor)).last();
     let ahead = tokens.next().map(|(_, span)| span);
-    let Some((token, behind)) = behind else {
-        let empty = || Error::Invalid("the file is empty, so the map has no nodes".into());
-        let cause =
-            if ahead.is_some() || cursor > 0 && is_comment(&error.code) { explain(error.code).0 } else { empty() };
-        return at(text, ahead.unwrap_or(0..0), cause);
-    };
+    let refuse = |span, message: &str| at(text, span, Error::Invalid(message.into()));
     // After a missing quote, text and strings swap places until one of them makes no sense.
-    if token == Token::Quoted && text[behind.clone()].contains('\n') {
-        return at(text, behind, Error::Invalid("this has no closing quote on its line".into()));
+    if let Some((Token::Quoted, span)) = behind.clone().filter(|(_, span)| text[span.clone()].contains('\n')) {
+        return refuse(span, "this has no closing quote on its line");
     }
-    match (explain(error.code), ahead) {
-        ((cause, true), _) => at(text, behind, cause),
-        ((cause, _), _) if behind.end > cursor => at(text, behind, cause),
-        ((cause, _), Some(ahead)) => at(text, ahead, cause),
-        ((cause, _), None) => at(text, behind.end..behind.end, Error::Invalid(format!("the file ends early: {cause}"))),
+    let (behind, is_in_comment) = (behind.map(|(_, span)| span), error.code == ron::Error::UnclosedBlockComment);
+    let (cause, is_behind) = explain(error.code);
+    let end = behind.as_ref().map_or(0, |span| span.end);
+    let Some(span) = behind.filter(|span| is_behind || span.end > cursor).or(ahead) else {
+        return if text[end..].contains('\r') && !text.contains('\n') {
+            refuse(
+                end..end,
+                "its lines end in CR alone, so a comment runs to the end of the file; save it with LF or CRLF",
+            )
+        } else if end == 0 && !is_in_comment {
+            refuse(0..0, "the file is empty, so the map has no nodes")
+        } else {
+            refuse(end..end, &format!("the file ends early: {cause}"))
+        };
+    };
+    // Curly quotes and unusual spaces are hard to tell from the right ones.
+    match text[span.clone()].chars().next().filter(|symbol| !symbol.is_ascii_graphic() && !symbol.is_alphanumeric()) {
+        Some(symbol) => refuse(span, &format!("{cause}, but found the character U+{:04X}", u32::from(symbol))),
+        None => at(text, span, cause),
     }
-}
-
-const fn is_comment(code: &ron::Error) -> bool {
-    matches!(code, ron::Error::UnclosedBlockComment)
 }
 
 fn offset(text: &str, position: Position) -> usize {
@@ -107,6 +112,9 @@ fn explain(code: ron::Error) -> (Error, bool) {
         Ron::ExpectedBoolean => ("expected true or false".into(), false),
         Ron::ExpectedIdentifier => ("expected a name without quotes, or a closing `)`".into(), false),
         Ron::TrailingCharacters => ("there is more text after the map's closing bracket".into(), false),
+        Ron::InvalidValueForType { expected, found } if found == "a unit value" => {
+            (format!("expected {expected}"), true)
+        }
         Ron::ExceededRecursionLimit => return (crate::error::too_deep(), true),
         code => {
             let is_behind = matches!(

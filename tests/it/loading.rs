@@ -84,6 +84,10 @@ fn a_mark_line_ends_comments_and_spacing_change_nothing() {
 fn an_error_points_at_its_cause() {
     let whole = [
         ("»", "no nodes"),
+        ("(»\r// Old line ends.\rnodes: [])", "CR alone"),
+        ("(nodes:»\u{A0}[])", "U+00A0"),
+        ("(name: »“a”)", "double quotes, but found the character U+201C"),
+        ("(flags: »key)", "in double quotes"),
         ("»Map()", "no nodes"),
         ("(nodes: »[])", "no nodes"),
         ("»Mop(nodes: [])", "did you mean \"Map\""),
