@@ -21,6 +21,7 @@ fn assert_survives(map: &Map) {
     assert_eq!(&Map::from_ron(&loaded.to_ron()).unwrap(), map);
     let world = World { first: map.clone(), second: Some(map.clone()), lives: 3 };
     assert_eq!(serde_json::from_str::<World>(&serde_json::to_string(&world).unwrap()).unwrap(), world);
+    assert_eq!(postcard::from_bytes::<World>(&postcard::to_allocvec(&world).unwrap()).unwrap(), world);
     assert_eq!(ron::from_str::<World>(&ron::to_string(&world).unwrap()).unwrap(), world);
     let style = ron::ser::PrettyConfig::new().struct_names(true).extensions(Extensions::all());
     assert_eq!(ron::from_str::<World>(&ron::ser::to_string_pretty(&world, style).unwrap()).unwrap(), world);
