@@ -4,18 +4,43 @@
 //! A change searches only the smaller side of a split, within one sector, and passes at most one
 //! change up. The pieces of the last level are the components.
 
-use crate::hash::HashMap;
 use crate::model::NONE;
+use smallvec::SmallVec;
 
 /// The label of a join that makes its ends one component. Others only record that they are next to each other.
 pub(super) const FIRM: u32 = NONE;
 /// A sector holds 2⁴ of those one level down.
 const FAN_BITS: usize = 4;
 
+/// A piece's joins in order: the other piece and the label, and how many such joins there are.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Joins(SmallVec<[((u32, u32), u32); 3]>);
+
+impl Joins {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &(u32, u32)> {
+        self.0.iter().map(|(join, _)| join)
+    }
+
+    pub fn contains(&self, join: (u32, u32)) -> bool {
+        self.0.binary_search_by_key(&join, |entry| entry.0).is_ok()
+    }
+
+    fn count(&mut self, join: (u32, u32), change: i32) {
+        match self.0.binary_search_by_key(&join, |entry| entry.0) {
+            Err(at) => self.0.insert(at, (join, change as u32)),
+            Ok(at) if self.0[at].1.wrapping_add_signed(change) == 0 => drop(self.0.remove(at)),
+            Ok(at) => self.0[at].1 = self.0[at].1.wrapping_add_signed(change),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Piece {
-    /// How many joins there are to each other piece, by label.
-    pub joins: HashMap<(u32, u32), u32>,
+    pub joins: Joins,
     /// Only pieces of one class are firmly joined.
     pub class: u32,
     up: u32,
@@ -42,12 +67,7 @@ impl Level {
 
     fn count(&mut self, (a, b): (u32, u32), label: u32, change: i32) {
         for (piece, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
-            let joins = &mut self.pieces[piece as usize].joins;
-            let count = joins.entry((other, label)).or_default();
-            *count = count.wrapping_add_signed(change);
-            if *count == 0 {
-                joins.remove(&(other, label));
-            }
+            self.pieces[piece as usize].joins.count((other, label), change);
         }
     }
 
@@ -71,13 +91,12 @@ pub(super) struct Layers {
     top: usize,
     clock: u64,
     sides: [Vec<u32>; 2],
-    found: Vec<u32>,
 }
 
 impl Layers {
     /// One level, to be filled by [`Self::add`] and [`Self::join`] and then [`Self::stack`]ed.
     pub fn new() -> Self {
-        Self { levels: vec![Level::default()], top: usize::MAX, clock: 0, sides: Default::default(), found: Vec::new() }
+        Self { levels: vec![Level::default()], top: usize::MAX, clock: 0, sides: Default::default() }
     }
 
     /// Builds the levels above the first. `joins_below` is how many joins the first level stands for.
@@ -108,7 +127,7 @@ impl Layers {
                 }
             }
             for (index, piece) in (0..).zip(&level.pieces) {
-                for (&(other, label), &count) in piece.joins.iter().filter(|(join, _)| join.0 > index) {
+                for &((other, label), count) in piece.joins.0.iter().filter(|(join, _)| join.0 > index) {
                     above.count(level.ups((index, other)), label, count as i32);
                 }
             }
@@ -215,10 +234,11 @@ impl Layers {
             let side = usize::from(cost(1) < cost(0));
             let Some(&piece) = self.sides[side].get(next[side]) else { return Some(side) };
             (work[side], next[side]) = (cost(side) + 1, next[side] + 1);
-            let joins = level.pieces[piece as usize].joins.keys();
-            self.found.clear();
-            self.found.extend(joins.filter(|&&(other, label)| level.binds((piece, other), label)).map(|join| join.0));
-            for &other in &self.found {
+            for at in 0..level.pieces[piece as usize].joins.len() {
+                let ((other, label), _) = level.pieces[piece as usize].joins.0[at];
+                if !level.binds((piece, other), label) {
+                    continue;
+                }
                 let seen = &mut level.pieces[other as usize].seen;
                 if *seen < self.clock {
                     *seen = self.clock + side as u64;
@@ -235,7 +255,7 @@ impl Layers {
         let [level, above, ..] = &mut self.levels[depth..] else { return };
         for &member in &self.sides[side] {
             level.pieces[member as usize].up = to;
-            for (&(other, label), &count) in &level.pieces[member as usize].joins {
+            for &((other, label), count) in &level.pieces[member as usize].joins.0 {
                 let other = &level.pieces[other as usize];
                 if other.seen != self.clock + side as u64 {
                     above.count((from, other.up), label, -(count as i32));

@@ -122,6 +122,12 @@ impl Partition {
             return;
         }
         self.piece_of.resize(graph.bound(), NONE);
+        if let &[node] = touched
+            && let Some(piece) = self.piece_if_harmless(graph, node)
+        {
+            self.piece_of[node as usize] = piece;
+            return;
+        }
         let mut sectors = std::mem::take(&mut self.sectors);
         sectors.clear();
         for &node in touched {
@@ -147,7 +153,7 @@ impl Partition {
             self.unwanted.extend(joins.filter(|join| self.wanted.binary_search(join).is_err()));
         }
         for (piece, other, label) in self.unwanted.drain(..) {
-            if self.layers.piece(piece).joins.contains_key(&(other, label)) {
+            if self.layers.piece(piece).joins.contains((other, label)) {
                 self.layers.part((piece, other), label);
             }
         }
@@ -155,11 +161,47 @@ impl Partition {
         self.unused.drain(..).for_each(|piece| self.layers.remove(piece));
     }
 
+    /// The piece of a changed cell, if the eight around it show that no piece or join has changed.
+    ///
+    /// That is so if the cells that it touches are joined to each other without it, those of its own sector among themselves.
+    fn piece_if_harmless(&self, graph: &Graph, node: u32) -> Option<u32> {
+        const MIDDLE: usize = 9;
+        let (board, old) =
+            (graph.board_of(node).filter(|_| Self::regular(graph, node).is_some())?, self.piece_of[node as usize]);
+        let (cell, compass) = (
+            |d: usize| node.wrapping_add(board.strides[d]),
+            if Self::has_corner_rule(graph) { SIDES } else { u8::MAX },
+        );
+        let outwards = Sector::outwards(Sector::of(graph, node).1);
+        let is_open_ground = (0..8).map(cell).chain([node]).all(|cell| self.class(graph, cell) == 0);
+        (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.layers.piece(old).class == 0))
+            .then_some(())?;
+        if graph.is_wall(node) == (old == NONE) {
+            return Some(old);
+        }
+        let touching = board.openings(node, |cell| graph.is_wall(cell)) & compass;
+        let first = directions(touching & !outwards).next()?;
+        let set = |mask: u8| Sector::beside(MIDDLE, mask);
+        let steps: [u64; 8] = std::array::from_fn(|d| {
+            Sector::beside(set(1 << d).trailing_zeros() as usize, board.moves[cell(d) as usize].mask() & compass)
+        });
+        let mut joined = set(1 << first);
+        for allowed in [!outwards, u8::MAX] {
+            let mut before = 0;
+            while std::mem::replace(&mut before, joined) != joined {
+                joined = (0..8)
+                    .fold(joined, |all, d| all | if all & set(1 << d) == 0 { 0 } else { steps[d] & set(allowed) });
+            }
+            (set(touching & allowed) & !joined == 0).then_some(())?;
+        }
+        Some(if old == NONE { self.piece_of[cell(first) as usize] } else { NONE })
+    }
+
     fn add_wanted(&mut self) {
         self.wanted.sort_unstable();
         self.wanted.dedup();
         for &(piece, other, label) in &self.wanted {
-            if !self.layers.piece(piece).joins.contains_key(&(other, label)) {
+            if !self.layers.piece(piece).joins.contains((other, label)) {
                 self.layers.join((piece, other), label);
             }
         }
