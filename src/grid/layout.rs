@@ -149,6 +149,8 @@ impl Layout {
 
     #[inline(always)]
     pub(crate) const fn cell(&self, index: u32) -> (i32, i32) {
-        ((index % self.columns) as i32, (index / self.columns) as i32)
+        // Without a possible panic, the division is dropped wherever its result goes unused.
+        let columns = if self.columns == 0 { 1 } else { self.columns };
+        ((index % columns) as i32, (index / columns) as i32)
     }
 }

@@ -8,8 +8,8 @@ use crate::model::{Crossing, Flow, Graph, Pricing, Spot};
 const MOST_BEACONS: usize = 24;
 
 pub(crate) trait Estimate {
-    /// Whether keys never fall along a step, so that values are final in order of key.
-    const EXACT: bool = true;
+    /// Whether steps that keep the key level lead towards the goal, so that it matters which is taken first.
+    const DIVES: bool = true;
     /// Whether a node keeps the first value that it is given.
     const FIRST_VALUE_STAYS: bool = false;
     /// Whether only the goal's value has to be final, so that nodes with one way on need not be settled.
@@ -23,6 +23,8 @@ pub(crate) trait Estimate {
 pub(crate) struct Blind;
 
 impl Estimate for Blind {
+    const DIVES: bool = false;
+
     #[inline(always)]
     fn key(&mut self, _: u32, value: f64, _: Spot) -> f64 {
         value
@@ -144,7 +146,7 @@ pub(crate) struct Weighted<'a> {
 }
 
 impl Estimate for Weighted<'_> {
-    const EXACT: bool = false;
+    const DIVES: bool = false;
 
     #[inline(always)]
     fn key(&mut self, _: u32, value: f64, spot: Spot) -> f64 {
@@ -161,7 +163,7 @@ pub(crate) struct Greedy<'a> {
 }
 
 impl Estimate for Greedy<'_> {
-    const EXACT: bool = false;
+    const DIVES: bool = false;
     const FIRST_VALUE_STAYS: bool = true;
 
     #[inline(always)]

@@ -115,7 +115,7 @@ impl<'a> Sweep<'a> {
                     if new < old && key <= limit && (!E::FIRST_VALUE_STAYS || old == f64::INFINITY) {
                         values.set(other, new);
                         frontier.push(key, other);
-                        if let Some(line) = self.line.as_ref().filter(|_| E::EXACT && key == level) {
+                        if let Some(line) = self.line.as_ref().filter(|_| E::DIVES && key == level) {
                             let straying = line.straying(spot);
                             frontier.give_way(straying > straightest);
                             straightest = least(straightest, straying);
