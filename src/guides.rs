@@ -6,3 +6,9 @@ struct FileFormat;
 #[cfg(feature = "tiled")]
 #[doc = include_str!("../docs/tiled.md")]
 struct Tiled;
+
+#[doc = include_str!("../docs/costs.md")]
+struct Costs;
+
+#[doc = include_str!("../docs/prepared-maps.md")]
+struct PreparedMaps;

@@ -1,4 +1,4 @@
-//! Pathfinding for game maps.
+#![doc = include_str!("../README.md")]
 
 mod check;
 #[cfg(feature = "svg")]
@@ -26,10 +26,9 @@ pub use error::{Error, FileError, Result};
 #[cfg(feature = "tiled")]
 pub use format::tiled::{Imported, TiledImport};
 pub use grid::{Layout, Shape};
-pub use map::LinkPoint;
 pub use map::{
-    AreaId, Barrier, Edit, Field, Goals, LinkRef, Map, MapBuilder, NodeRef, Outcome, Preparation, Query, Range, Reason,
-    Report, RoomId, Search, Strategy,
+    AreaId, Barrier, Edit, Field, Goals, LinkPoint, LinkRef, Map, MapBuilder, NodeRef, Outcome, Preparation, Query,
+    Range, Reason, Report, RoomId, Search, Strategy,
 };
 pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
 pub use space::{Axes, Dir, Point, Pos};

@@ -34,7 +34,9 @@ struct Costs<'a>(&'a Map, &'a Range);
 
 impl Costs<'_> {
     fn iter(&self) -> impl Iterator<Item = (Cow<'_, str>, f64)> {
-        self.1.iter().filter_map(|(node, cost)| Some((self.0.node(node).ok()?.name(), cost)))
+        // A range's costs fall short in the ninth digit, which would show 0.3 as 0.299999999.
+        let tidy = |cost: f64| format!("{:.7e}", cost * (1.0 + 4e-9)).parse().unwrap_or(cost);
+        self.1.iter().filter_map(move |(node, cost)| Some((self.0.node(node).ok()?.name(), tidy(cost))))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::args::Scene;
 use crate::output::{Failure, Rounded, Safe, Status, complain, json};
-use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Strategy};
+use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Rules, Strategy};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::fs::File;
@@ -34,6 +35,9 @@ pub struct Options {
     /// If the goal is out of reach, goes as near to it as possible
     #[arg(long)]
     partial: bool,
+    /// Prepares the map first, which pays for a large batch
+    #[arg(long)]
+    prepare: bool,
     /// Also draws the route
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     svg: Option<PathBuf>,
@@ -118,8 +122,22 @@ impl<'a> Answer<'a> {
     }
 }
 
+/// The bar shows only if standard error is a terminal.
+fn prepare(map: &mut Map, rules: &Rules) -> downhill::Result<()> {
+    let style = ProgressStyle::with_template("preparing {wide_bar} {percent}%")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(100).with_style(style);
+    map.adopt(map.preparation(|share| bar.set_position((100.0 * share) as u64)))?;
+    map.prepare_for(rules);
+    bar.finish_and_clear();
+    Ok(())
+}
+
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
-    let (map, rules) = options.scene.load()?;
+    let (mut map, rules) = options.scene.load()?;
+    if options.prepare {
+        prepare(&mut map, &rules)?;
+    }
     let mut query = map.query(&rules).strategy(options.strategy);
     if options.both_ways {
         query = query.both_ways();
