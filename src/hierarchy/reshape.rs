@@ -223,7 +223,9 @@ impl Regions {
             release(tree, &region);
             tree.unused.push(index);
         }
-        nodes.iter().for_each(|&node: &u32| tree.homes[node as usize] = NONE);
+        for &node in nodes.iter() {
+            tree.homes[node as usize] = NONE;
+        }
         nodes.retain(|&node| !graph.is_wall(node));
         nodes.sort_unstable();
         let numbers: HashMap<u32, u32> = nodes.iter().copied().zip(0..).collect();

@@ -267,7 +267,7 @@ impl Tree {
         let above = u64::from(self.region(region).height + 1) << 40;
         ranks.clear();
         let mut add = |node: u32| {
-            ranks.extend((self.homes[node as usize] != NONE).then(|| self.rank(node)).filter(|&rank| rank >= above))
+            ranks.extend((self.homes[node as usize] != NONE).then(|| self.rank(node)).filter(|&rank| rank >= above));
         };
         for child in self.children(region) {
             self.members(child)[self.region(child).rows as usize..].iter().copied().for_each(&mut add);

@@ -188,7 +188,7 @@ impl Frontier {
         self.stack[1..].iter().for_each(|entry| visit(entry.node));
         self.heap.drain().for_each(|Reverse((_, node))| visit(node));
         // Freed entries are visited too: that is harmless, and quicker than following the lists.
-        for index in 1..self.used + 1 {
+        for index in (0..self.used).map(|before| before + 1) {
             let Entry { key, node, .. } = self.entries[index as usize];
             self.entries[index as usize].next = index + 1;
             let slot = self.slot(key) as usize % SLOTS;
