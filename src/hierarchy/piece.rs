@@ -78,7 +78,9 @@ impl Piece {
     /// Which nodes are in the largest part that is left without `border`, and how many.
     pub fn largest_part(&self, border: &[u32]) -> (Vec<bool>, usize) {
         let (mut parts, mut stack, mut largest) = (vec![NONE; self.len()], Vec::new(), (0, 0));
-        border.iter().for_each(|&node| parts[node as usize] = NONE - 1);
+        for &node in border {
+            parts[node as usize] = NONE - 1;
+        }
         for start in 0..self.len() as u32 {
             let mut size = 0;
             stack.extend((parts[start as usize] == NONE).then_some(start).inspect(|_| parts[start as usize] = start));
@@ -100,7 +102,9 @@ impl Piece {
     pub fn split(&self, border: &[u32]) -> Vec<Self> {
         const GONE: u32 = NONE - 1;
         let mut numbers = vec![NONE; self.len()];
-        border.iter().for_each(|&node| numbers[node as usize] = GONE);
+        for &node in border {
+            numbers[node as usize] = GONE;
+        }
         let (mut order, mut levels) = (vec![0; self.len() + 1], vec![0; self.len() + 1]);
         let (mut first, mut neighbours) = (vec![0; self.len() + 1], vec![0; self.neighbours.len() + 1]);
         let mut pieces = Vec::new();

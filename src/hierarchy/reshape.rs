@@ -223,7 +223,7 @@ impl Regions {
             release(tree, &region);
             tree.unused.push(index);
         }
-        for &node in nodes.iter() {
+        for &node in &nodes {
             tree.homes[node as usize] = NONE;
         }
         nodes.retain(|&node| !graph.is_wall(node));

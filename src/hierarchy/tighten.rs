@@ -43,7 +43,9 @@ fn lay_band(piece: &Piece, border: &[u32]) -> Option<(Vec<Role>, Vec<u32>)> {
     let (in_largest, size) = piece.largest_part(border);
     let mut roles = vec![Role::Outside; piece.len()];
     let mut band = border.to_vec();
-    border.iter().for_each(|&node| roles[node as usize] = Role::Band);
+    for &node in border {
+        roles[node as usize] = Role::Band;
+    }
     for (side, size, edge) in [(true, size, Role::Source), (false, piece.len() - size - border.len(), Role::Sink)] {
         let (start, mut ring) = (band.len(), 0..border.len());
         for _ in 0..REACH {
