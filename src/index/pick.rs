@@ -1,22 +1,49 @@
 //! Finds stages and links by where they are. The trees are built on first use, and cells need none.
 
 use crate::grid::Layout;
-use crate::model::Graph;
+use crate::hash::HashMap;
+use crate::model::{Graph, Kind, NONE};
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// A rectangle on the ground.
 pub(crate) type Area = AABB<[f64; 2]>;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The most entries in a bin, and branches in a branch. A bin lies in one stretch of memory, as the tree's own leaves do not.
+const BIN: usize = 16;
+
+/// A node and where it is, or a link and a corner of its area.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
-    pub area: Area,
+    pub at: [f64; 2],
     pub index: u32,
 }
 
-impl RTreeObject for Entry {
+/// A leaf of the tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Bin {
+    area: Area,
+    holds: Holds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Holds {
+    /// A span of the shelf's entries.
+    Packed { first: u32, len: u16 },
+    /// The one node or link that an edit put here.
+    Loose(u32),
+}
+
+impl Bin {
+    fn loose(&self) -> Option<Entry> {
+        if let Holds::Loose(index) = self.holds { Some(Entry { at: self.area.lower(), index }) } else { None }
+    }
+}
+
+impl RTreeObject for Bin {
     type Envelope = Area;
 
     #[inline]
@@ -30,7 +57,7 @@ struct Fanout;
 
 impl RTreeParams for Fanout {
     const MIN_SIZE: usize = 3;
-    const MAX_SIZE: usize = 9;
+    const MAX_SIZE: usize = BIN;
     const REINSERTION_COUNT: usize = 2;
     type DefaultInsertionStrategy = RStarInsertionStrategy;
 }
@@ -38,16 +65,43 @@ impl RTreeParams for Fanout {
 /// A tree, and where each index lies in it, so that an edit need not say where a thing was.
 #[derive(Clone, Debug)]
 struct Shelf {
-    tree: RTree<Entry, Fanout>,
+    tree: RTree<Bin, Fanout>,
+    /// Bin by bin. One that an edit has moved or removed has the index [`NONE`].
+    entries: Vec<Entry>,
+    /// The place in `entries` of each index from `first` on, or [`NONE`].
+    places: Vec<u32>,
     first: u32,
-    areas: Vec<Option<Area>>,
+    loose: HashMap<u32, Area>,
+}
+
+/// Makes a bin of each lowest branch in a tree of loose entries.
+fn pack(branch: &ParentNode<Bin>, entries: &mut Vec<Entry>, bins: &mut Vec<Bin>) {
+    let (children, first) = (branch.children(), entries.len());
+    for child in children {
+        match child {
+            RTreeNode::Parent(branch) => pack(branch, entries, bins),
+            RTreeNode::Leaf(bin) => entries.extend(bin.loose()),
+        }
+    }
+    if children.first().is_some_and(RTreeNode::is_leaf) {
+        bins.push(Bin {
+            area: branch.envelope(),
+            holds: Holds::Packed { first: first as u32, len: children.len() as u16 },
+        });
+    }
 }
 
 impl Shelf {
-    fn new(indices: std::ops::Range<u32>, area: impl Fn(u32) -> Option<Area>) -> Self {
-        let (first, areas): (_, Vec<_>) = (indices.start, indices.clone().map(area).collect());
-        let entries = indices.zip(&areas).filter_map(|(index, &area)| Some(Entry { area: area?, index }));
-        Self { tree: RTree::bulk_load_with_params(entries.collect()), first, areas }
+    fn new(indices: Range<u32>, area: impl Fn(u32) -> Option<Area>) -> Self {
+        let (mut places, first) = (vec![NONE; indices.len()], indices.start);
+        let loose: Vec<_> =
+            indices.filter_map(|index| Some(Bin { area: area(index)?, holds: Holds::Loose(index) })).collect();
+        let (mut entries, mut bins) = (Vec::with_capacity(loose.len()), Vec::new());
+        pack(RTree::<_, Fanout>::bulk_load_with_params(loose).root(), &mut entries, &mut bins);
+        for (place, entry) in (0..).zip(&entries) {
+            places[(entry.index - first) as usize] = place;
+        }
+        Self { tree: RTree::bulk_load_with_params(bins), entries, places, first, loose: HashMap::default() }
     }
 
     /// Brings a shelf that has been built up to date. After a large edit, building it again is quicker.
@@ -56,34 +110,42 @@ impl Shelf {
         changed: impl Iterator<Item = u32> + Clone,
         area: impl Fn(u32) -> Option<Area>,
     ) {
-        let Some(shelf) = built.get_mut() else { return };
-        if changed.clone().count() > 64 + shelf.areas.len() / 8 {
-            built.take();
-            return;
-        }
-        for index in changed {
-            let (slot, new) = ((index - shelf.first) as usize, area(index));
-            shelf.areas.resize(shelf.areas.len().max(slot + 1), None);
-            let old = std::mem::replace(&mut shelf.areas[slot], new);
-            if old != new {
-                if let Some(area) = old {
-                    shelf.tree.remove(&Entry { area, index });
-                }
-                if let Some(area) = new {
-                    shelf.tree.insert(Entry { area, index });
-                }
+        match built.get_mut() {
+            Some(shelf) if changed.clone().count() <= 64 + (shelf.entries.len() + shelf.loose.len()) / 8 => {
+                changed.for_each(|index| shelf.put(index, area(index)));
             }
+            _ => drop(built.take()),
+        }
+    }
+
+    fn put(&mut self, index: u32, new: Option<Area>) {
+        let holds = Holds::Loose(index);
+        if let Some(place) = self.places.get_mut((index - self.first) as usize).filter(|place| **place != NONE) {
+            let entry = &mut self.entries[*place as usize];
+            if new == Some(Area::from_point(entry.at)) {
+                return;
+            }
+            (entry.index, *place) = (NONE, NONE);
+        } else if let Some(area) = self.loose.remove(&index) {
+            self.tree.remove(&Bin { area, holds });
+        }
+        if let Some(area) = new {
+            self.loose.insert(index, area);
+            self.tree.insert(Bin { area, holds });
         }
     }
 }
 
-/// The entry of a node that is a destination for a tap.
-fn stage(graph: &Graph, node: u32) -> Option<Area> {
-    let kind = graph.kind(node);
-    (!kind.wall && !kind.junction).then(|| Area::from_point(graph.axes.ground(graph.pos(node))))
+/// Whether such a node is a destination for a tap.
+const fn is_stage(kind: &Kind) -> bool {
+    !kind.wall && !kind.junction
 }
 
-/// The entry of a link that has a line, with room for the rounding of points on it.
+fn stage(graph: &Graph, node: u32) -> Option<Area> {
+    is_stage(graph.kind(node)).then(|| Area::from_point(graph.axes.ground(graph.pos(node))))
+}
+
+/// The area of a link that has a line, with room for the rounding of points on it.
 fn line(graph: &Graph, link: u32) -> Option<Area> {
     let link = graph.stored(link).filter(|link| link.exists() && !link.jump)?;
     let points = graph.line((link.from, link.to), &link.details().via).map(|pos| graph.axes.ground(pos));
@@ -127,7 +189,7 @@ impl Picking {
         let free = graph.cells..graph.bound() as u32;
         let mut nearest = Nearest::new(graph, probe, self.stages.get_or_init(|| Shelf::new(free, |n| stage(graph, n))));
         if let Some(board) = &graph.board {
-            nearest.offer_cells(&board.layout, [[0, board.layout.columns], [0, board.layout.rows]]);
+            nearest.offer_board(&board.layout);
         }
         nearest
     }
@@ -145,13 +207,17 @@ pub(crate) trait Probe {
     fn bound(&self, area: &Area, on_board: bool) -> Option<f64>;
     /// The entry's key, if it is found.
     fn key(&self, entry: &Entry, on_board: bool) -> Option<f64>;
+    /// An area outside which nothing is found, if there is one.
+    fn reach(&self) -> Option<Area> {
+        None
+    }
     /// The order among equal keys.
     fn tie(&self, a: u32, b: u32) -> Ordering;
 }
 
 #[derive(Clone, Copy)]
 enum Lead<'a> {
-    Branch(&'a ParentNode<Entry>),
+    Branch(&'a RTreeNode<Bin>),
     /// A span of columns and a span of rows. Halving them makes a tree that needs no memory.
     Cells([[u32; 2]; 2]),
     Found(u32),
@@ -185,6 +251,7 @@ impl Eq for Waiting<'_> {}
 /// The indices that a probe finds, lowest key first. The shape of the tree never decides the order.
 pub(crate) struct Nearest<'a, P> {
     graph: &'a Graph,
+    entries: &'a [Entry],
     probe: P,
     waiting: BinaryHeap<Waiting<'a>>,
     /// All that have the present key, last first.
@@ -194,7 +261,8 @@ pub(crate) struct Nearest<'a, P> {
 impl<'a, P: Probe> Nearest<'a, P> {
     #[inline]
     fn new(graph: &'a Graph, probe: P, shelf: &'a Shelf) -> Self {
-        let mut nearest = Self { graph, probe, waiting: BinaryHeap::with_capacity(32), tied: smallvec::smallvec![] };
+        let (waiting, tied) = (BinaryHeap::with_capacity(32), smallvec::smallvec![]);
+        let mut nearest = Self { graph, entries: &shelf.entries, probe, waiting, tied };
         nearest.open(shelf.tree.root());
         nearest
     }
@@ -207,26 +275,59 @@ impl<'a, P: Probe> Nearest<'a, P> {
     }
 
     #[inline]
-    fn open(&mut self, branch: &'a ParentNode<Entry>) {
+    fn offer_entry(&mut self, entry: &Entry, on_board: bool) {
+        self.offer(self.probe.key(entry, on_board), Lead::Found(entry.index));
+    }
+
+    #[inline]
+    fn open(&mut self, branch: &'a ParentNode<Bin>) {
         for child in branch.children() {
-            match child {
-                RTreeNode::Leaf(entry) => self.offer(self.probe.key(entry, false), Lead::Found(entry.index)),
-                RTreeNode::Parent(branch) => {
-                    self.offer(self.probe.bound(&branch.envelope(), false), Lead::Branch(branch));
-                }
-            }
+            self.offer(self.probe.bound(&child.envelope(), false), Lead::Branch(child));
+        }
+    }
+
+    #[inline]
+    fn empty(&mut self, bin: &Bin) {
+        let packed = match bin.holds {
+            Holds::Packed { first, len } => &self.entries[first as usize..][..len.into()],
+            Holds::Loose(_) => &[],
+        };
+        for entry in packed.iter().filter(|entry| entry.index != NONE).chain(&bin.loose()) {
+            self.offer_entry(entry, false);
+        }
+    }
+
+    /// Offers the columns and rows within the probe's reach, or all of them where that crosses a wrapped edge.
+    fn offer_board(&mut self, layout: &Layout) {
+        let spots =
+            self.probe.reach().map(|area| [area.lower(), area.upper()].map(|at| layout.spot_at(layout.axes.pos(at))));
+        let spans = [(0, layout.columns), (1, layout.rows)].map(|(i, count)| {
+            let Some([one, other]) = spots else { return [0, count] };
+            // Hexes are shifted by half a cell, and the rest allows for rounding.
+            let (low, high) = ((one[i].min(other[i]) - 0.625).ceil(), (one[i].max(other[i]) + 1.125).floor());
+            let is_inside = low >= 0.0 && high <= f64::from(count);
+            if layout.wrap[i] && !is_inside { [0, count] } else { [low as u32, count.min(high as u32)] }
+        });
+        if spans.iter().all(|[first, end]| first < end) {
+            self.offer_cells(layout, spans);
         }
     }
 
     fn offer_cells(&mut self, layout: &Layout, spans: [[u32; 2]; 2]) {
-        if spans.iter().all(|[first, end]| first + 1 == *end) {
-            let index = spans[1][0] * layout.columns + spans[0][0];
-            let key = stage(self.graph, index).and_then(|area| self.probe.key(&Entry { area, index }, true));
-            return self.offer(key, Lead::Found(index));
+        let [columns, rows] = spans.map(|[first, end]| first..end);
+        if columns.len() * rows.len() > BIN {
+            // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
+            let corner = |end: usize| layout.axes.ground(layout.pos_at(spans.map(|span| f64::from(span[end]) - 0.25)));
+            return self.offer(self.probe.bound(&Area::from_corners(corner(0), corner(1)), true), Lead::Cells(spans));
         }
-        // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
-        let corner = |end: usize| layout.axes.ground(layout.pos_at(spans.map(|span| f64::from(span[end]) - 0.25)));
-        self.offer(self.probe.bound(&Area::from_corners(corner(0), corner(1)), true), Lead::Cells(spans));
+        for row in rows {
+            for column in columns.clone() {
+                let (at, index) =
+                    (layout.axes.ground(layout.centre((column as i32, row as i32))), row * layout.columns + column);
+                let key = self.probe.key(&Entry { at, index }, true);
+                self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Lead::Found(index));
+            }
+        }
     }
 
     fn halve(&mut self, spans: [[u32; 2]; 2]) {
@@ -250,7 +351,8 @@ impl<P: Probe> Iterator for Nearest<'_, P> {
             while let Some(&Waiting(key, lead)) = self.waiting.peek().filter(|waiting| waiting.0 <= found) {
                 self.waiting.pop();
                 match lead {
-                    Lead::Branch(branch) => self.open(branch),
+                    Lead::Branch(RTreeNode::Parent(branch)) => self.open(branch),
+                    Lead::Branch(RTreeNode::Leaf(bin)) => self.empty(bin),
                     Lead::Cells(spans) => self.halve(spans),
                     Lead::Found(index) => {
                         found = key;

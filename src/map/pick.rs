@@ -44,8 +44,11 @@ impl<'a> Tap<'a> {
     }
 
     /// The tap, or its image nearest an area where the board repeats.
+    #[inline]
     fn wrapped(&self, area: &Area) -> [f64; 2] {
-        let Some(board) = &self.graph.board else { return self.at };
+        let Some(board) = self.graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]) else {
+            return self.at;
+        };
         [0, 1].map(|i| {
             let period = board.layout.period()[i] * board.layout.pitch()[i];
             let laps = ((self.at[i] - area.lower()[i].midpoint(area.upper()[i])) / period).round();
@@ -65,7 +68,13 @@ impl Probe for Tap<'_> {
 
     #[inline]
     fn key(&self, entry: &Entry, on_board: bool) -> Option<f64> {
-        self.bound(&entry.area, on_board)
+        self.bound(&Area::from_point(entry.at), on_board)
+    }
+
+    fn reach(&self) -> Option<Area> {
+        let radius = self.most.max(0.0).sqrt();
+        let corner = |side: f64| self.at.map(|at| if self.most < 0.0 { 0.0 } else { at + side * radius });
+        Some(Area::from_corners(corner(-1.0), corner(1.0)))
     }
 
     fn tie(&self, a: u32, b: u32) -> Ordering {
@@ -109,7 +118,7 @@ impl Probe for LineTap<'_> {
     }
 
     fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
-        self.bound(&entry.area, false).map(|_| self.nearest(entry.index).1).filter(|&key| key <= self.0.most)
+        Some(self.nearest(entry.index).1).filter(|&key| key <= self.0.most)
     }
 
     /// Links are saved in this order.
@@ -151,7 +160,7 @@ impl Probe for Ray<'_> {
     }
 
     fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
-        let ([x, y], along) = (entry.area.lower(), self.along?);
+        let ([x, y], along) = (entry.at, self.along?);
         let apart = [x - self.origin[0], y - self.origin[1], self.graph.height(entry.index) - self.origin[2]];
         let depth = dot(apart, along);
         let aside = [0, 1, 2].map(|i| apart[i] - depth * along[i]);
