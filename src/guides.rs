@@ -12,3 +12,6 @@ struct Costs;
 
 #[doc = include_str!("../docs/prepared-maps.md")]
 struct PreparedMaps;
+
+#[doc = include_str!("../docs/overworlds.md")]
+struct Overworlds;
