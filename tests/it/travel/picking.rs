@@ -2,7 +2,7 @@
 
 use super::{Scene, gap_to_line};
 use crate::plain::{AS_BUILT, SHAPES, Style, Twin, for_seeds};
-use downhill::{Cell, Grid, Map, Node, NodeId, Pos, Presence, Rules, Shape};
+use downhill::{Cell, Grid, Map, Node, NodeId, NodeRef, Pos, Presence, Rules, Shape};
 use fastrand::Rng;
 
 #[test]
@@ -81,7 +81,7 @@ fn assert_finds<T: PartialEq + std::fmt::Debug>(found: &[T], all: &[(T, f64, f64
 fn check_picks(rng: &mut Rng, twin: &Twin) {
     let (map, axes) = (&twin.map, twin.map.axes());
     let flat = |pos: Pos| axes.pos(axes.ground(pos));
-    let spots: Vec<Pos> = map.nodes().map(|node| node.pos()).collect();
+    let spots: Vec<Pos> = map.nodes().map(NodeRef::pos).collect();
     let [a, b, c] = [(); 3].map(|()| spots[rng.usize(..spots.len())]);
     let (tap, scale) = (a.lerp(b, rng.f64() * 3.0 - 1.0), a.distance(b) + b.distance(c));
     let (radius, noise) = (scale * rng.f64().powi(2), 1e-7 * (scale + tap.distance(Pos::default())));
@@ -160,8 +160,7 @@ fn the_index_survives_growing_from_nothing_with_nodes_on_one_spot() {
     let (mut rng, mut added) = (Rng::with_seed(1), Vec::new());
     for n in 0..3000 {
         assert_eq!(map.stages_near((0, 0), 9).take(9).count(), added.len().min(9));
-        if rng.u8(..3) == 0 && !added.is_empty() == (n < 2000) || n >= 2000 && !added.is_empty() {
-            let Some(node) = added.pop() else { continue };
+        if let Some(node) = added.pop_if(|_| n >= 2000 || rng.u8(..3) == 0) {
             map.edit(|edit| edit.remove_node(node)).unwrap();
         } else {
             let node = Node::new(n.to_string(), (rng.i32(0..3), 0));

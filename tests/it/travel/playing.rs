@@ -3,7 +3,7 @@
 //! `DOWNHILL_OVERWORLDS=DIR` adds every `.ron` map in that folder.
 
 use super::Scene;
-use downhill::{Dir, Map, NodeId};
+use downhill::{Dir, Map, NodeId, NodeRef};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ impl Scene {
     }
 
     fn stages(&self) -> impl Iterator<Item = NodeId> {
-        self.map.nodes().filter(|node| !node.is_junction()).map(|node| node.id())
+        self.map.nodes().filter(|node| !node.is_junction()).map(NodeRef::id)
     }
 
     /// The scene after a tap on each stage that answers to one.
@@ -92,7 +92,7 @@ fn play(mut scene: Scene, rng: &mut fastrand::Rng) -> BTreeSet<NodeId> {
 fn begin(path: &Path) -> Scene {
     let map = Map::load(path).unwrap();
     let named = ["intro", "spawn-main"].into_iter().find_map(|name| map.id(name).ok());
-    let first = map.nodes().find(|node| node.blocks_until().len() > 0).map(|node| node.id());
+    let first = map.nodes().find(|node| node.blocks_until().len() > 0).map(NodeRef::id);
     let start = map.tagged("start").first().copied().or(named).or(first).unwrap();
     let name = map.node(start).unwrap().name().into_owned();
     Scene::on(map, &name)

@@ -1,8 +1,8 @@
 //! What has opened, and why a stage has not.
 
 use super::Scene;
-use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Style, Twin, for_seeds};
-use downhill::{Error, Multiplier, Pos, Presence, Progress, Reason, Step};
+use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Style, Traveller, Twin, for_seeds};
+use downhill::{Error, LinkRef, Multiplier, Pos, Presence, Progress, Reason, Step};
 
 fn world() -> Scene {
     Scene::new(
@@ -61,7 +61,7 @@ fn progress_holds_what_routes_reach_and_each_opened_link_follows_on() {
             shown.push(path.to);
         }
         assert!(opened.is_sorted_by_key(|path| path.wave) && now.nodes().all(|node| shown.contains(&node)));
-        for link in twin.map.links().map(|link| link.id()) {
+        for link in twin.map.links().map(LinkRef::id) {
             let is_new = now.contains_link(link) && !before.contains_link(link);
             assert_eq!(opened.iter().filter(|path| path.link == link).count(), usize::from(is_new));
         }
@@ -121,10 +121,10 @@ fn a_barrier_is_found_exactly_when_opening_everything_gives_a_way() {
         let twin = Twin::new(style.world(rng, shape), AS_BUILT);
         let mut open = twin.world.clone();
         open.terrains.fill(Some(1.0));
-        open.ways.iter_mut().for_each(|way| way.lock = Default::default());
+        open.ways.iter_mut().for_each(|way| (way.lock.needs, way.lock.any, way.lock.unless) = (0, 0, 0));
         open.places.iter_mut().for_each(|place| (place.lock, place.until) = Default::default());
         let ways =
-            Judge::with(&Twin::new(open, AS_BUILT), &Default::default(), |judge| judge.cheapest(0, Crowds::Count));
+            Judge::with(&Twin::new(open, AS_BUILT), &Traveller::default(), |judge| judge.cheapest(0, Crowds::Count));
         Judge::with(&twin, &style.traveller(rng, &twin.world), |judge| {
             for (goal, way) in ways.iter().enumerate() {
                 assert_eq!(judge.query.barrier(twin.id(0), twin.id(goal)).is_ok(), way.is_some());

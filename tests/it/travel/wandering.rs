@@ -3,7 +3,8 @@
 use super::gap_to_line;
 use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Setup, Style, Traveller, Twin, for_seeds};
 use downhill::{
-    Course, Dir, Error, Event, LinkId, LinkRef, Map, NodeId, Pos, Presence, Query, Rules, Save, Shape, Stick, Walker,
+    Course, Dir, Error, Event, LinkId, LinkRef, Map, NodeId, NodeRef, Pos, Presence, Query, Rules, Save, Shape, Stick,
+    Walker,
 };
 use fastrand::Rng;
 
@@ -91,6 +92,10 @@ fn straying(twin: &Twin, walker: &Walker) -> f64 {
     }
 }
 
+fn is_all_walls(twin: &Twin) -> bool {
+    twin.map.nodes().all(NodeRef::is_wall)
+}
+
 /// Lets time pass, jumps and all.
 fn run(walker: &mut Walker, query: Query, seconds: f64) -> Vec<Event> {
     let mut events: Vec<Event> = walker.advance(query, seconds).unwrap().collect();
@@ -165,7 +170,7 @@ impl Wander {
         let ends = events.iter().filter(|event| matches!(event, Event::Arrived(_) | Event::Blocked(_))).count();
         assert_eq!(ends, usize::from(was_moving && !walker.is_moving()));
         assert!(self.hero.node == walker.node() && (walker.is_moving() || walker.link().is_none()));
-        if self.twin.world.places.iter().any(|place| !place.is_nowhere()) {
+        if !is_all_walls(&self.twin) {
             assert!(!self.twin.map.node(walker.node()).unwrap().is_wall());
             assert!(straying(&self.twin, walker) <= 1e-6 * self.stride, "it left the links");
         }
@@ -201,7 +206,7 @@ impl Wander {
             }
             (goal, course)
         });
-        if twin.world.places.iter().all(|place| place.is_nowhere()) {
+        if is_all_walls(twin) {
             return assert!(course.is_err());
         }
         assert!(matches!(course, Ok(_) | Err(Error::Unreachable)));
@@ -234,14 +239,15 @@ impl Wander {
     fn save(&self, rng: &mut Rng) {
         let walker = &self.hero.walker;
         let save = walker.save(self.twin.map.query(&self.traveller.rules(&self.twin))).unwrap();
-        let save: Save = match rng.bool() {
-            true => ron::from_str(&ron::to_string(&save).unwrap()).unwrap(),
-            false => serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap(),
+        let save: Save = if rng.bool() {
+            ron::from_str(&ron::to_string(&save).unwrap()).unwrap()
+        } else {
+            serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap()
         };
         let fresh = Twin::new(self.twin.world.clone(), AS_BUILT);
         let mut rules = Traveller { flags: 0, presences: [].into(), ..self.traveller.clone() }.rules(&fresh);
         let Ok(restored) = save.restore(&fresh.map, &mut rules) else {
-            return assert!(fresh.world.places.iter().all(|place| place.is_nowhere()));
+            return assert!(is_all_walls(&fresh));
         };
         assert!(restored.lost.is_none() && rules.flags().eq(save.flags()));
         assert_eq!(fresh.places[&restored.walker.node()], self.twin.places[&walker.node()]);
@@ -345,7 +351,7 @@ fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
     let twin = Twin::new(world, setup);
     let Some(start) = twin.map.nodes().find(|node| !node.is_wall()) else { return };
     let hero = Watched::new(Walker::new(&twin.map, start.id(), 1).unwrap());
-    let stride = twin.map.links().map(|link| link.distance()).fold(0.0, f64::max);
+    let stride = twin.map.links().map(LinkRef::distance).fold(0.0, f64::max);
     let stride = if shape.is_some() || stride == 0.0 { 1.0 } else { stride / 3.0 };
     let mut wander =
         Wander { traveller: style.traveller(rng, &twin.world), style: style.drift(rng), twin, hero, stride };
