@@ -163,7 +163,9 @@ impl Update<'_> {
         }
         let entries = layout.row(row)..layout.entry(row, layout.width.into());
         let mut before: Vec<Vec<u32>> = self.ways.iter().map(|way| way.costs[entries.clone()].to_vec()).collect();
-        notes.iter().for_each(|note| before[note.way][note.column - row - 1] = note.cost);
+        for note in &notes {
+            before[note.way][note.column - row - 1] = note.cost;
+        }
         for note in notes {
             self.pass_on(region, row, note, &before[self.back(note.way)]);
         }

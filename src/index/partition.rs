@@ -143,8 +143,12 @@ impl Partition {
         }
         sectors.sort_unstable();
         sectors.dedup();
-        sectors.iter().for_each(|&sector| self.label(graph, sector));
-        sectors.iter().for_each(|&sector| self.survey(graph, sector));
+        for &sector in &sectors {
+            self.label(graph, sector);
+        }
+        for &sector in &sectors {
+            self.survey(graph, sector);
+        }
         self.sectors = sectors;
         // Joining first spares the levels above a split that would be mended at once.
         self.add_wanted();

@@ -145,7 +145,11 @@ impl Hunt {
         } else {
             usize::MAX
         };
-        if cells <= SHORT_TRIP || coarse.is_small() && map.graph.board.is_some() {
+        // Where nothing is in the way, plain search goes straight to the goal however far it is.
+        let is_open = map.graph.kinds.uniform.is_some()
+            && map.graph.board.is_some()
+            && coarse.nodes() > map.graph.bound() / 100 * 99;
+        if cells <= SHORT_TRIP || is_open || coarse.is_small() && map.graph.board.is_some() {
             self.pass = Pass::Trial(if coarse.is_small() { SMALL_TRIAL } else { 3 * cells + 8 });
             return None;
         }

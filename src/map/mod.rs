@@ -33,7 +33,7 @@ pub use query::{Query, Strategy};
 pub use range::Range;
 pub use refs::{LinkRef, NodeRef};
 pub use rooms::{AreaId, RoomId};
-pub(crate) use routes::break_from;
+pub(crate) use routes::first_break;
 pub use sliced::Search;
 pub(crate) use smooth::{Drift, corners, straighten};
 

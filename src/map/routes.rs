@@ -4,7 +4,7 @@ use super::Query;
 use super::range::allowed;
 use crate::error::{Error, Result, quote};
 use crate::hash::HashSet;
-use crate::model::{Hop, NodeId, Pricing, Route};
+use crate::model::{Hop, LinkId, NodeId, Pricing, Route};
 use crate::search::{Lookup, Walk};
 
 impl Query<'_> {
@@ -62,7 +62,7 @@ impl Query<'_> {
     /// `None` means that it still holds, though it may no longer be the cheapest.
     #[must_use]
     pub fn first_break(self, route: &Route) -> Option<usize> {
-        self.pricing().map_or(Some(0), |pricing| break_from(&pricing, route, 0))
+        self.pricing().map_or(Some(0), |pricing| first_break(&pricing, route.start(), route.steps()))
     }
 
     /// The longest beginning of a route that fits a budget and ends where the traveller may stop.
@@ -74,7 +74,8 @@ impl Query<'_> {
     pub fn cut(self, route: &Route, budget: impl Into<f64>) -> Result<Route> {
         let (pricing, limit) = (self.pricing()?, allowed("the budget", budget.into())?);
         let start = self.map.graph.index(route.start())?;
-        let mut hops: Vec<Hop> = route.hops().take(break_from(&pricing, route, 0).unwrap_or(usize::MAX)).collect();
+        let mut hops: Vec<Hop> =
+            route.hops().take(first_break(&pricing, route.start(), route.steps()).unwrap_or(usize::MAX)).collect();
         let priced = Route::new(&pricing, self.map.revision(), start, &hops);
         hops.truncate(priced.costs().partition_point(|&cost| cost <= limit) - 1);
         while hops.pop_if(|hop| !pricing.may_stop(hop.node)).is_some() {}
@@ -82,20 +83,21 @@ impl Query<'_> {
     }
 }
 
-/// The first step at or after `first` that a traveller who starts on node `first` of the route cannot take.
-pub(crate) fn break_from(pricing: &Pricing, route: &Route, first: usize) -> Option<usize> {
-    let (graph, nodes, links) = (pricing.graph, route.nodes(), route.links());
-    if graph.index(*nodes.get(first)?).map_or(true, |start| graph.is_wall(start)) {
-        return Some(first);
-    }
-    (first..links.len()).find(|&at| {
-        let (Ok(from), Ok(to), Ok(ends)) = (graph.index(nodes[at]), graph.index(nodes[at + 1]), graph.ends(links[at]))
-        else {
-            return true;
-        };
+/// The first of these steps, each a link and the node that it enters, that a traveller from `start` cannot take.
+pub(crate) fn first_break(
+    pricing: &Pricing,
+    start: NodeId,
+    mut steps: impl ExactSizeIterator<Item = (LinkId, NodeId)>,
+) -> Option<usize> {
+    let (graph, mut left) = (pricing.graph, steps.len());
+    let Some(mut here) = graph.index(start).ok().filter(|&start| !graph.is_wall(start)) else { return Some(0) };
+    steps.position(|(link, to)| {
+        let (Ok(to), Ok(ends)) = (graph.index(to), graph.ends(link)) else { return true };
+        let from = std::mem::replace(&mut here, to);
+        left -= 1;
         ends != (from, to) && ends != (to, from)
-            || at != first && pricing.pass(from).is_err()
-            || pricing.cost(from, to, links[at].index).is_err()
-            || at + 1 == links.len() && !pricing.may_stop(to)
+            || from != start.index && pricing.pass(from).is_err()
+            || pricing.cost(from, to, link.index).is_err()
+            || left == 0 && !pricing.may_stop(to)
     })
 }

@@ -3,7 +3,7 @@
 use super::Map;
 use crate::error::{Error, Result};
 use crate::grid::{AROUND, Layout, Shape};
-use crate::model::{Board, Graph, Hop, NodeId, Pricing, Route};
+use crate::model::{Board, Graph, Hop, LinkId, NodeId, Pricing, Route};
 
 /// Columns and rows from a cell's centre.
 pub(crate) type Drift = [f64; 2];
@@ -211,23 +211,28 @@ fn is_straight(a: [f64; 3], b: [f64; 3]) -> bool {
 }
 
 /// The corners of a route that passes its nodes at these drifts, or with none at their centres.
-pub(crate) fn corners(graph: &Graph, route: &Route, drifts: &[Drift]) -> Result<Vec<NodeId>> {
-    let (nodes, mut corners, mut last) = (route.nodes(), Vec::new(), None);
+pub(crate) fn corners(
+    graph: &Graph,
+    start: NodeId,
+    steps: impl Iterator<Item = (LinkId, NodeId)>,
+    drifts: &[Drift],
+) -> Result<Vec<NodeId>> {
+    let (mut from, mut corners, mut last) = (start, Vec::new(), None);
     let drift = |node: usize| node.checked_sub(1).and_then(|hop| drifts.get(hop)).copied().unwrap_or_default();
-    graph.index(route.start())?;
-    for (at, (hop, &link)) in route.hops().zip(route.links()).enumerate() {
-        graph.index(nodes[at + 1])?;
+    graph.index(start)?;
+    for (at, (link, to)) in steps.enumerate() {
+        let hop = Hop { node: graph.index(to)?, link: link.index };
         graph.ends(link)?;
-        if !graph.joins(link, nodes[at], nodes[at + 1]) {
+        if !graph.joins(link, from, to) {
             return Err(Error::Stale);
         }
-        let bearing = bearing(graph, nodes[at].index, hop, [drift(at), drift(at + 1)]);
+        let bearing = bearing(graph, from.index, hop, [drift(at), drift(at + 1)]);
         if !last.zip(bearing).is_some_and(|(a, b)| is_straight(a, b)) && drift(at) == [0.0; 2] {
-            corners.push(nodes[at]);
+            corners.push(from);
         }
-        last = bearing;
+        (from, last) = (to, bearing);
     }
-    corners.push(route.goal());
+    corners.push(from);
     Ok(corners)
 }
 
@@ -247,6 +252,6 @@ impl Map {
     /// # Errors
     /// If one of its nodes or links is gone, or [`Error::Stale`] if a link has other ends.
     pub fn corners(&self, route: &Route) -> Result<Vec<NodeId>> {
-        corners(&self.graph, route, &[])
+        corners(&self.graph, route.start(), route.steps(), &[])
     }
 }

@@ -146,6 +146,11 @@ impl Route {
         self.revision
     }
 
+    /// Each link, and the node that it enters.
+    pub(crate) fn steps(&self) -> impl ExactSizeIterator<Item = (LinkId, NodeId)> + Clone {
+        self.links().iter().copied().zip(self.waypoints().iter().copied())
+    }
+
     pub(crate) fn hops(&self) -> impl DoubleEndedIterator<Item = Hop> + ExactSizeIterator {
         self.waypoints().iter().zip(self.links()).map(|(node, link)| Hop { node: node.index, link: link.index })
     }

@@ -168,18 +168,18 @@ impl Walker {
         let (pricing, footing) = (&turn.order.pricing, &mut self.footing);
         match &mut self.plan {
             Plan::Idle => {}
-            Plan::Course { course, at, halting: true } => {
+            Plan::Course { trail, at, halting: true } => {
                 footing.head(pricing.graph, footing.is_going_back());
-                if footing.may_stop(pricing) || !course.holds(pricing, footing, *at, whole) {
+                if footing.may_stop(pricing) || !trail.holds(pricing, footing, *at, whole) {
                     self.rest(pricing, false);
                 }
             }
-            Plan::Course { course, at, .. } if course.holds(pricing, footing, *at, whole) => {}
-            Plan::Course { course, at, .. } => {
+            Plan::Course { trail, at, .. } if trail.holds(pricing, footing, *at, whole) => {}
+            Plan::Course { trail, at, .. } => {
                 turn.choices += 1;
-                match Course::plan(turn.order.query, footing, course.wanted, course.is_smoothed()) {
-                    Ok(planned) => {
-                        ((**course, *footing), *at) = (planned, 0);
+                match Course::plan(turn.order.query, footing, trail.wanted, trail.is_smoothed) {
+                    Ok((course, turned)) => {
+                        (**trail, *footing, *at) = (course.trail, turned, 0);
                         turn.log.push(Event::Rerouted);
                     }
                     Err(_) => self.rest(pricing, true),
@@ -244,10 +244,10 @@ impl Walker {
         let next = match (&mut self.plan, turn.slope) {
             (Plan::Idle, _) | (Plan::Field(_), None) => return false,
             (Plan::Rest { blocked }, _) => Err(end(*blocked)),
-            (Plan::Course { course, at, halting }, _) => {
-                let next = course.hop(*at).map(|(hop, drift)| (hop, if *halting { CENTRE } else { drift }));
+            (Plan::Course { trail, at, halting }, _) => {
+                let next = trail.hop(*at).map(|(hop, drift)| (hop, if *halting { CENTRE } else { drift }));
                 *at += 1;
-                next.ok_or(end(course.is_partial()))
+                next.ok_or(end(trail.is_partial()))
             }
             (Plan::Run(run), _) => {
                 turn.choices += 1;

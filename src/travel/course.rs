@@ -1,10 +1,11 @@
 //! The line that a walker takes to a goal, and how one is planned from wherever it is.
 
 use super::footing::{Footing, Way};
-use super::track::{CENTRE, Track};
+use super::track::Track;
+use super::trail::Trail;
 use crate::error::{Error, Result};
-use crate::map::{Drift, Map, Outcome, Query, break_from, corners, straighten};
-use crate::model::{Graph, Hop, LinkId, NodeId, Presence, Pricing, Route};
+use crate::map::{Map, Outcome, Query, corners, first_break, straighten};
+use crate::model::{Hop, LinkId, NodeId, Presence, Pricing, Route};
 use crate::search::Line;
 use crate::space::Pos;
 
@@ -17,22 +18,16 @@ pub struct Course {
     /// The way to the route's start, and its cost.
     pub(super) lead: Option<(Track, f64)>,
     route: Route,
-    smoothed: Option<Box<Smoothed>>,
-    /// The goal that was asked for, which a partial route does not reach.
-    pub(super) wanted: NodeId,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Smoothed {
-    /// The cells that the lines cross, and where they pass in each after the first.
-    trail: Route,
-    drifts: Vec<Drift>,
+    /// The steps that are walked after the lead. On a smoothed line they are not the route's.
+    pub(super) trail: Trail,
+    /// The trail's length.
     length: f64,
 }
 
 impl From<Route> for Course {
     fn from(route: Route) -> Self {
-        Self { lead: None, wanted: route.goal(), route, smoothed: None }
+        let trail = Trail::new(route.start(), route.steps(), None, route.goal());
+        Self { lead: None, trail, length: route.length(), route }
     }
 }
 
@@ -57,7 +52,7 @@ impl Query<'_> {
     pub fn smooth(self, route: Route) -> Result<Course> {
         let pricing = self.pricing()?;
         self.map.graph.index(route.start())?;
-        if break_from(&pricing, &route, 0).is_some() {
+        if first_break(&pricing, route.start(), route.steps()).is_some() {
             return Err(Error::Stale);
         }
         Ok(Course::from(route).smooth(&pricing))
@@ -69,66 +64,21 @@ impl Course {
     fn smooth(mut self, pricing: &Pricing) -> Self {
         if pricing.graph.board.is_some() {
             let cells = straighten(pricing, &self.route);
-            let trail = Route::new(pricing, self.route.revision(), self.route.start().index, &cells.hops);
-            self.smoothed = Some(Box::new(Smoothed { trail, drifts: cells.drifts, length: 0.0 }));
-            let length = self.tracks(pricing.graph, 0).map(|track| track.distance).sum();
-            self.smoothed.iter_mut().for_each(|smoothed| smoothed.length = length);
+            let steps = cells.hops.iter().map(|hop| (pricing.graph.link_id(hop.link), pricing.graph.id(hop.node)));
+            self.trail = Trail::new(self.route.start(), steps, Some(cells.drifts), self.trail.wanted);
+            self.length = self.trail.tracks(pricing.graph, 0).map(|track| track.distance).sum();
         }
         self
     }
 
     /// Smooths what follows the trail's node `at`, unless it is smooth already. Gives that node's new index too.
     pub(super) fn smooth_from(mut self, pricing: &Pricing, at: usize) -> (Self, usize) {
-        if self.is_smoothed() {
+        if self.trail.is_smoothed || pricing.graph.board.is_none() {
             return (self, at);
         }
         let hops: Vec<Hop> = self.route.hops().skip(at).collect();
         self.route = Route::new(pricing, self.route.revision(), self.route.nodes()[at].index, &hops);
         (self.smooth(pricing), 0)
-    }
-
-    pub(super) const fn is_smoothed(&self) -> bool {
-        self.smoothed.is_some()
-    }
-
-    /// The steps that are walked after the lead.
-    pub(super) fn trail(&self) -> &Route {
-        self.smoothed.as_ref().map_or(&self.route, |smoothed| &smoothed.trail)
-    }
-
-    fn drifts(&self) -> &[Drift] {
-        self.smoothed.as_ref().map_or(&[], |smoothed| &smoothed.drifts)
-    }
-
-    /// The step out of the trail's node `at`, and where the line passes in the node that it enters.
-    pub(super) fn hop(&self, at: usize) -> Option<(Hop, Drift)> {
-        let (trail, drift) = (self.trail(), self.drifts().get(at).copied().unwrap_or(CENTRE));
-        trail.links().get(at).map(|link| (Hop { node: trail.nodes()[at + 1].index, link: link.index }, drift))
-    }
-
-    /// The tracks from the trail's node `first` on, as far as the map still has them.
-    pub(super) fn tracks<'a>(&'a self, graph: &'a Graph, first: usize) -> impl Iterator<Item = Track> + Clone + 'a {
-        let (nodes, links) = (self.trail().nodes(), self.trail().links());
-        (first..links.len()).map_while(move |at| {
-            let (hop, end) = self.hop(at).filter(|_| graph.joins(links[at], nodes[at], nodes[at + 1]))?;
-            let start = at.checked_sub(1).and_then(|last| self.hop(last)).map_or(CENTRE, |(_, drift)| drift);
-            Some(Track::new(graph, nodes[at].index, hop).drifting(graph, [start, end]))
-        })
-    }
-
-    /// Whether a walker whose target is the trail's node `at` can take the step after that, or with `whole` all the rest.
-    pub(super) fn holds(&self, pricing: &Pricing, footing: &Footing, at: usize, whole: bool) -> bool {
-        let trail = self.trail();
-        if footing.target() != trail.nodes()[at] || !footing.can_finish(pricing) {
-            return false;
-        }
-        let Some((hop, _)) = self.hop(at) else { return footing.may_stop(pricing) };
-        footing.may_go_on(pricing, Some(trail.links()[at]))
-            && if whole {
-                break_from(pricing, trail, at).is_none()
-            } else {
-                pricing.cost(trail.nodes()[at].index, hop.node, hop.link).is_ok()
-            }
     }
 
     /// The cheapest course from a footing, and the footing turned to take it. `query` is the footing's view.
@@ -162,7 +112,8 @@ impl Course {
             }
         }
         let (_, Way { footing, cost, .. }, route) = best.ok_or(failure)?;
-        let course = Self { lead: footing.leg.map(|leg| (leg, cost)), route, smoothed: None, wanted: goal };
+        let mut course = Self { lead: footing.leg.map(|leg| (leg, cost)), ..route.into() };
+        course.trail.wanted = goal;
         Ok((if smooth { course.smooth(&pricing) } else { course }, footing))
     }
 
@@ -175,13 +126,13 @@ impl Course {
     /// The nodes that are reached, in order. On a smoothed line they are the cells that it crosses.
     #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
-        self.trail().nodes()[usize::from(self.lead.is_none())..].iter().copied()
+        self.lead.map(|_| self.trail.start).into_iter().chain(self.trail.steps(0).map(|(_, node)| node))
     }
 
     /// The link by which each of the [`waypoints`](Self::waypoints) is reached.
     #[must_use]
     pub fn links(&self) -> impl DoubleEndedIterator<Item = LinkId> + Clone {
-        self.lead.map(|(leg, _)| leg.link).into_iter().chain(self.trail().links().iter().copied())
+        self.lead.map(|(leg, _)| leg.link).into_iter().chain(self.trail.steps(0).map(|(link, _)| link))
     }
 
     /// The node that it ends on.
@@ -193,7 +144,7 @@ impl Course {
     /// Whether it ends short of the goal that was asked for, as it can after [`Query::partial`].
     #[must_use]
     pub fn is_partial(&self) -> bool {
-        self.goal() != self.wanted
+        self.trail.is_partial()
     }
 
     /// The cost of its route and of the way to that. Smoothing does not change it.
@@ -205,8 +156,7 @@ impl Course {
     /// The distance to walk, which takes `length ÷ speed` seconds.
     #[must_use]
     pub fn length(&self) -> f64 {
-        let rest = self.smoothed.as_ref().map_or(self.route.length(), |smoothed| smoothed.length);
-        self.lead.map_or(0.0, |(leg, _)| leg.left()) + rest
+        self.lead.map_or(0.0, |(leg, _)| leg.left()) + self.length
     }
 
     /// Its route's start, the nodes at which it turns, and its goal, as for [`Map::corners`].
@@ -214,7 +164,7 @@ impl Course {
     /// # Errors
     /// If one of its nodes or links is gone, or has moved.
     pub fn corners(&self, map: &Map) -> Result<Vec<NodeId>> {
-        corners(&map.graph, self.trail(), self.drifts())
+        corners(&map.graph, self.trail.start, self.trail.steps(0), self.trail.drifts())
     }
 
     /// The lines to draw it with, in order. They follow bends, skip jumps, and break at a wrapped edge.
@@ -222,6 +172,6 @@ impl Course {
     /// They end where an edit has removed a node or link.
     pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
         let lead = self.lead.and_then(|(leg, _)| leg.on(&map.graph));
-        lead.into_iter().chain(self.tracks(&map.graph, 0)).flat_map(|track| track.segments(&map.graph))
+        lead.into_iter().chain(self.trail.tracks(&map.graph, 0)).flat_map(|track| track.segments(&map.graph))
     }
 }

@@ -9,6 +9,7 @@ mod joypad;
 mod progress;
 mod save;
 mod track;
+mod trail;
 mod walker;
 
 pub use course::Course;

@@ -5,6 +5,7 @@ use super::event::Event;
 use super::exit::{aim_between, nearest_dirs};
 use super::footing::Footing;
 use super::joypad::{Push, Run};
+use super::trail::Trail;
 use crate::error::{Error, Result, amount, quote};
 use crate::map::{Barrier, Map, Query};
 use crate::model::{LinkId, NodeId, Pricing};
@@ -55,8 +56,8 @@ pub struct Walker {
 pub(super) enum Plan {
     /// It stands on a node, and has said so.
     Idle,
-    /// `at` is the index in the course's trail of the footing's target.
-    Course { course: Box<Course>, at: usize, halting: bool },
+    /// `at` is the index in the trail of the footing's target.
+    Course { trail: Box<Trail>, at: usize, halting: bool },
     /// To the next stage or fork.
     Run(Run),
     /// To the first node that will do.
@@ -67,7 +68,7 @@ pub(super) enum Plan {
 
 impl Plan {
     pub fn along(course: Course, at: usize) -> Self {
-        Self::Course { course: Box::new(course), at, halting: false }
+        Self::Course { trail: Box::new(course.trail), at, halting: false }
     }
 }
 
@@ -180,20 +181,20 @@ impl Walker {
     /// [`Error::Invalid`] if it starts elsewhere, or [`Error::Stale`] if the walker cannot walk it under this query.
     pub fn follow(&mut self, query: Query, course: impl Into<Course>) -> Result<()> {
         let (order, course) = (self.order(query)?, course.into());
-        let (pricing, trail) = (&order.pricing, course.trail());
-        pricing.graph.index(trail.start())?;
+        let (pricing, trail) = (&order.pricing, &course.trail);
+        pricing.graph.index(trail.start)?;
         let ways = order.footing.ways(pricing).map(|way| way.footing);
         // A walker that is already on the first link does not go back to its start, unless it was planned so.
-        let first = trail.links().first().filter(|_| course.lead.is_none());
-        let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| first == Some(&leg.link)));
+        let first = trail.steps(0).next().map(|(link, _)| link).filter(|_| course.lead.is_none());
+        let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| first == Some(leg.link)));
         let mut joins = on_first.map(|way| (way, 1)).chain(ways.map(|way| (way, 0)));
-        let Some((footing, at)) = joins.find(|(way, at)| course.holds(pricing, way, *at, true)) else {
+        let Some((footing, at)) = joins.find(|(way, at)| trail.holds(pricing, way, *at, true)) else {
             let Footing { node, leg, .. } = order.footing;
             let other = leg.map(|leg| leg.to).or(order.footing.retreat(pricing).map(|trace| trace.from));
-            if trail.start() == node || Some(trail.start()) == other {
+            if trail.start == node || Some(trail.start) == other {
                 return Err(Error::Stale);
             }
-            let [start, here] = [trail.start(), node].map(|node| quote(&pricing.graph.name(node.index)));
+            let [start, here] = [trail.start, node].map(|node| quote(&pricing.graph.name(node.index)));
             return Err(Error::Invalid(format!("the route starts at {start}, but the walker is at {here}")));
         };
         let (course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
@@ -268,7 +269,7 @@ impl Walker {
     #[must_use]
     pub fn next_node(&self) -> Option<NodeId> {
         match (&self.footing.leg, &self.plan) {
-            (None, Plan::Course { course, at, halting: false }) => course.trail().nodes().get(at + 1).copied(),
+            (None, Plan::Course { trail, at, halting: false }) => trail.steps(*at).next().map(|(_, node)| node),
             (leg, _) => leg.map(|leg| leg.target()),
         }
     }
@@ -276,7 +277,7 @@ impl Walker {
     /// The node that it was told to travel to, until it gets there, is blocked or is given another order.
     #[must_use]
     pub fn goal(&self) -> Option<NodeId> {
-        if let Plan::Course { course, halting: false, .. } = &self.plan { Some(course.wanted) } else { None }
+        if let Plan::Course { trail, halting: false, .. } = &self.plan { Some(trail.wanted) } else { None }
     }
 
     /// Whether it is on a trip, and has yet to tell of its end.
@@ -294,7 +295,7 @@ impl Walker {
     /// The lines to draw for the way ahead, as for [`Course::segments`]. With no goal, they lead to the next node.
     pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
         let rest = match &self.plan {
-            Plan::Course { course, at, halting: false } => Some(course.tracks(&map.graph, *at)),
+            Plan::Course { trail, at, halting: false } => Some(trail.tracks(&map.graph, *at)),
             _ => None,
         };
         let leg = self.footing.leg.and_then(|leg| leg.on(&map.graph));

@@ -4,13 +4,13 @@ use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
 use downhill::{Error, Map, Shape};
 use fastrand::Rng;
 
-/// Edits one world of about `size` places `batches` times.
-fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize, batches: usize) {
+/// Edits one world of about `size` places `batches` times. Returns how many routes came from a coarse map.
+fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize, batches: usize) -> usize {
     let mut style = Style::new(rng, size);
     let mut twin = Twin::new(style.world(rng, shape), setup);
     let mut traveller = style.traveller(rng, &twin.world);
     let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_field(rng));
-    let mut route = None;
+    let (mut route, mut coarse) = (None, 0);
     for batch in 1..=batches {
         if rng.u8(..4) == 0 {
             style = style.drift(rng);
@@ -44,6 +44,9 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
                 judge.check_old_route(rng, route);
             }
             route = judge.any_route(rng);
+            if let Some(route) = &route {
+                coarse += usize::from(judge.query.search(route.start(), route.goal()).unwrap().expanded == 0);
+            }
         });
         if batch % 4 == 0 {
             twin.check_contents();
@@ -52,6 +55,7 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
             Judge::with(&fresh, &traveller, |judge| judge.check_routes(rng, 4));
         }
     }
+    coarse
 }
 
 /// The whole property test, on maps that `setup` has been applied to before their first edit.
@@ -90,6 +94,15 @@ fn small_prepared_maps_answer_rightly_after_any_edits() {
 #[test]
 fn large_prepared_maps_answer_rightly_after_any_edits() {
     edit_large_maps(Map::prepare);
+}
+
+#[test]
+fn the_coarse_map_goes_on_serving_through_any_edits() {
+    for_seeds(1, |rng| {
+        let shapes = SHAPES.map(Some).into_iter().chain([None; 4]);
+        let coarse: usize = shapes.map(|shape| edit_at_random(rng, Map::prepare, shape, 4000, 10)).sum();
+        assert!(coarse >= 5, "only {coarse} routes came from the coarse map");
+    });
 }
 
 #[test]

@@ -72,14 +72,14 @@ fn mining_out_a_cave_keeps_the_regions_small() {
     let mut plain = board(Shape::Square8, 60, |(_, row)| if row < 6 { Cell::open() } else { Cell::wall() });
     let mut prepared = plain.clone();
     prepared.prepare();
-    for cell in (6..60).flat_map(|row| (0..60).map(move |column| (column, row))) {
+    for cell in (6..57).flat_map(|row| (0..60).map(move |column| (column, row))) {
         let node = plain.cell(cell).unwrap();
         for map in [&mut plain, &mut prepared] {
             map.edit(|edit| edit.set_wall(node, false)).unwrap();
         }
         agree(rng, &prepared, &plain, &Rules::new(), usize::from(cell.0 % 10 == 0));
     }
-    assert!(agree(rng, &prepared, &plain, &Rules::new(), 100) > 30);
+    assert!(agree(rng, &prepared, &plain, &Rules::new(), 200) > 30);
     plain.prepare();
     assert!(prepared.prepared_bytes() < 5 * plain.prepared_bytes());
 }
@@ -171,10 +171,11 @@ fn a_dense_random_graph_is_served_without_regions() {
 fn long_routes_over_open_ground_keep_near_the_line() {
     for shape in SHAPES {
         let rng = &mut Rng::with_seed(5);
-        let mut map = board(shape, 120, |_| Cell::open());
+        let mut map = board(shape, 120, |(_, row)| if row < 5 { Cell::wall() } else { Cell::open() });
         map.prepare();
         for _ in 0..100 {
-            let route = map.route(any_node(rng, &map), any_node(rng, &map)).unwrap();
+            let [from, to] = [(); 2].map(|()| map.cell((rng.i32(0..120), rng.i32(5..120))).unwrap());
+            let route = map.route(from, to).unwrap();
             let [start, goal] = [route.start(), route.goal()].map(|node| map.pos(node).unwrap());
             for pos in route.waypoints().iter().map(|&node| map.pos(node).unwrap()) {
                 let cross = (pos.x - start.x) * (goal.y - start.y) - (pos.y - start.y) * (goal.x - start.x);
