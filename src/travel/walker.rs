@@ -268,10 +268,17 @@ impl Walker {
     /// The node that it reaches next, if it is under way.
     #[must_use]
     pub fn next_node(&self) -> Option<NodeId> {
-        match (&self.footing.leg, &self.plan) {
-            (None, Plan::Course { trail, at, halting: false }) => trail.steps(*at).next().map(|(_, node)| node),
-            (leg, _) => leg.map(|leg| leg.target()),
-        }
+        self.waypoints().next()
+    }
+
+    /// The nodes still to be reached, as for [`Course::waypoints`]. With no goal, there is at most the next.
+    #[must_use]
+    pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
+        let rest = match &self.plan {
+            Plan::Course { trail, at, halting: false } => Some(trail.steps(*at).map(|(_, node)| node)),
+            _ => None,
+        };
+        self.footing.leg.map(|leg| leg.target()).into_iter().chain(rest.into_iter().flatten())
     }
 
     /// The node that it was told to travel to, until it gets there, is blocked or is given another order.

@@ -38,6 +38,26 @@ fn a_second_tap_turns_back_without_first_reaching_a_node() {
 }
 
 #[test]
+fn the_waypoints_are_what_is_left_of_the_trip() {
+    let mut scene = diamond();
+    let ahead = |scene: &Scene| scene.names(scene.hero.waypoints());
+    assert_eq!(ahead(&scene), "");
+    scene.tap("C").unwrap();
+    assert_eq!(ahead(&scene), "B C");
+    scene.wait(0.5);
+    assert_eq!(ahead(&scene), "B C");
+    let mut halted = scene.clone();
+    halted.hero.stop();
+    assert_eq!(ahead(&halted), "B");
+    scene.rules.set_flag("quake");
+    assert_eq!((scene.wait(0.1), ahead(&scene)), ("rerouted".into(), "A D C".into()));
+    scene.wait(4);
+    assert_eq!(ahead(&scene), "C");
+    scene.wait(9);
+    assert_eq!(ahead(&scene), "");
+}
+
+#[test]
 fn a_one_way_link_cannot_be_turned_back_on() {
     let mut scene = road("one_way: true");
     scene.go("B", 7);
