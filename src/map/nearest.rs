@@ -1,9 +1,9 @@
 //! The cheapest of several goals.
 
-use super::Query;
 use super::desk::Desk;
 use super::hunt::Run;
 use super::range::allowed;
+use super::{Map, Query};
 use crate::error::{Error, Result};
 use crate::grid::directions;
 use crate::hash::HashSet;
@@ -111,6 +111,24 @@ fn beside(graph: &Graph, target: u32) -> impl Iterator<Item = u32> {
     let leads_in =
         move |link: u32| graph.stored(link).is_some_and(|link| !link.jump && (!link.one_way || link.to == target));
     cells.chain(graph.ports(target).iter().filter(move |port| leads_in(port.link)).map(|port| port.node))
+}
+
+impl Map {
+    /// The nodes that [`Goals::Beside`] stands for, in order of id: where a target can be attacked from, or its zone of control.
+    ///
+    /// ```
+    /// # use downhill::{Grid, Map, Shape};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square8, [], &["##.", "..."])?).build()?;
+    /// assert_eq!(map.beside(map.cell((2, 0))?)?, [map.cell((2, 1))?]);
+    /// assert_eq!(map.beside(map.cell((1, 0))?)?, [map.cell((2, 0))?, map.cell((1, 1))?, map.cell((2, 1))?]);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NoSuchNode`] if it was removed or is another map's.
+    pub fn beside(&self, target: NodeId) -> Result<Vec<NodeId>> {
+        Ok(Targets::new(&self.graph, Goals::Beside(target))?.known().map(|node| self.graph.id(node)).collect())
+    }
 }
 
 impl Query<'_> {
