@@ -156,6 +156,21 @@ impl Rules {
         Ok(self.mark(node, Mark { offset: number("offset", offset.into())?, ..self.mark_of(node) }))
     }
 
+    /// The offset that this traveller alone pays on entering a node.
+    ///
+    /// ```
+    /// # use downhill::{Map, Node, Rules};
+    /// # let turret = Map::builder().node(Node::new("turret", (0, 0))).build()?.id("turret")?;
+    /// let mut rules = Rules::new();
+    /// assert_eq!(rules.offset(turret), 0.0);
+    /// assert_eq!(rules.set_offset(turret, 5)?.offset(turret), 5.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    #[must_use]
+    pub fn offset(&self, node: NodeId) -> f64 {
+        self.mark_of(node).offset
+    }
+
     /// Whether the map's offsets count, as they do by default. Those set on the rules always do.
     pub fn use_map_offsets(&mut self, count: bool) -> &mut Self {
         let changed = std::mem::replace(&mut self.map_offsets, count) != count;
