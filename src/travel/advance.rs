@@ -152,7 +152,7 @@ impl Walker {
             if jumped {
                 turn.log.push(Event::Jumped { link: leg.link, from: leg.from, to: leg.to });
             }
-            if !self.set_off(turn, leg.drifts()[usize::from(!leg.back)]) {
+            if !self.set_off(turn, leg.target_drift()) {
                 return;
             }
             turn.log.push(Event::Passed(self.footing.node));

@@ -15,13 +15,17 @@ use crate::space::Pos;
 /// converts to it. It borrows nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
-    /// The way to the route's start, and its cost.
+    /// The way to the trail's start, and the cost of the way to the route's.
     pub(super) lead: Option<(Track, f64)>,
     route: Route,
     /// The steps that are walked after the lead. On a smoothed line they are not the route's.
     pub(super) trail: Trail,
     /// The trail's length.
     length: f64,
+}
+
+fn is_occupied(pricing: &Pricing, node: NodeId) -> bool {
+    pricing.mark(node.index).presence == Some(Presence::Occupied)
 }
 
 impl From<Route> for Course {
@@ -65,10 +69,46 @@ impl Course {
         if pricing.graph.board.is_some() {
             let cells = straighten(pricing, &self.route);
             let steps = cells.hops.iter().map(|hop| (pricing.graph.link_id(hop.link), pricing.graph.id(hop.node)));
-            self.trail = Trail::new(self.route.start(), steps, Some(cells.drifts), self.trail.wanted);
-            self.length = self.trail.tracks(pricing.graph, 0).map(|track| track.distance).sum();
+            let line = Trail::new(self.route.start(), steps, Some(cells.drifts), self.trail.wanted);
+            self = Self::on_line(pricing, self.lead, self.route, line);
         }
         self
+    }
+
+    fn on_line(pricing: &Pricing, lead: Option<(Track, f64)>, route: Route, trail: Trail) -> Self {
+        Self { lead, route, length: trail.tracks(pricing.graph, 0).map(|track| track.distance).sum(), trail }
+    }
+
+    /// The same route, walked by the footing's leg and then by a smoothed `line` from its node `at`, if that holds.
+    fn by_line(&self, pricing: &Pricing, footing: &Footing, line: &Trail, at: usize) -> Option<Self> {
+        let is_usable = self.trail.is_smoothed && line.is_smoothed && line.end() == self.goal();
+        let leg = footing.leg.filter(|_| is_usable && line.holds(pricing, footing, at, true))?;
+        let drifts = line.drifts().get(at..).unwrap_or_default().into();
+        let mut rest = Trail::new(footing.target(), line.steps(at), Some(drifts), self.trail.wanted);
+        rest.entry = leg.target_drift();
+        Some(Self::on_line(pricing, Some((leg, self.lead.map_or(0.0, |(_, cost)| cost))), self.route.clone(), rest))
+    }
+
+    /// The rest of the smoothed line that a walker is on, unless this fresh course is better.
+    ///
+    /// A line leaves the cheapest cells, so planning from them again and again could lead back for ever.
+    pub(super) fn rest_of(&self, pricing: &Pricing, footing: &Footing, line: &Trail, at: usize) -> Option<Self> {
+        let rest = self.by_line(pricing, footing, line, at)?;
+        let (crossed, toil) = self.toil(pricing);
+        // Rounding must not take a walker off its line.
+        (rest.toil(pricing) <= (crossed, toil * (1.0 + 1e-9))).then_some(rest)
+    }
+
+    /// How many occupied nodes the line as it is walked enters, and what it costs. Neither rises along the way.
+    fn toil(&self, pricing: &Pricing) -> (usize, f64) {
+        let graph = pricing.graph;
+        let price = |track: Track| {
+            let (left, link) = (if track.back { track.to } else { track.from }, track.link.index);
+            let (cost, travel) = pricing.cost_either_way(left.index, track.target().index, link).unwrap_or_default();
+            (cost - travel * (1.0 - track.steps_left(graph))).max(0.0)
+        };
+        let tracks = self.lead.map(|(leg, _)| leg).into_iter().chain(self.trail.tracks(graph, 0));
+        (self.waypoints().filter(|&node| is_occupied(pricing, node)).count(), tracks.map(price).sum())
     }
 
     /// Smooths what follows the trail's node `at`, unless it is smooth already. Gives that node's new index too.
@@ -100,8 +140,8 @@ impl Course {
             if ends_short && !query.options.partial || !goes_on && !way.may_stop {
                 continue;
             }
-            let is_occupied = |node: &&NodeId| pricing.mark(node.index).presence == Some(Presence::Occupied);
-            let crossed = route.nodes()[..route.links().len()].iter().filter(is_occupied).count();
+            let crossed =
+                route.nodes()[..route.links().len()].iter().filter(|&&node| is_occupied(&pricing, node)).count();
             let doubles_back = way.footing.leg.is_some_and(|leg| route.links().first() == Some(&leg.link));
             let gap = Line::gap(graph, route.goal().index, goal.index);
             // Rounding must not turn a walker round, so the first way wins a near tie.
@@ -111,13 +151,20 @@ impl Course {
                 best = Some((rank, way, route));
             }
         }
-        let (_, Way { footing, cost, .. }, route) = best.ok_or(failure)?;
-        let mut course = Self { lead: footing.leg.map(|leg| (leg, cost)), ..route.into() };
+        let (_, Way { footing: turned, cost, .. }, route) = best.ok_or(failure)?;
+        let mut course = Self { lead: turned.leg.map(|leg| (leg, cost)), ..route.into() };
         course.trail.wanted = goal;
-        Ok((if smooth { course.smooth(&pricing) } else { course }, footing))
+        let course = if smooth { course.smooth(&pricing) } else { course };
+        // A line may leave by the very link that leads to its start. The walker then joins it at the other end.
+        let doubles_back = turned.leg.filter(|leg| course.trail.steps(0).next().is_some_and(|step| step.0 == leg.link));
+        let joined = doubles_back.and_then(|leg| {
+            let other = footing.way(&pricing, !leg.back)?.footing;
+            Some((course.by_line(&pricing, &other, &course.trail, 1)?, other))
+        });
+        Ok(joined.unwrap_or((course, turned)))
     }
 
-    /// The route that it was made from. For a walker between nodes, or in retreat, it starts at the first node reached.
+    /// The route that it was made from. For a walker between nodes, or in retreat, it starts at an end of the link.
     #[must_use]
     pub const fn route(&self) -> &Route {
         &self.route
@@ -159,7 +206,7 @@ impl Course {
         self.lead.map_or(0.0, |(leg, _)| leg.left()) + self.length
     }
 
-    /// Its route's start, the nodes at which it turns, and its goal, as for [`Map::corners`].
+    /// The node that it starts on or first reaches, the nodes at which it turns, and its goal, as for [`Map::corners`].
     ///
     /// # Errors
     /// If one of its nodes or links is gone, or has moved.

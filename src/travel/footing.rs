@@ -215,7 +215,7 @@ impl Footing {
         let (whole, travel) = self.leg.as_ref().map_or(Some((0.0, 0.0)), |leg| self.finish(pricing, leg, back))?;
         footing.head(graph, back);
         if let Some(leg) = &footing.leg {
-            let share = if leg.is_glide() { leg.left() / graph.distance(leg.link.index) } else { leg.share_left() };
+            let share = leg.steps_left(graph);
             // The node's offset is still to pay in full. A closure's price shrinks as the usual cost does.
             let offset = pricing.enter(leg.target().index).unwrap_or(0.0);
             let usual = step_cost(travel, offset);

@@ -227,6 +227,11 @@ impl Track {
         self.distance * self.share_left()
     }
 
+    /// What is still to walk, as a share of the link's own distance. Off the centres of cells it can pass 1.
+    pub fn steps_left(&self, graph: &Graph) -> f64 {
+        if self.is_glide() { self.left() / graph.distance(self.link.index) } else { self.share_left() }
+    }
+
     /// Whether the place is `from` itself.
     pub fn is_at_start(&self) -> bool {
         self.share == 0.0 && self.drifts()[0] == CENTRE
@@ -236,6 +241,11 @@ impl Track {
     pub fn drifts(&self) -> [Drift; 2] {
         let Form::Glide { step, ends: [start, end] } = self.form else { return [CENTRE; 2] };
         [[start.x, start.y], [end.x - step[0], end.y - step[1]]]
+    }
+
+    /// How far off the centre of its [`target`](Self::target) it ends.
+    pub fn target_drift(&self) -> Drift {
+        self.drifts()[usize::from(!self.back)]
     }
 
     /// The ends of a glide.

@@ -8,6 +8,8 @@ use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Trail {
     pub start: NodeId,
+    /// Where the line passes in the start.
+    pub entry: Drift,
     /// The goal that was asked for, which a partial route does not reach.
     pub wanted: NodeId,
     pub is_smoothed: bool,
@@ -29,6 +31,7 @@ impl Trail {
         let stamps = steps.clone().map(|(link, node)| [link.stamp, node.stamp]);
         Self {
             start,
+            entry: CENTRE,
             wanted,
             is_smoothed: drifts.is_some(),
             hops: steps.map(|(link, node)| Hop { node: node.index, link: link.index }).collect(),
@@ -54,8 +57,12 @@ impl Trail {
         at.checked_sub(1).and_then(|last| self.steps(last).next()).map_or(self.start, |(_, node)| node)
     }
 
+    pub fn end(&self) -> NodeId {
+        self.node(self.hops.len())
+    }
+
     pub fn is_partial(&self) -> bool {
-        self.node(self.hops.len()) != self.wanted
+        self.end() != self.wanted
     }
 
     pub fn drifts(&self) -> &[Drift] {
@@ -72,7 +79,7 @@ impl Trail {
         self.steps(first).zip(first..).map_while(move |((link, to), at)| {
             let from = self.node(at);
             let (hop, end) = self.hop(at).filter(|_| graph.joins(link, from, to))?;
-            let start = at.checked_sub(1).and_then(|last| self.hop(last)).map_or(CENTRE, |(_, drift)| drift);
+            let start = at.checked_sub(1).and_then(|last| self.hop(last)).map_or(self.entry, |(_, drift)| drift);
             Some(Track::new(graph, from.index, hop).drifting(graph, [start, end]))
         })
     }

@@ -5,6 +5,7 @@ use super::event::Event;
 use super::exit::{aim_between, nearest_dirs};
 use super::footing::Footing;
 use super::joypad::{Push, Run};
+use super::track::CENTRE;
 use super::trail::Trail;
 use crate::error::{Error, Result, amount, quote};
 use crate::map::{Barrier, Map, Query};
@@ -149,13 +150,22 @@ impl Walker {
         (self.footing, self.plan, self.owed, self.checked) = (*footing, plan, 0.0, Some(order.query.state()));
     }
 
+    /// The course to a goal, and the footing turned to take it.
+    fn course_to(&self, order: &Order, goal: NodeId) -> Result<(Course, Footing)> {
+        let (fresh, turned) = Course::plan(order.query, &order.footing, goal, self.smoothing)?;
+        let kept = match &self.plan {
+            Plan::Course { trail, at, halting: false } => fresh.rest_of(&order.pricing, &order.footing, trail, *at),
+            _ => None,
+        };
+        Ok(kept.map_or((fresh, turned), |kept| (kept, order.footing)))
+    }
+
     /// Exactly the course that [`travel_to`](Self::travel_to) would take now.
     ///
     /// # Errors
     /// As for [`travel_to`](Self::travel_to).
     pub fn preview(&self, query: Query, goal: NodeId) -> Result<Course> {
-        let order = self.order(query)?;
-        Course::plan(order.query, &order.footing, goal, self.smoothing).map(|(course, _)| course)
+        self.course_to(&self.order(query)?, goal).map(|(course, _)| course)
     }
 
     /// Sets off for a node. Between nodes it takes the cheaper of going on and turning back.
@@ -163,12 +173,14 @@ impl Walker {
     /// From an uncleared stage that it arrived on, it leaves only by the link that it came by, even a
     /// one-way one. With [`Query::partial`] it goes as near as it can, and ends in [`Event::Blocked`].
     ///
+    /// It can be called in every frame: a walker on a smoothed line to that node keeps it unless another is better.
+    ///
     /// # Errors
     /// [`Error::Unreachable`], which [`barrier`](Self::barrier) explains, or as for [`Query::route`].
     /// It then carries on as it was.
     pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
         let order = self.order(query)?;
-        let (course, footing) = Course::plan(order.query, &order.footing, goal, self.smoothing)?;
+        let (course, footing) = self.course_to(&order, goal)?;
         self.obey(&order, &footing, Plan::along(course, 0));
         Ok(())
     }
@@ -183,7 +195,9 @@ impl Walker {
         let (order, course) = (self.order(query)?, course.into());
         let (pricing, trail) = (&order.pricing, &course.trail);
         pricing.graph.index(trail.start)?;
-        let ways = order.footing.ways(pricing).map(|way| way.footing);
+        // A preview may carry on along the leg as it is. Any other way leads to the centre of a cell.
+        let unturned = course.lead.filter(|&(leg, _)| order.footing.leg == Some(leg)).map(|_| order.footing);
+        let ways = unturned.into_iter().chain(order.footing.ways(pricing).map(|way| way.footing));
         // A walker that is already on the first link does not go back to its start, unless it was planned so.
         let first = trail.steps(0).next().map(|(link, _)| link).filter(|_| course.lead.is_none());
         let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| first == Some(leg.link)));
@@ -197,7 +211,8 @@ impl Walker {
             let [start, here] = [trail.start, node].map(|node| quote(&pricing.graph.name(node.index)));
             return Err(Error::Invalid(format!("the route starts at {start}, but the walker is at {here}")));
         };
-        let (course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
+        let (mut course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
+        course.trail.entry = footing.leg.map_or(CENTRE, |leg| leg.target_drift());
         self.obey(&order, &footing, Plan::along(course, at));
         Ok(())
     }

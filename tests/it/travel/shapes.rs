@@ -153,3 +153,84 @@ fn a_walker_on_a_line_stays_on_open_cells_that_are_no_dearer() {
         });
     });
 }
+
+fn smoothing(shape: Shape) -> Scene {
+    let mut scene = Scene::on(
+        Map::builder().grid(Grid::from_fn(shape, (15, 15), |_| Cell::open()).unwrap()).build().unwrap(),
+        "1,1",
+    );
+    scene.hero.set_smoothing(true);
+    scene
+}
+
+#[test]
+fn a_held_tap_keeps_a_walker_on_its_line() {
+    for (shape, by_preview) in SHAPES.into_iter().flat_map(|shape| [(shape, false), (shape, true)]) {
+        let (mut once, mut held) = (smoothing(shape), smoothing(shape));
+        once.tap("12,6").unwrap();
+        while once.hero.is_moving() {
+            let course = held.hero.preview(held.query(), held.id("12,6")).unwrap();
+            let left: f64 = course.segments(&held.map).map(|[from, to]| from.distance(to)).sum();
+            assert_relative_eq!(
+                left,
+                held.hero.position().distance(held.map.pos(course.goal()).unwrap()),
+                epsilon = 1e-9
+            );
+            assert_relative_eq!(left, course.length(), epsilon = 1e-9);
+            if by_preview {
+                held.hero.follow(held.map.query(&held.rules), course).unwrap();
+            } else {
+                held.tap("12,6").unwrap();
+            }
+            assert_eq!(held.wait(0.07), once.wait(0.07), "{shape:?}");
+            assert_relative_eq!(held.hero.position(), once.hero.position(), epsilon = 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_second_tap_leaves_a_line_that_has_become_dearer() {
+    for is_hazard in [false, true] {
+        let mut scene = smoothing(Shape::Square8);
+        scene.go("11,6", 0.3);
+        let crossed = scene.hero.waypoints().nth(6).unwrap();
+        if is_hazard {
+            scene.rules.set_offset(crossed, 5).unwrap();
+        } else {
+            scene.rules.set_presence(crossed, Presence::Occupied);
+        }
+        scene.tap("11,6").unwrap();
+        assert!(scene.hero.waypoints().all(|cell| cell != crossed));
+    }
+}
+
+#[test]
+fn a_walker_gains_on_a_goal_that_keeps_changing() {
+    // The route starts with a diagonal, but its line starts along the row.
+    let mut scene = Scene::new(r#"grid: (shape: Square8, rows: [".......", "..#####"])"#, "0,1");
+    scene.hero.set_smoothing(true);
+    for frame in 0..90 {
+        scene.go(["5,0", "6,0"][frame % 2], 0.05);
+    }
+    assert_eq!(scene.name(scene.hero.node()), "3,0");
+}
+
+#[test]
+fn tapping_again_and_again_never_keeps_a_smoothing_walker_from_its_goal() {
+    for_seeds(300, |rng| {
+        let (mut style, shape) = (Style::new(rng, 200), SHAPES[rng.usize(..6)]);
+        let twin = Twin::new(style.board(rng, shape), AS_BUILT);
+        Judge::with(&twin, &style.traveller(rng, &twin.world), |judge| {
+            let Some(route) = judge.any_route(rng) else { return };
+            let mut walker = Walker::new(&twin.map, route.start(), 1).unwrap();
+            walker.set_smoothing(true);
+            let longest_frame = [0.1, 0.5, 2.0][rng.usize(..3)];
+            let arrives = (0..20_000).any(|_| {
+                walker.travel_to(judge.query, route.goal()).unwrap();
+                walker.advance(judge.query, rng.f64() * longest_frame).unwrap();
+                !walker.is_moving()
+            });
+            assert!(arrives && walker.node() == route.goal());
+        });
+    });
+}
