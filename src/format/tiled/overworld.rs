@@ -29,7 +29,8 @@ pub(super) fn lines<'a>(layers: &'a Layers) -> Vec<Line<'a>> {
 pub(super) fn fill(draft: &mut Draft, tolerance: f64) -> Result<()> {
     let lines = lines(draft.layers);
     let candidates = Finder::new(choose(draft.layers, &lines, tolerance), tolerance);
-    let (sites, nodes) = candidates.sites();
+    let (sites, hosts) = candidates.sites();
+    let nodes = Finder::new(hosts, tolerance);
     if sites.is_empty() && lines.is_empty() {
         let cause = "the map has no tile layers for a board, and no objects that could be nodes";
         return Err(draft.document.blame(Error::Invalid(cause.into())));
@@ -61,24 +62,20 @@ fn choose<'a>(layers: &'a Layers, lines: &[Line], tolerance: f64) -> Vec<Candida
     if !chosen.is_empty() {
         return chosen;
     }
-    let all =
-        Finder::new(layers.all().filter(|layer| !layer.is(Role::Walls)).flat_map(Layer::bodies).collect(), tolerance);
+    let open = || layers.all().filter(|layer| !layer.is(Role::Walls));
+    // A pile of objects counts once, or each end would have to look at all of it.
+    let distinct = open().flat_map(|layer| Finder::new(layer.bodies().collect(), tolerance).sites().1);
+    let all = Finder::new(distinct.collect(), tolerance);
     let ends = || lines.iter().flat_map(|(_, points)| [points[0], points[points.len() - 1]]);
     let mut scores = vec![0_usize; layers.all().count()];
     for touched in ends().flat_map(|end| all.near(end)).collect::<HashSet<_>>() {
         scores[all.nodes[touched].0.layer] += 1;
     }
-    let Some(main) = (0..scores.len()).filter(|&layer| scores[layer] > 0).min_by_key(|&layer| Reverse(scores[layer]))
-    else {
-        return all.nodes;
-    };
-    let is_main = |index: usize| all.nodes[index].0.layer == main;
-    let needed: HashSet<usize> =
-        ends().filter(|&end| !all.near(end).any(is_main)).filter_map(|end| all.nearest(end)).collect();
-    (0..all.nodes.len())
-        .filter(|index| is_main(*index) || needed.contains(index))
-        .map(|index| all.nodes[index])
-        .collect()
+    let main = (0..scores.len()).filter(|&layer| scores[layer] > 0).min_by_key(|&layer| Reverse(scores[layer]));
+    let is_main = |item: &Item| main.is_none_or(|main| item.layer == main);
+    let unmet = ends().filter(|&end| !all.near(end).any(|node| is_main(all.nodes[node].0)));
+    let needed: HashSet<usize> = unmet.filter_map(|end| Some(all.nodes[all.nearest(end)?].0.mark.at)).collect();
+    open().flat_map(Layer::bodies).filter(|(item, _)| is_main(item) || needed.contains(&item.mark.at)).collect()
 }
 
 /// Finds the objects that are within the tolerance of a point.
@@ -121,7 +118,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Makes one node of objects that lie on each other, lest the lines that meet there end on different ones.
-    fn sites(&self) -> (Vec<Site<'a>>, Self) {
+    fn sites(&self) -> (Vec<Site<'a>>, Vec<Candidate<'a>>) {
         let (mut sites, mut hosts, mut is_taken) = (Vec::new(), Vec::new(), vec![false; self.nodes.len()]);
         for (index, &(item, body)) in self.nodes.iter().enumerate() {
             if std::mem::replace(&mut is_taken[index], true) {
@@ -139,7 +136,7 @@ impl<'a> Finder<'a> {
             sites.push(Site { item, markers: markers.collect(), place: Place::Point(Point::Ground(body.centre)) });
             hosts.push((item, body));
         }
-        (sites, Self::new(hosts, self.tolerance))
+        (sites, hosts)
     }
 
     /// The node that a line ends on.
