@@ -3,7 +3,7 @@
 use super::data::{self, NodeNames};
 use super::files::Document;
 use super::layers::{Item, Layer, Layers};
-use super::properties::{LINK, MAP, NODE, Traits};
+use super::properties::{CELL, LINK, MAP, NODE, Traits};
 use super::shapes::Xy;
 use super::terrains::Terrains;
 use super::{Imported, TiledImport};
@@ -162,7 +162,8 @@ impl<'a> Draft<'a> {
         }
         let mut terrains = std::mem::take(&mut self.terrains);
         for (site, id) in sites.iter().zip(&ids) {
-            let node = self.read(site.item, NODE, |traits| {
+            let fields = if matches!(site.place, Place::Cell(_)) { CELL } else { NODE };
+            let node = self.read(site.item, fields, |traits| {
                 let (mut cell, mut place) = (traits.cell()?, site.place);
                 cell.terrain = terrains.of(traits)?;
                 let details = cell.details.get_or_insert_default();

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use tiled::{Properties, PropertyValue as Value};
 
 pub(super) const MAP: &str = "name flags terrains shape wrap_x wrap_y cut_corners";
-pub(super) const NODE: &str =
-    "id wall height junction terrain multiplier offset needs needs_any unless blocks_until tags";
+pub(super) const NODE: &str = "id height junction terrain multiplier offset needs needs_any unless blocks_until tags";
+pub(super) const CELL: &str =
+    "wall id height junction terrain multiplier offset needs needs_any unless blocks_until tags";
 pub(super) const LINK: &str = "id distance terrain multiplier one_way jump from_dir to_dir needs needs_any unless";
 pub(super) const TILE: &str = "wall collides collision solid blocked walkable passable height junction terrain \
                                multiplier cost offset needs needs_any unless blocks_until tags data";

@@ -192,6 +192,11 @@ fn objects_name_cells_and_lines_link_them_only_on_request() {
     assert_noted(&imported, r#"in a wall: "ore""#);
     assert_noted(&imported, r#"2 objects on "Enemy paths""#);
 
+    assert_eq!(
+        walls(&import(&text.replace("name='offset' type='string' value='2'", "name='wall' value='1'")).map),
+        "##.."
+    );
+
     let linked = TiledImport::new().board().links("Enemy paths");
     assert_eq!(
         entries(&import_with(&linked, &text).map, "from"),

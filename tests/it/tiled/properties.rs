@@ -20,7 +20,7 @@ fn every_field_can_be_set_in_any_spelling_and_type() {
     let text = pair(
         "Name=Moor; flags=k, r, w, q, done; terrains=mud=3, sea = blocked",
         "offset:float=-0.1; Height=2; junction:int=1; terrain=mud; needs=k; needsAny=r, w; unless=q; \
-         blocks-until=done; tags=x,y; distance:int=8",
+         blocks-until=done; tags=x,y; distance:int=8; wall:bool=true",
         "id=pipe; distance:int=4; Terrain=sea; One Way:bool=true; jump=yes; from_dir=up; toDir=LEFT; needs=; \
          needs_any=r\nw; unless=q; data:int=5",
     );
@@ -28,7 +28,7 @@ fn every_field_can_be_set_in_any_spelling_and_type() {
         name: "Moor", flags: ["k", "r", "w", "q", "done"], terrains: {"mud": 3, "sea": "blocked"},
         nodes: [
             (id: "a", pos: (0, 0, 2), offset: -0.1, junction: true, terrain: "mud", needs: "k", needs_any: ["r", "w"],
-             unless: "q", blocks_until: "done", tags: ["x", "y"], data: (distance: 8)),
+             unless: "q", blocks_until: "done", tags: ["x", "y"], data: (distance: 8, wall: true)),
             (id: "b", pos: (100, 0)),
         ],
         links: [(id: "pipe", from: "a", to: "b", distance: 4, terrain: "sea", one_way: true, jump: true, from_dir: Up,
@@ -42,7 +42,6 @@ fn a_value_that_does_not_fit_its_field_is_refused_with_its_object() {
     for (map, node, link, says) in [
         ("", "offset=high", "", r#"object "a" on layer "Nodes": property "offset" must be a number, not "high""#),
         ("", "offset:float=inf", "", "finite"),
-        ("", "wall:bool=true", "", r#"object "a" on layer "Nodes": wall is only for the cells"#),
         ("", "", "jump=maybe", "must be true or false"),
         ("", "", "from_dir=north", "one of [Up, Down, Left, Right]"),
         ("", "", "distance=-1", r#"the line at (0, 0) on layer "Links": distance cannot be negative"#),
