@@ -34,7 +34,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
 
 /// Advances for a short time and a long one. Wherever the walker is, its own save must put it there again.
 fn walk(walker: &mut Walker, query: Query) {
-    for seconds in [0.0, 0.3, 50.0] {
+    // A held stick on a wrapped board goes round for as long as it is given, which shows nothing new.
+    for seconds in [0.0, 0.3, 50.0_f64].map(|seconds| seconds.min(200.0 / walker.speed().abs())) {
         walker.advance(query, seconds).unwrap();
         let (position, heading): ([f64; 3], [f64; 3]) = (walker.position().into(), walker.heading().into());
         assert!(position.iter().chain(&heading).all(|value| value.is_finite()), "{walker:?}");
