@@ -48,7 +48,7 @@ pub(crate) struct Regions {
     span: u32,
     /// How many nodes it has been given, without walls.
     nodes: usize,
-    /// Whether the blocks still lie as they were planted, which filling them all needs.
+    /// Whether the blocks still lie as they were planted, with a node in every column, which filling them all needs.
     as_planted: bool,
 }
 

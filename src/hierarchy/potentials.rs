@@ -38,8 +38,11 @@ impl Known {
     #[inline(always)]
     fn weight(&mut self, tree: &Tree, weights: &Weights, node: u32) -> u32 {
         let home = tree.homes[node as usize];
-        if self.starts[home as usize] == NONE {
-            self.solve(tree, weights, home);
+        match self.starts.get(home as usize) {
+            // A link may lead into a wall, which has no home.
+            None => return FAR,
+            Some(&NONE) => self.solve(tree, weights, home),
+            Some(_) => {}
         }
         self.costs.from(self.starts[home as usize] as usize)[usize::from(tree.rows[node as usize])]
     }

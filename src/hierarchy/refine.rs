@@ -32,14 +32,14 @@ impl Regions {
     #[inline]
     pub fn coarse(&self, pricing: &Pricing) -> Option<Coarse<'_>> {
         let mut bounds = self.weights.iter().rev().filter(|weights| weights.bound(pricing));
-        let weights = bounds.clone().find(|weights| weights.fit(pricing.rules)).or_else(|| bounds.next())?;
+        let weights = bounds.clone().find(|weights| weights.fit(pricing)).or_else(|| bounds.next())?;
         let coarse = Coarse { regions: self, weights };
         // On a small map, a coarse route that the rules turn down would cost more than the others save.
         (!coarse.is_small()
             || !pricing.graph.has_gates()
                 && pricing.rules.marks.is_empty()
                 && pricing.closure.is_none()
-                && weights.fit(pricing.rules))
+                && weights.fit(pricing))
         .then_some(coarse)
     }
 }
@@ -68,6 +68,7 @@ impl<'a> Coarse<'a> {
         let weight = Some(meet(&mut climb.meeting, tree, self.weights, ends)).filter(|&weight| weight < FAR)?;
         climb.meeting.trace(graph, tree, self.weights, ends, &mut climb.legs);
         climb.unpacker.unpack(graph, self.weights, &climb.legs, hops);
+        // A traveller who pays base costs has the map's own weights, so only gates and marks can close a step.
         if !pricing.plain {
             let lefts = ends[..1].iter().copied().chain(hops.iter().map(|hop| hop.node));
             let mut steps = lefts.zip(hops.iter());
@@ -107,7 +108,7 @@ impl<'a> Coarse<'a> {
         self.weights.shortfall <= CLOSE
             && pricing.rules.marks.is_empty()
             && pricing.closure.is_none()
-            && self.weights.fit(pricing.rules)
+            && self.weights.fit(pricing)
     }
 
     /// The cost of the cheapest route, if it can be had without looking at the route's steps.
@@ -132,7 +133,6 @@ impl<'a> Coarse<'a> {
         }
         // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
         // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
-
         let stretch = if self.is_all_travel(pricing) && weights.shortfall <= CLOSE {
             1.0 + 1.01 * weights.shortfall + 1e-12
         } else {

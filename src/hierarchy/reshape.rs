@@ -71,6 +71,7 @@ impl Regions {
                 continue;
             }
             if placed {
+                self.as_planted = false;
                 aftermath.emptied.push(self.tree.retire(node));
                 aftermath.moved.extend(graph.surroundings(node));
             }

@@ -223,9 +223,11 @@ impl Weights {
             && rules.terrains.keys().chain(self.rules.terrains.keys()).all(no_cheaper)
     }
 
-    /// Whether these are the traveller's own terrain costs.
-    pub fn fit(&self, rules: &Rules) -> bool {
-        self.rules.map_offsets == rules.map_offsets && self.rules.terrains == rules.terrains
+    /// Whether these are the traveller's own terrain costs. Rules that change none on this map have the map's.
+    pub fn fit(&self, pricing: &Pricing) -> bool {
+        let Rules { map_offsets, terrains, .. } = &self.rules;
+        *map_offsets == pricing.rules.map_offsets
+            && if pricing.repriced { *terrains == pricing.rules.terrains } else { terrains.is_empty() }
     }
 
     pub fn bytes(&self) -> usize {

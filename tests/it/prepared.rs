@@ -221,3 +221,61 @@ fn a_sliced_search_gives_the_one_shot_report() {
         assert_eq!(search.advance(query, 0).unwrap(), &query.search(from, to).unwrap());
     }
 }
+
+#[test]
+fn a_traveller_can_be_prepared_for_after_a_node_is_removed() {
+    let rng = &mut Rng::with_seed(6);
+    let mut plain = lattice(rng, 24);
+    let mut prepared = plain.clone();
+    prepared.prepare();
+    let gone = plain.id("300").unwrap();
+    for map in [&mut plain, &mut prepared] {
+        map.edit(|edit| edit.remove_node(gone)).unwrap();
+    }
+    let mut fearless = Rules::new();
+    prepared.prepare_for(fearless.use_map_offsets(false));
+    assert!(agree(rng, &prepared, &plain, &fearless, 30) > 10);
+}
+
+/// A board with a strait down the middle that leaves a way round by the top row, and the rules of a boat.
+fn strait() -> (Map, Rules) {
+    let cell = |at| match at {
+        (9, 9) => Cell::wall(),
+        (30, 1..) => Cell::open().terrain("sea"),
+        _ => Cell::open(),
+    };
+    let mut boat = Rules::new();
+    boat.set_terrain("sea", 1).unwrap();
+    (board(Shape::Square4, 60, cell), boat)
+}
+
+#[test]
+fn preparing_for_a_boat_lets_nobody_else_cross_the_sea() {
+    let (mut map, boat) = strait();
+    map.prepare_for(&boat);
+    let [from, to, corner] = [(0, 50), (59, 50), (0, 59)].map(|cell| map.cell(cell).unwrap());
+    assert_eq!(map.query(&boat).cost(from, to), Ok(59.0));
+    // One is a terrain of some other map, and the other costs here what it did.
+    for terrain in ["snow", "mud"] {
+        let mut walker = Rules::new();
+        walker.set_terrain(terrain, 3).unwrap();
+        for presence in [None, Some(Presence::Blocked)] {
+            assert_eq!(map.query(walker.set_presence(corner, presence)).route(from, to).unwrap().cost(), 159.0);
+        }
+    }
+}
+
+#[test]
+fn a_link_into_a_wall_is_passed_by() {
+    let (mut map, mut boat) = strait();
+    let [from, to, wall] = [(0, 50), (59, 50), (9, 9)].map(|cell| map.cell(cell).unwrap());
+    map.edit(|edit| {
+        edit.set_wall(wall, false)?;
+        edit.add_link(Link::new(from, wall).distance(50))?;
+        edit.set_wall(wall, true)
+    })
+    .unwrap();
+    map.prepare_for(&boat);
+    boat.set_presence(map.cell((20, 50)).unwrap(), Presence::Blocked);
+    assert_eq!(map.query(&boat).route(from, to).unwrap().cost(), 61.0);
+}
