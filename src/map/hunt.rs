@@ -154,7 +154,7 @@ impl Hunt {
             return None;
         }
         // With so many in the way, the coarse route would hardly ever miss them all.
-        let is_hopeless = map.graph.board.is_some() && cells * pricing.rules.marks.len() > coarse.nodes();
+        let is_hopeless = map.graph.board.is_some() && cells.saturating_mul(pricing.rules.marks.len()) > coarse.nodes();
         if is_hopeless { None } else { self.refine(map, pricing, coarse, desk) }
     }
 
