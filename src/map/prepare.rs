@@ -80,7 +80,9 @@ impl Map {
     /// changed a terrain's multiplier or touched more than 65,536 nodes. The map is then as it was.
     pub fn adopt(&mut self, preparation: Preparation) -> Result<()> {
         let Preparation { mut hierarchy, state } = preparation;
-        let touched: Vec<u32> = self.history.since(state).ok_or(Error::Stale)?.collect();
+        let mut touched: Vec<u32> = self.history.since(state).ok_or(Error::Stale)?.collect();
+        touched.sort_unstable();
+        touched.dedup();
         if !touched.is_empty() {
             hierarchy.update(&self.graph, &self.floor, Some(&touched));
         }
