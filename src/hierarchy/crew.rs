@@ -16,9 +16,9 @@ pub(super) fn each<T: Send, R: Send>(items: Vec<T>, large: bool, job: impl Fn(T)
 }
 
 /// Passes on how much of the whole preparation is done, never going backwards.
-pub(crate) struct Progress<'a>(Mutex<(f64, &'a mut (dyn FnMut(f64) + Send))>);
+pub(crate) struct Gauge<'a>(Mutex<(f64, &'a mut (dyn FnMut(f64) + Send))>);
 
-impl<'a> Progress<'a> {
+impl<'a> Gauge<'a> {
     pub fn new(listener: &'a mut (dyn FnMut(f64) + Send)) -> Self {
         Self(Mutex::new((0.0, listener)))
     }
@@ -33,23 +33,23 @@ impl<'a> Progress<'a> {
 
 /// A part of the preparation, which covers `shares` of the whole in `total` units of work.
 pub(super) struct Stage<'a, 'b> {
-    progress: Option<&'a Progress<'b>>,
+    gauge: Option<&'a Gauge<'b>>,
     shares: [f64; 2],
     total: u64,
     done: AtomicU64,
 }
 
 impl<'a, 'b> Stage<'a, 'b> {
-    pub fn new(progress: Option<&'a Progress<'b>>, shares: [f64; 2], total: u64) -> Self {
-        Self { progress, shares, total: total.max(1), done: AtomicU64::new(0) }
+    pub fn new(gauge: Option<&'a Gauge<'b>>, shares: [f64; 2], total: u64) -> Self {
+        Self { gauge, shares, total: total.max(1), done: AtomicU64::new(0) }
     }
 
     pub fn add(&self, work: u64) {
-        let Some(progress) = self.progress else { return };
+        let Some(gauge) = self.gauge else { return };
         let before = self.done.fetch_add(work, Ordering::Relaxed);
         let [old, new] = [before, before + work].map(|done| (100 * done / self.total).min(100));
         if new > old {
-            progress.reach(self.shares[0] + (self.shares[1] - self.shares[0]) * new as f64 / 100.0);
+            gauge.reach(self.shares[0] + (self.shares[1] - self.shares[0]) * new as f64 / 100.0);
         }
     }
 }

@@ -22,7 +22,7 @@ mod unpack;
 mod update;
 mod weights;
 
-pub(crate) use crew::Progress;
+pub(crate) use crew::Gauge;
 pub(crate) use refine::{Climb, Coarse};
 
 use crate::model::{Graph, NONE, Rules};
@@ -69,8 +69,8 @@ pub(crate) struct Hierarchy {
 }
 
 impl Regions {
-    fn new(graph: &Graph, nodes: Vec<u32>, progress: Option<&Progress>) -> Option<Self> {
-        let stage = Stage::new(progress, [0.0, 0.5], Dissection::work(nodes.len()));
+    fn new(graph: &Graph, nodes: Vec<u32>, gauge: Option<&Gauge>) -> Option<Self> {
+        let stage = Stage::new(gauge, [0.0, 0.5], Dissection::work(nodes.len()));
         let mut numbers = vec![NONE; graph.bound()];
         nodes.iter().zip(0..).for_each(|(&node, number)| numbers[node as usize] = number);
         let whole = Piece::new(graph, nodes, |node| Some(numbers[node as usize]).filter(|&number| number != NONE));
@@ -82,10 +82,10 @@ impl Regions {
     }
 
     /// Adds weights for the travellers that have none yet.
-    fn weigh(&mut self, graph: &Graph, travellers: &[Rules], progress: Option<&Progress>) {
+    fn weigh(&mut self, graph: &Graph, travellers: &[Rules], gauge: Option<&Gauge>) {
         let (new, tops) = (&travellers[self.weights.len()..], self.tree.children(ROOT).collect::<Vec<_>>());
         let stage = Stage::new(
-            progress,
+            gauge,
             [0.5, 1.0],
             self.tree.regions.iter().map(tree::Region::work).sum::<u64>() * new.len() as u64,
         );
@@ -124,22 +124,22 @@ impl Hierarchy {
         &self.travellers
     }
 
-    pub fn rebuild(&mut self, graph: &Graph, floor: &Floor, progress: Option<&Progress>) {
+    pub fn rebuild(&mut self, graph: &Graph, floor: &Floor, gauge: Option<&Gauge>) {
         self.aid = Aid::Nothing;
         if graph.bound() < FEWEST_NODES {
             return;
         }
         let nodes: Vec<u32> = (0..graph.bound() as u32).filter(|&node| !graph.is_wall(node)).collect();
         self.aid = if let Some(mut regions) =
-            (nodes.len() <= MOST_NODES).then(|| Regions::new(graph, nodes, progress)).flatten()
+            (nodes.len() <= MOST_NODES).then(|| Regions::new(graph, nodes, gauge)).flatten()
         {
-            regions.weigh(graph, &self.travellers, progress);
+            regions.weigh(graph, &self.travellers, gauge);
             Aid::Regions(Box::new(regions))
         } else {
             Aid::Landmarks(Landmarks::new(
                 graph,
                 floor.scale,
-                &Stage::new(progress, [0.1, 1.0], Landmarks::count(graph) as u64),
+                &Stage::new(gauge, [0.1, 1.0], Landmarks::count(graph) as u64),
             ))
         };
     }

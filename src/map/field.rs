@@ -60,7 +60,7 @@ impl Field {
     /// Catches up with edits to the map and changes to the rules, redoing only the values that they alter.
     ///
     /// Returns how many values it wrote, and is nearly free if nothing has changed. A goal that
-    /// was removed is dropped. It cannot see a change in the query's closure.
+    /// was removed no longer counts. It cannot see a change in the query's closure.
     ///
     /// # Errors
     /// [`Error::NoSuchNode`] if the query is on another map.
@@ -172,7 +172,7 @@ impl Field {
         query.walk(&self.basin.walk(&pricing, self.line(&pricing, from)), from).ok_or(Error::Stale)
     }
 
-    /// Its goals, in order of id.
+    /// The goals that it was made with, in order of id.
     #[must_use]
     pub fn goals(&self) -> &[NodeId] {
         &self.basin.goals

@@ -2,7 +2,7 @@
 
 use super::Map;
 use crate::error::{Error, Result};
-use crate::hierarchy::{Aid, Coarse, Hierarchy, Progress};
+use crate::hierarchy::{Aid, Coarse, Gauge, Hierarchy};
 use crate::model::{Pricing, Rules};
 use std::fmt;
 
@@ -66,10 +66,10 @@ impl Map {
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn preparation(&self, mut progress: impl FnMut(f64) + Send) -> Preparation {
-        let progress = Progress::new(&mut progress);
+        let gauge = Gauge::new(&mut progress);
         let mut hierarchy = self.hierarchy.as_ref().map_or_else(Hierarchy::default, Hierarchy::blank);
-        hierarchy.rebuild(&self.graph, &self.floor, Some(&progress));
-        progress.reach(1.0);
+        hierarchy.rebuild(&self.graph, &self.floor, Some(&gauge));
+        gauge.reach(1.0);
         Preparation { hierarchy, state: self.history.state }
     }
 
