@@ -15,3 +15,9 @@ struct PreparedMaps;
 
 #[doc = include_str!("../docs/overworlds.md")]
 struct Overworlds;
+
+#[doc = include_str!("../docs/boards.md")]
+struct Boards;
+
+#[doc = include_str!("../docs/changing-maps.md")]
+struct ChangingMaps;
