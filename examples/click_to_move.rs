@@ -13,7 +13,7 @@ mod common;
 #[path = "click_to_move/tests.rs"]
 mod tests;
 
-use downhill::{Cell, Course, Error, Event, Goals, Map, NodeId, Presence, Reason, Result, Rules, Walker};
+use downhill::{Cell, Course, Error, Event, Goals, Map, NodeId, Presence, Result, Rules, Walker};
 use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, is_key_pressed, is_mouse_button_pressed, next_frame};
 
 /// In tiles a second.
@@ -56,6 +56,8 @@ struct Job {
 struct Dwarf {
     name: &'static str,
     walker: Walker,
+    /// The tile that it was last sent to, which it may not be able to reach.
+    wish: NodeId,
     job: Option<Job>,
     is_selected: bool,
 }
@@ -88,7 +90,7 @@ impl Colony {
         for (name, cell) in [("Brokk", (2, 2)), ("Dagny", (4, 1)), ("Eitri", (17, 3)), ("Runa", (10, 9))] {
             let mut walker = Walker::new(&map, map.cell(cell)?, SPEED)?;
             walker.set_smoothing(true);
-            dwarves.push(Dwarf { name, walker, job: None, is_selected: dwarves.is_empty() });
+            dwarves.push(Dwarf { name, wish: walker.node(), walker, job: None, is_selected: dwarves.is_empty() });
         }
         let mut rules = Rules::new();
         rules.set_flag(KEY);
@@ -123,11 +125,17 @@ impl Colony {
             rules.set_presence(other.spot(), Presence::PassOnly);
         }
         let query = self.map.query(&rules);
-        Ok(match tool {
-            // For a wall, a taken tile or one behind a locked door, a partial route ends as near as it can.
-            Tool::Walk => walker.preview(query.partial(), tile)?.goal(),
-            _ => query.nearest(walker.node(), Goals::Beside(tile), None)?.goal(),
-        })
+        if tool != Tool::Walk {
+            return Ok(query.nearest(walker.node(), Goals::Beside(tile), None)?.goal());
+        }
+        // For a tile behind a locked door, it is best to wait at the door.
+        let aim = match walker.barrier(self.map.query(&self.rules), tile) {
+            Ok(Some(door)) => door.route.goal(),
+            Ok(None) | Err(Error::Unreachable) => tile,
+            Err(error) => return Err(error),
+        };
+        // For a wall, or a tile that is walled off or taken, a partial route ends as near as it can.
+        Ok(walker.preview(query.partial(), aim)?.goal())
     }
 
     /// The line that a dwarf would walk for a tile, if it can do anything there. Hovering shows it.
@@ -139,13 +147,14 @@ impl Colony {
         }
     }
 
-    /// Sends a dwarf to a tile, or to work on it. Says whether it can go.
-    fn send(&mut self, me: usize, tool: Tool, tile: NodeId) -> Result<bool> {
-        let Some(course) = self.course(me, tool, tile)? else { return Ok(false) };
+    /// Sends a dwarf to a tile, or to work on it.
+    fn send(&mut self, me: usize, tool: Tool, tile: NodeId) -> Result<()> {
+        let Some(course) = self.course(me, tool, tile)? else { return Ok(()) };
         let (rules, dwarf) = (self.traffic(me)?, &mut self.dwarves[me]);
         dwarf.walker.follow(self.map.query(&rules), course)?;
         dwarf.job = (tool != Tool::Walk).then_some(Job { tool, tile, seconds: 0.0 });
-        Ok(true)
+        dwarf.wish = tile;
+        if tool == Tool::Walk { self.explain(me, tile) } else { Ok(()) }
     }
 
     fn selected(&self) -> Vec<usize> {
@@ -184,7 +193,6 @@ impl Colony {
         } else if self.tool == Tool::Walk {
             for me in self.selected() {
                 self.send(me, Tool::Walk, tile)?;
-                self.explain(me, tile)?;
             }
         } else if !self.applies(tile)? {
             self.news = if self.tool == Tool::Mine { "Nothing to mine there." } else { "No room to build." }.into();
@@ -201,8 +209,8 @@ impl Colony {
         let dwarf = &self.dwarves[me];
         let what = match dwarf.walker.barrier(self.map.query(&self.rules), tile) {
             Ok(None) => return Ok(()),
-            Ok(Some(barrier)) if matches!(barrier.reason, Reason::NodeGate(_)) => "A locked door",
-            Ok(Some(_)) | Err(Error::Unreachable) => "A wall",
+            Ok(Some(_)) => "A locked door",
+            Err(Error::Unreachable) => "A wall",
             Err(error) => return Err(error),
         };
         self.news = format!("{what} is in {}'s way.", dwarf.name);
@@ -229,12 +237,15 @@ impl Colony {
     }
 
     fn walk(&mut self, me: usize, elapsed: f32) -> Result<()> {
-        let (rules, goal) = (self.traffic(me)?, self.dwarves[me].walker.goal());
+        let rules = self.traffic(me)?;
         // The walker notices new walls and locked doors by itself, and plans again if they are in its way.
-        for event in self.dwarves[me].walker.advance(self.map.query(&rules).partial(), elapsed)? {
+        for event in self.dwarves[me].walker.advance(self.map.query(&rules), elapsed)? {
             match event {
                 Event::Passed(_) => self.give_way(me, &rules)?,
-                Event::Blocked(_) => goal.map_or(Ok(()), |goal| self.explain(me, goal))?,
+                Event::Blocked(_) => {
+                    let Dwarf { job, wish, .. } = self.dwarves[me];
+                    self.send(me, job.map_or(Tool::Walk, |job| job.tool), wish)?;
+                }
                 _ => {}
             }
         }
@@ -261,7 +272,7 @@ impl Colony {
         let dwarf = &mut self.dwarves[me];
         let is_hindered = dwarf.ahead().any(|tile| rules.presence(tile).is_some() || rules.offset(tile) > 0.0);
         match dwarf.walker.goal() {
-            Some(goal) if is_hindered => dwarf.walker.travel_to(self.map.query(rules).partial(), goal),
+            Some(goal) if is_hindered => dwarf.walker.travel_to(self.map.query(rules), goal),
             _ => Ok(()),
         }
     }
@@ -275,7 +286,7 @@ impl Colony {
         }
         match self.map.query(&self.rules).nearest(here, Goals::Where(&is_free), None) {
             Err(Error::Unreachable) => Ok(()),
-            route => self.dwarves[me].walker.follow(self.map.query(&self.rules), route?),
+            route => self.send(me, Tool::Walk, route?.goal()),
         }
     }
 

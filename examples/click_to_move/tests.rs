@@ -62,7 +62,9 @@ fn a_click_on_a_wall_leads_beside_it_and_a_locked_door_says_so() -> Result<()> {
     colony.click(colony.map.cell((7, 2))?)?;
     settle(&mut colony)?;
     assert_eq!((colony.dwarves[0].spot(), &*colony.news), (colony.map.cell((7, 3))?, "A wall is in Brokk's way."));
-    colony.click(colony.map.cell((23, 3))?)?;
+    // The cistern is nearer this tile in a straight line than the door is.
+    colony.click(colony.map.cell((25, 4))?)?;
+    colony.update(0.1)?;
     colony.toggle_lock();
     settle(&mut colony)?;
     let outside = colony.map.cell((20, 3))?;
