@@ -10,6 +10,7 @@ use super::link::{Link, LinkDetails, StoredLink};
 use super::names::NameTable;
 use super::node::{Cell, Node, Place};
 use super::ports::{Hop, Ports, Span};
+use super::rules::flag_key;
 use super::terrain::{Multiplier, Terrains};
 use crate::error::{self, Error, Result, amount, number, quote};
 use crate::grid::z_order;
@@ -129,7 +130,9 @@ impl Graph {
         };
         self.check_gate(&details.gate)?;
         self.check_flags("blocks_until", &details.blocks_until)?;
-        kind.gated = !details.gate.is_empty() || !details.blocks_until.is_empty();
+        kind.locked = !details.gate.is_empty();
+        kind.clearing = details.blocks_until.first().map_or(0, |flag| flag_key(flag));
+        kind.gated = kind.locked || kind.clearing != 0;
         kind.details = (details != KindDetails::default()).then(|| Arc::new(details));
         Ok(kind)
     }

@@ -45,6 +45,10 @@ pub(crate) struct Kind {
     pub junction: bool,
     /// Whether flags decide if it can be entered or walked through.
     pub gated: bool,
+    /// Whether flags decide if it can be entered.
+    pub locked: bool,
+    /// The [`flag_key`](super::rules::flag_key) of its first `blocks_until` flag, or 0.
+    pub clearing: u64,
     /// `None` when all are empty.
     pub details: Option<Arc<KindDetails>>,
 }

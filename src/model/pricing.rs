@@ -152,7 +152,7 @@ impl<'a> Pricing<'a> {
         let (kind, mark) = (self.graph.kind(node), self.mark(node));
         if kind.wall {
             Err(Closed::NoStep)
-        } else if kind.gated && !kind.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
+        } else if kind.locked && !kind.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
             Err(Closed::NodeGate)
         } else if mark.presence == Some(Presence::Blocked) {
             Err(Closed::Blocked)
@@ -228,7 +228,8 @@ impl<'a> Pricing<'a> {
     #[inline(always)]
     pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
         let graph = self.graph;
-        let gated = graph.has_gates() && (graph.kind(to).gated || graph.stored(link).is_some_and(|link| link.gated));
+        let gated = graph.has_gates()
+            && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
         if self.repriced || gated || self.mark(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
     }
 
@@ -236,11 +237,12 @@ impl<'a> Pricing<'a> {
     #[inline(always)]
     pub fn pass(&self, node: u32) -> Result<bool, Closed> {
         let kind = self.graph.kind(node);
-        if kind.gated {
-            let until = &kind.details().blocks_until;
-            if !until.is_empty() && !until.iter().any(|flag| self.rules.has_flag(flag)) {
-                return Err(Closed::Uncleared);
-            }
+        let is_cleared = |flag: &smol_str::SmolStr| self.rules.has_flag(flag);
+        if kind.clearing != 0
+            && !self.rules.keys.contains(&kind.clearing)
+            && !kind.details().blocks_until.iter().any(is_cleared)
+        {
+            return Err(Closed::Uncleared);
         }
         match self.mark(node).presence {
             Some(Presence::StopOnly) => Err(Closed::StopOnly),
@@ -249,7 +251,7 @@ impl<'a> Pricing<'a> {
     }
 
     /// What a search adds for walking through a node; infinite if it may not.
-    #[inline]
+    #[inline(always)]
     pub fn toll(&self, node: u32) -> f64 {
         match (self.pass(node), self.crossing) {
             (Ok(false), _) | (Ok(true), Crossing::Anything(_)) => 0.0,

@@ -23,6 +23,11 @@ pub enum Presence {
     Occupied,
 }
 
+/// A number for a flag, never 0, that is quicker to look up than its name.
+pub(super) fn flag_key(flag: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(flag) | 1
+}
+
 /// What the rules say of one node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Mark {
@@ -45,6 +50,8 @@ pub(crate) struct Mark {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     pub(crate) flags: HashSet<SmolStr>,
+    /// The [`flag_key`] of each flag.
+    pub(super) keys: HashSet<u64>,
     pub(crate) terrains: IndexMap<SmolStr, f64, FixedState>,
     pub(crate) marks: HashMap<NodeId, Mark>,
     /// The nodes whose mark has a negative offset.
@@ -72,6 +79,7 @@ impl Rules {
     pub const fn new() -> Self {
         Self {
             flags: HashSet::with_hasher(FixedState::with_seed(0)),
+            keys: HashSet::with_hasher(FixedState::with_seed(0)),
             terrains: IndexMap::with_hasher(FixedState::with_seed(0)),
             marks: HashMap::with_hasher(FixedState::with_seed(0)),
             favoured: BTreeSet::new(),
@@ -91,12 +99,14 @@ impl Rules {
 
     /// Holds a flag.
     pub fn set_flag(&mut self, flag: impl AsRef<str>) -> &mut Self {
+        self.keys.insert(flag_key(flag.as_ref()));
         let new = self.flags.insert(SmolStr::new(&flag));
         self.toggle(new.then_some(flag.as_ref()))
     }
 
     /// Drops a flag.
     pub fn clear_flag(&mut self, flag: impl AsRef<str>) -> &mut Self {
+        self.keys.remove(&flag_key(flag.as_ref()));
         let held = self.flags.remove(flag.as_ref());
         self.toggle(held.then_some(flag.as_ref()))
     }

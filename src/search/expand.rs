@@ -72,7 +72,7 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
             if CELLS {
                 offer(values, other, new, graph.spot(other));
             } else if let Some((other, new)) =
-                run_corridor(graph, flow, (node, value), (other, new), values, &is_corridor)
+                run_corridor::<PLAIN>((graph, pricing), flow, (node, value), (other, new), values, &is_corridor)
             {
                 // By the time that the neighbour's turn comes, its ports are in the cache.
                 let site = &graph.sites[other as usize];
@@ -89,8 +89,8 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
 ///
 /// This spares the frontier most of a road map. `None` if the way ends, or lowers no more values.
 #[inline(always)]
-fn run_corridor(
-    graph: &Graph,
+fn run_corridor<const PLAIN: bool>(
+    (graph, pricing): (&Graph, &Pricing),
     flow: Flow,
     (mut behind, source): (u32, f64),
     (mut node, mut value): (u32, f64),
@@ -100,15 +100,17 @@ fn run_corridor(
     loop {
         let span = graph.sites[node as usize].span;
         // Stopping now and then keeps one expansion from running the length of the map.
-        if !((span.len <= 2) & !node.is_multiple_of(32) & is_corridor(node)) {
+        if !((span.len <= 2) & !node.is_multiple_of(32) & is_corridor(node)) || !PLAIN && pricing.toll(node) != 0.0 {
             return Some((node, value));
         }
         let below = if value == source { just_above(value) } else { value };
         values.pass(node, below)?;
         let ports = &graph.ports.glances(flow)[span.first as usize..][..2];
         let ahead = usize::from((ports[0].node() == behind) & (span.len == 2));
-        value =
-            below + graph.port_cost(node, flow, ports[ahead], || graph.ports.hops[span.first as usize + ahead].link);
+        let link = || graph.ports.hops[span.first as usize + ahead].link;
+        let (base, (from, to)) =
+            (graph.port_cost(node, flow, ports[ahead], link), flow.ends(node, ports[ahead].node()));
+        value = below + if PLAIN { base } else { pricing.adjust(from, to, link(), base) };
         (behind, node) = (node, ports[ahead].node());
         if value >= values.get(node) {
             return None;

@@ -67,6 +67,8 @@ pub(crate) struct Line {
     middle: Spot,
     along: [f64; 3],
     period: Option<[f64; 2]>,
+    /// Whether it is on a board that does not wrap, where two coordinates say all.
+    is_flat: bool,
 }
 
 impl Line {
@@ -76,7 +78,12 @@ impl Line {
             graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]).map(|board| board.layout.period());
         let start = graph.spot(from);
         let along = Self::apart(start, graph.spot(to), period);
-        Self { middle: [0, 1, 2].map(|i| start[i] + along[i] / 2.0), along, period }
+        Self {
+            middle: [0, 1, 2].map(|i| start[i] + along[i] / 2.0),
+            along,
+            period,
+            is_flat: graph.board.is_some() && period.is_none(),
+        }
     }
 
     #[inline(always)]
@@ -89,6 +96,10 @@ impl Line {
     /// Grows with the spot's distance from the line.
     #[inline(always)]
     pub fn straying(&self, spot: Spot) -> f64 {
+        if self.is_flat {
+            let cross = (spot[0] - self.middle[0]) * self.along[1] - (spot[1] - self.middle[1]) * self.along[0];
+            return cross * cross;
+        }
         let ([x, y, z], [u, v, w]) = (Self::apart(self.middle, spot, self.period), self.along);
         let cross = [y * w - z * v, z * u - x * w, x * v - y * u];
         cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]

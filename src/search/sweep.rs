@@ -66,7 +66,8 @@ impl<'a> Sweep<'a> {
         match (self.pricing.plain, graph.board.is_some()) {
             (true, false) => self.spread::<true, false, _, _>(graph, values, frontier, estimate, allowance, is_goal),
             (true, true) => self.spread::<true, true, _, _>(graph, values, frontier, estimate, allowance, is_goal),
-            (false, _) => self.spread::<false, true, _, _>(graph, values, frontier, estimate, allowance, is_goal),
+            (false, false) => self.spread::<false, false, _, _>(graph, values, frontier, estimate, allowance, is_goal),
+            (false, true) => self.spread::<false, true, _, _>(graph, values, frontier, estimate, allowance, is_goal),
         }
     }
 

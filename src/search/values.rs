@@ -167,10 +167,12 @@ impl<T: Table> Values for Scratch<T> {
     #[inline(always)]
     fn pass(&mut self, node: u32, value: f64) -> Option<()> {
         let old = self.get(node);
-        if old == f64::INFINITY {
-            self.order.push(node);
-        }
-        (value < old).then(|| self.set(node, value))
+        (value < old).then(|| {
+            if old == f64::INFINITY {
+                self.order.push(node);
+            }
+            self.set(node, value);
+        })
     }
 
     #[inline(always)]
