@@ -249,8 +249,7 @@ mod tests {
 
     #[test]
     fn ordinary_files_need_no_second_reading() {
-        let fixtures =
-            [include_str!("../../tests/fixtures/graph_v1.ron"), include_str!("../../tests/fixtures/board_v1.ron")];
-        assert!(fixtures.into_iter().all(|text| super::read::<Document>(text).is_some()));
+        let samples = [include_str!("../../data/graveyard.ron"), include_str!("../../data/island.ron")];
+        assert!(samples.into_iter().all(|text| super::read::<Document>(text).is_some()));
     }
 }
