@@ -4,20 +4,77 @@ use super::values::{Factor, GameData, NameList, Numbers, Pairs, Real, Symbol};
 use crate::grid::Shape;
 use crate::model::{Cell, CellDetails, Number};
 use crate::space::{Axes, Dir};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
+use std::fmt;
 
 /// Every field is optional here, so that `Some(…)` may stand around any, and a missing one can be blamed on its entry.
+///
+/// An entry is large and mostly empty, so it is read in place: derived code would move it several times.
 macro_rules! entry {
-    ($(#[$meta:meta])* $name:ident $(<$($param:ident),*>)? { $($field:ident: $type:ty,)* }) => {
-        #[derive(Serialize, Deserialize)]
+    ($(#[$meta:meta])* $name:ident $(<$($param:ident),*>)? as $in_file:literal { $($field:ident: $type:ty,)* }) => {
+        #[derive(Serialize)]
         $(#[$meta])*
-        #[serde(deny_unknown_fields)]
+        #[serde(rename = $in_file)]
         pub(super) struct $name $(<$($param),*>)? {
             $(
                 #[serde(skip_serializing_if = "Option::is_none", serialize_with = "bare")]
                 pub $field: Option<$type>,
             )*
+        }
+
+        impl $(<$($param),*>)? Default for $name $(<$($param),*>)? {
+            fn default() -> Self {
+                Self { $($field: None,)* }
+            }
+        }
+
+        impl<'de $($(, $param: Deserialize<'de>)*)?> Deserialize<'de> for $name $(<$($param),*>)? {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let mut entry = Self::default();
+                DeserializeSeed::deserialize(&mut entry, deserializer).map(|()| entry)
+            }
+        }
+
+        impl<'de $($(, $param: Deserialize<'de>)*)?> DeserializeSeed<'de> for &mut $name $(<$($param),*>)? {
+            type Value = ();
+
+            #[inline]
+            fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+                deserializer.deserialize_struct($in_file, &[$(stringify!($field)),*], self)
+            }
+        }
+
+        impl<'de $($(, $param: Deserialize<'de>)*)?> Visitor<'de> for &mut $name $(<$($param),*>)? {
+            type Value = ();
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(concat!("the fields of a ", $in_file))
+            }
+
+            #[inline]
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+                #[derive(Clone, Copy, Deserialize)]
+                #[serde(field_identifier)]
+                #[expect(non_camel_case_types, reason = "these are the fields' names")]
+                enum Field {
+                    $($field,)*
+                }
+
+                let mut seen = 0_u32;
+                while let Some(field) = map.next_key::<Field>()? {
+                    let is_repeated = seen >> field as u32 & 1 != 0;
+                    seen |= 1 << field as u32;
+                    match field {
+                        $(
+                            Field::$field if is_repeated => return Err(de::Error::duplicate_field(stringify!($field))),
+                            Field::$field => self.$field = map.next_value()?,
+                        )*
+                    }
+                }
+                Ok(())
+            }
         }
     };
 }
@@ -32,8 +89,8 @@ fn bare<T: Serialize, S: Serializer>(field: &Option<T>, serializer: S) -> Result
 
 entry! {
     /// The long lists are gathered as they are read and made as they are written, so their types differ.
-    #[serde(rename = "Map", bound(serialize = "G: Serialize, N: Serialize, L: Serialize"))]
-    MapEntry<G, N, L> {
+    #[serde(bound(serialize = "G: Serialize, N: Serialize, L: Serialize"))]
+    MapEntry<G, N, L> as "Map" {
         version: u32,
         name: String,
         axes: Axes,
@@ -46,8 +103,8 @@ entry! {
 }
 
 entry! {
-    #[serde(rename = "Grid", bound(serialize = "C: Serialize, R: Serialize"))]
-    GridEntry<C, R> {
+    #[serde(bound(serialize = "C: Serialize, R: Serialize"))]
+    GridEntry<C, R> as "Grid" {
         shape: Shape,
         cell_size: Numbers,
         origin: Numbers,
@@ -60,8 +117,7 @@ entry! {
 }
 
 entry! {
-    #[serde(rename = "Link")]
-    LinkEntry {
+    LinkEntry as "Link" {
         id: SmolStr,
         from: SmolStr,
         to: SmolStr,
@@ -83,8 +139,7 @@ entry! {
 macro_rules! place {
     ($name:ident, $in_file:literal, { $($field:ident: $type:ty),* }) => {
         entry! {
-            #[serde(rename = $in_file)]
-            $name {
+            $name as $in_file {
                 $($field: $type,)*
                 wall: bool,
                 height: Real,
@@ -102,7 +157,7 @@ macro_rules! place {
 
         impl $name {
             #[inline]
-            pub fn into_cell(self) -> Cell {
+            pub fn take_cell(&mut self) -> Cell {
                 let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.tags];
                 let has_details = self.data.is_some() || lists.iter().any(|list| list.is_some());
                 Cell {
@@ -110,15 +165,15 @@ macro_rules! place {
                     junction: self.junction,
                     height: self.height.map(|height| Number(height.0)),
                     offset: self.offset.map(|offset| Number(offset.0)),
-                    terrain: self.terrain,
+                    terrain: self.terrain.take(),
                     details: has_details.then(|| {
                         Box::new(CellDetails {
-                            needs: self.needs.map(|list| list.0),
-                            needs_any: self.needs_any.map(|list| list.0),
-                            unless: self.unless.map(|list| list.0),
-                            blocks_until: self.blocks_until.map(|list| list.0),
-                            tags: self.tags.map(|list| list.0).unwrap_or_default(),
-                            data: self.data.map(|data| data.0),
+                            needs: self.needs.take().map(|list| list.0),
+                            needs_any: self.needs_any.take().map(|list| list.0),
+                            unless: self.unless.take().map(|list| list.0),
+                            blocks_until: self.blocks_until.take().map(|list| list.0),
+                            tags: self.tags.take().map(|list| list.0).unwrap_or_default(),
+                            data: self.data.take().map(|data| data.0),
                         })
                     }),
                 }

@@ -4,7 +4,6 @@ mod embed;
 mod entries;
 mod legend;
 mod locate;
-mod quick;
 mod read;
 mod report;
 #[cfg(feature = "tiled")]

@@ -3,13 +3,13 @@
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
 use super::locate::{self, Key};
 use super::values::{NameList, Numbers};
-use super::{VERSION, quick, report};
+use super::{VERSION, report};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::map::Map;
 use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Node, Part, Parts, Place, data};
 use crate::space::Point;
 use crate::tokens::{Token, Tokens};
-use serde::de::{self, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use std::borrow::Cow;
 use std::fmt;
@@ -18,17 +18,19 @@ use std::marker::PhantomData;
 pub(super) type Document<'a> = MapEntry<GridEntry<CellEntry, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
 
 pub(super) fn map(text: &str) -> Result<Map> {
-    // Only a text with this many commas can have too many nodes.
-    if text.len() > MAX_NODES && text.bytes().filter(|&byte| byte == b',').count() >= MAX_NODES {
-        survey(text)?;
-    }
-    let document = quick::read(text).map_or_else(|| parse(text), Ok)?;
-    assemble(document).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
+    assemble(parse(text)?).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
 }
 
 fn parse(text: &str) -> Result<Document<'_>> {
-    survey(text)?;
+    // Only a game's data can nest deeply and still parse, and it takes a comma to list a node.
+    let is_long = text.len() > MAX_NODES && commas(text) >= MAX_NODES;
+    if is_long || text.contains("data") {
+        survey(text)?;
+    }
     data::options().from_str(text).map_err(|error| {
+        if let Err(refusal) = survey(text) {
+            return refusal;
+        }
         // What a later version adds would be blamed in its place.
         let later = locate::find(text, &[Key::Field("version")]).and_then(|found| {
             let cause = check_version(text[found.value.clone()].parse().ok()?).err()?;
@@ -36,6 +38,12 @@ fn parse(text: &str) -> Result<Document<'_>> {
         });
         later.unwrap_or_else(|| report::syntax(text, error))
     })
+}
+
+/// Counted in bytes, which take a vector instruction for many.
+fn commas(text: &str) -> usize {
+    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b',')).sum::<u8>();
+    text.as_bytes().chunks(128).map(|chunk| usize::from(count(chunk))).sum()
 }
 
 /// Refuses what is past a limit while that takes no memory: deep nesting, and too many nodes or rows.
@@ -93,7 +101,7 @@ fn invalid(part: Part, field: &'static str, message: &str) -> Fault {
 fn grid(entry: GridEntry<CellEntry, List<Row>>) -> Result<Grid, Fault> {
     let shape = entry.shape.ok_or_else(|| invalid(Part::Grid, "", "the grid needs a shape, such as Square8"))?;
     let legend = entry.legend.into_iter().flat_map(|legend| legend.0);
-    let legend = legend.map(|(symbol, cell)| (symbol.0, cell.into_cell())).collect();
+    let legend = legend.map(|(symbol, mut cell)| (symbol.0, cell.take_cell())).collect();
     let mut grid = Grid::read_rows(shape, legend, &items(entry.rows)?)?;
     grid.cell_size = match entry.cell_size {
         Some(Numbers(Point::Ground(size))) => Some(size),
@@ -107,7 +115,7 @@ fn grid(entry: GridEntry<CellEntry, List<Row>>) -> Result<Grid, Fault> {
 }
 
 /// An entry of a long list. It is turned into its much smaller item as soon as it is read.
-pub(super) trait Entry {
+pub(super) trait Entry: Default {
     type Item;
 
     /// Passes a list of this length.
@@ -115,18 +123,26 @@ pub(super) trait Entry {
         error::size(count, 0)
     }
 
-    fn item(self, index: usize) -> Result<Self::Item, Fault>;
+    fn item(&mut self, index: usize) -> Result<Self::Item, Fault>;
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Row<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de: 'a, 'a> DeserializeSeed<'de> for &mut Row<'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        Row::deserialize(deserializer).map(|row| *self = row)
+    }
+}
 
 impl<'a> Entry for Row<'a> {
     type Item = Cow<'a, str>;
 
-    fn item(self, _: usize) -> Result<Self::Item, Fault> {
-        Ok(self.0)
+    fn item(&mut self, _: usize) -> Result<Self::Item, Fault> {
+        Ok(std::mem::take(&mut self.0))
     }
 }
 
@@ -134,7 +150,7 @@ impl Entry for NodeEntry {
     type Item = Node;
 
     #[inline]
-    fn item(mut self, index: usize) -> Result<Node, Fault> {
+    fn item(&mut self, index: usize) -> Result<Node, Fault> {
         let refuse = |field, message| Err(invalid(Part::Node(index), field, message));
         let place = match (self.pos, self.cell) {
             (Some(pos), None) => Place::Point(pos.0),
@@ -145,7 +161,7 @@ impl Entry for NodeEntry {
             (Some(_), Some(_)) => return refuse("cell", "a node has a pos or a cell, not both"),
             (None, None) => return refuse("", "a node needs a pos, or a cell of the grid"),
         };
-        Ok(Node { id: self.id.take(), place, cell: self.into_cell() })
+        Ok(Node { id: self.id.take(), place, cell: self.take_cell() })
     }
 }
 
@@ -157,27 +173,37 @@ impl Entry for LinkEntry {
     }
 
     #[inline]
-    fn item(self, index: usize) -> Result<Link, Fault> {
-        let (Some(from), Some(to)) = (self.from, self.to) else {
+    fn item(&mut self, index: usize) -> Result<Link, Fault> {
+        let (Some(from), Some(to)) = (self.from.take(), self.to.take()) else {
             return Err(invalid(Part::Link(index), "", "a link needs both `from` and `to`"));
         };
-        let names = |list: Option<NameList>| list.map(|list| list.0).unwrap_or_default();
-        let details = LinkDetails {
-            id: self.id,
-            via: self.via.map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
-            gate: Gate { needs: names(self.needs), needs_any: names(self.needs_any), unless: names(self.unless) },
+        let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
+        let has_details = self.id.is_some()
+            || self.via.is_some()
+            || self.data.is_some()
+            || self.from_dir.or(self.to_dir).is_some()
+            || [&self.needs, &self.needs_any, &self.unless].iter().any(|list| list.is_some());
+        let mut details = || LinkDetails {
+            id: self.id.take(),
+            via: self.via.take().map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
+            gate: Gate {
+                needs: names(&mut self.needs),
+                needs_any: names(&mut self.needs_any),
+                unless: names(&mut self.unless),
+            },
             from_dir: self.from_dir,
             to_dir: self.to_dir,
-            data: self.data.map(|data| data.0),
+            data: self.data.take().map(|data| data.0),
         };
+        let details = has_details.then(|| Box::new(details()));
         Ok(Link {
             from: End(EndKey::Name(from)),
             to: End(EndKey::Name(to)),
             distance: self.distance.map(|distance| distance.0),
-            terrain: self.terrain,
+            terrain: self.terrain.take(),
             one_way: self.one_way.unwrap_or_default(),
             jump: self.jump.unwrap_or_default(),
-            details: (details != LinkDetails::default()).then(|| Box::new(details)),
+            details,
         })
     }
 }
@@ -189,11 +215,17 @@ fn items<E: Entry>(list: Option<List<E>>) -> Result<Vec<E::Item>, Fault> {
     list.map_or(Ok(Vec::new()), |list| list.0)
 }
 
-impl<'de, E: Entry + Deserialize<'de>> Deserialize<'de> for List<E> {
+impl<'de, E: Entry> Deserialize<'de> for List<E>
+where
+    for<'e> &'e mut E: DeserializeSeed<'de, Value = ()>,
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Reader<E>(PhantomData<E>);
 
-        impl<'de, E: Entry + Deserialize<'de>> Visitor<'de> for Reader<E> {
+        impl<'de, E: Entry> Visitor<'de> for Reader<E>
+        where
+            for<'e> &'e mut E: DeserializeSeed<'de, Value = ()>,
+        {
             type Value = List<E>;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -202,18 +234,21 @@ impl<'de, E: Entry + Deserialize<'de>> Deserialize<'de> for List<E> {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<List<E>, A::Error> {
                 let mut items = Vec::new();
-                while let Some(entry) = seq.next_element::<E>()? {
+                loop {
+                    let mut entry = E::default();
+                    if seq.next_element_seed(&mut entry)?.is_none() {
+                        return Ok(List(Ok(items)));
+                    }
                     E::check_count(items.len() + 1).map_err(de::Error::custom)?;
                     match entry.item(items.len()) {
                         Ok(item) => items.push(item),
                         Err(fault) => {
                             // A syntax error further on may be the real cause.
-                            while seq.next_element::<E>()?.is_some() {}
+                            while seq.next_element_seed(&mut entry)?.is_some() {}
                             return Ok(List(Err(fault)));
                         }
                     }
                 }
-                Ok(List(Ok(items)))
             }
         }
 

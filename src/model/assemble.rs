@@ -102,6 +102,7 @@ impl Graph {
     }
 
     /// `kind` with the fields that `cell` gives laid over it.
+    #[inline]
     pub(super) fn overlay(&self, mut kind: Kind, cell: Cell, on_board: bool) -> Checked<Kind> {
         for (name, given) in [("wall", cell.wall == Some(true)), ("height", cell.height.is_some())] {
             if given && !on_board {
@@ -159,6 +160,7 @@ impl Graph {
     }
 
     /// Checks a link that is to take the slot `index`.
+    #[inline]
     pub(super) fn check_link(&self, link: Link, index: u32, stamp: u32) -> Checked<StoredLink> {
         let mut stored = StoredLink {
             from: field("from", self.end(&link.from))?,
@@ -191,6 +193,7 @@ impl Graph {
     }
 
     /// Checks a link's ends, and takes its distance from its line unless it states one.
+    #[inline]
     pub(super) fn measure(&self, mut link: StoredLink) -> Checked<StoredLink> {
         if link.from == link.to {
             return refuse("to", format!("a link cannot join {} to itself", quote(&self.name(link.from))));
@@ -201,9 +204,9 @@ impl Graph {
             if link.from.min(link.to) < self.cells {
                 return refuse("", "a link to a cell must state its distance, in cells, or be a jump".into());
             }
+            let add = |(sum, last): (f64, Pos), next| (sum + last.distance(next), next);
             let line = self.line((link.from, link.to), &link.details().via);
-            let distance = line.clone().zip(line.skip(1)).map(|(a, b)| a.distance(b)).sum();
-            link.distance = distance;
+            link.distance = line.fold((0.0, self.pos(link.from)), add).0;
         }
         Ok(link)
     }

@@ -224,6 +224,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub(super) fn span_mut(&mut self, node: u32) -> &mut Span {
         match &mut self.board {
             Some(board) if node < self.cells => {

@@ -305,6 +305,7 @@ impl Graph {
     }
 
     /// The search cost of a step with gates open; infinite if the map has no such step.
+    #[inline]
     pub fn base_cost(&self, link: u32, entered: u32) -> f64 {
         self.ungated_cost(link, entered, |terrain| self.terrains.factors[terrain as usize], true)
     }

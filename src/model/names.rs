@@ -81,6 +81,7 @@ impl Graph {
         self.names.find(name).or_else(|| self.board.as_ref()?.layout.index(parse_cell(name)?))
     }
 
+    #[inline]
     pub fn named(&self, name: &str) -> Result<u32> {
         self.find(name).ok_or_else(|| {
             if let (Some(board), Some((column, row))) = (&self.board, parse_cell(name)) {
@@ -100,6 +101,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn end(&self, end: &End) -> Result<u32> {
         match &end.0 {
             EndKey::Name(name) => self.named(name),

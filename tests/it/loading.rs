@@ -218,9 +218,8 @@ fn too_much_text_or_too_many_cells_are_refused_by_name() {
     assert!(matches!(cause, Error::Limit(message) if message.contains("2^24")));
 }
 
-/// An attribute sends a file past the quick reader to `ron`, and the two must agree.
 #[test]
-fn a_damaged_file_loads_as_ron_reads_it_or_fails_at_a_place_in_it() {
+fn a_damaged_file_loads_or_fails_at_a_place_in_it() {
     let pieces = r#"" ' ( ) [ ] { } , : /* */ // \ é Some( None # r b - . _ 9e9 0x1 () inf true"#.split(' ');
     let pieces: Vec<&str> = pieces.chain(["", " ", "\r", "\u{2028}"]).collect();
     let mut rng = fastrand::Rng::with_seed(2);
@@ -232,13 +231,7 @@ fn a_damaged_file_loads_as_ron_reads_it_or_fails_at_a_place_in_it() {
             text[at] = format!("{kept}{}", pieces[rng.usize(..pieces.len())]);
         }
         let text = text[..if round % 5 == 0 { rng.usize(..text.len()) } else { text.len() }].concat();
-        let loaded = Map::from_ron(&text);
-        assert_eq!(
-            loaded.as_ref().ok(),
-            Map::from_ron(&format!("#![enable(implicit_some)]{text}")).as_ref().ok(),
-            "{text}"
-        );
-        match loaded {
+        match Map::from_ron(&text) {
             Ok(map) => assert_eq!(Map::from_ron(&map.to_ron()).unwrap(), map, "{text}"),
             Err(Error::File(error)) => {
                 let line = text.split('\n').nth(error.line - 1).unwrap();
