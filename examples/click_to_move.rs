@@ -183,7 +183,7 @@ impl Colony {
     }
 
     fn dwarf_on(&self, tile: NodeId) -> Option<usize> {
-        self.dwarves.iter().position(|dwarf| self.map.cell_at(dwarf.walker.position()) == Some(tile))
+        self.dwarves.iter().position(|dwarf| self.map.cell_at(dwarf.walker.pos()) == Some(tile))
     }
 
     fn click(&mut self, tile: NodeId) -> Result<()> {
@@ -256,14 +256,14 @@ impl Colony {
     /// A dwarf wades slowly, and hangs back behind another. It never stands still for one, which could be for ever.
     fn pace(&self, me: usize) -> Result<f64> {
         let walker = &self.dwarves[me].walker;
-        let (here, heading) = (walker.position(), walker.heading());
+        let (here, heading) = (walker.pos(), walker.heading());
         let is_close_behind = self.dwarves.iter().enumerate().any(|(index, other)| {
-            let there = other.walker.position();
+            let there = other.walker.pos();
             let lead = (there.x - here.x) * heading.x + (there.y - here.y) * heading.y;
             // Of two who are level, the earlier goes first.
             here.distance(there) < ELBOW_ROOM && (lead > 0.0 || lead == 0.0 && index < me)
         });
-        let is_wading = self.map.node(walker.next_node().unwrap_or(walker.node()))?.terrain().is_some();
+        let is_wading = self.map.node(walker.waypoints().next().unwrap_or(walker.node()))?.terrain().is_some();
         Ok(SPEED * if is_wading { 0.5 } else { 1.0 } * if is_close_behind { 0.35 } else { 1.0 })
     }
 

@@ -36,7 +36,7 @@ fn main() -> Result<(), Error> {
 
     // The same map serves a traveller with other rules.
     let mut with_boat = Rules::new();
-    with_boat.set_terrain("sea", 1)?;
+    with_boat.set_multiplier("sea", 1)?;
     let lighthouse = map.id("lighthouse")?;
     println!("Can one walk to the lighthouse? {}", query.reachable(harbour, lighthouse)?);
     println!("With a boat it costs {}.", map.query(&with_boat).cost(harbour, lighthouse)?);

@@ -119,7 +119,7 @@ impl Battle {
     fn rules_for(&self, unit: &Unit) -> Result<Rules> {
         let mut rules = Rules::new();
         for &(terrain, multiplier) in unit.class.terrains() {
-            rules.set_terrain(terrain, multiplier)?;
+            rules.set_multiplier(terrain, multiplier)?;
         }
         // Each enemy holds the hexes around it: a move that enters one ends there.
         for enemy in self.units.iter().filter(|other| other.side != unit.side) {

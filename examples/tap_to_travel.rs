@@ -228,9 +228,9 @@ impl Game {
         for node in map.nodes().filter(|node| !node.is_junction() && !self.is_secret(node.id())) {
             canvas.stage(node, stage(node)?.kind, self.look(node));
         }
-        canvas.hero(self.hero.position(), self.hero.facing(map), self.hero.is_moving().then_some(self.gait));
+        canvas.hero(self.hero.pos(), self.hero.facing(map), self.hero.is_moving().then_some(self.gait));
         for heading in self.hero.exits(query)?.filter_map(|exit| exit.heading) {
-            canvas.arrow(self.hero.position(), heading);
+            canvas.arrow(self.hero.pos(), heading);
         }
         if let Some(node) = hovered {
             canvas.label(map.pos(node)?, &stage(map.node(node)?)?.title);

@@ -27,7 +27,7 @@ pub enum Error {
     /// The query's cap on expansions was spent first. A route may still exist.
     #[error("the search spent its cap on expansions before it finished")]
     Unfinished,
-    /// The map or the rules have changed since this range or field was computed.
+    /// The map or the rules have changed since this range, field, route or preparation was made.
     #[error("the map or the rules have changed since this was computed")]
     Stale,
     /// The node was removed, or its id is from another map.
@@ -46,7 +46,7 @@ pub enum Error {
         /// The known name that is most like it.
         nearest: Option<Box<str>>,
     },
-    /// Input that breaks a rule of the map format.
+    /// Input that breaks a rule, in a map file or in a call.
     #[error("{0}")]
     Invalid(String),
     /// Input past one of the stated limits.

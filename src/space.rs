@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A position in world units.
 ///
-/// It converts to arrays and tuples of `f32` or `f64`, which every engine's vectors accept.
+/// It converts to arrays of two or three `f32` or `f64`, which every engine's vectors accept.
 ///
 /// ```
 /// let [x, y]: [f32; 2] = downhill::Pos::new(3.0, 4.0, 0.0).into();
@@ -87,6 +87,13 @@ impl From<Pos> for [f64; 3] {
 impl From<Pos> for [f32; 3] {
     fn from(pos: Pos) -> Self {
         pos.coordinates().map(|value| value as f32)
+    }
+}
+
+/// Keeps `x` and `y`. Under [`Axes::XZ`], use [`Axes::ground`].
+impl From<Pos> for [f64; 2] {
+    fn from(pos: Pos) -> Self {
+        [pos.x, pos.y]
     }
 }
 

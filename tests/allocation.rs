@@ -37,7 +37,7 @@ fn assert_only_result<R>(ask: impl Fn(Query, NodeId, NodeId) -> R) {
         let (mut rng, mut marked) = (Rng::with_seed(3), Rules::new());
         let nodes: Vec<NodeId> = map.nodes().map(downhill::NodeRef::id).collect();
         let mut any = || *rng.choice(&nodes).unwrap();
-        marked.set_flag("key").set_terrain("mud", 4).unwrap().set_offset(any(), -2).unwrap();
+        marked.set_flag("key").set_multiplier("mud", 4).unwrap().set_offset(any(), -2).unwrap();
         marked.set_presence(any(), Presence::Blocked).set_presence(any(), Presence::PassOnly);
         for rules in [&Rules::new(), &marked] {
             for (from, to) in (0..30).map(|_| (any(), any())) {

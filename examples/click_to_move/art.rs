@@ -166,10 +166,10 @@ fn preview(colony: &Colony, lens: Lens, tile: NodeId) -> Result<()> {
 
 /// Two who squeeze past each other are drawn each to one side.
 fn standing_place(colony: &Colony, lens: Lens, me: usize) -> Vec2 {
-    let at = lens.at(colony.dwarves[me].walker.position());
+    let at = lens.at(colony.dwarves[me].walker.pos());
     let mut aside = Vec2::ZERO;
     for (index, other) in colony.dwarves.iter().enumerate().filter(|&(index, _)| index != me) {
-        let closeness = (1.0 - lens.at(other.walker.position()).distance(at) / (0.95 * SCALE)).max(0.0);
+        let closeness = (1.0 - lens.at(other.walker.pos()).distance(at) / (0.95 * SCALE)).max(0.0);
         aside += vec2(0.8, 0.8) * (closeness * 24.0).min(12.0) * if index < me { 1.0 } else { -1.0 };
     }
     at + aside.clamp_length_max(14.0)

@@ -12,7 +12,7 @@ fn settle(colony: &mut Colony) -> Result<f64> {
         let was_still = is_still(colony);
         colony.update(FRAME)?;
         for (me, dwarf) in colony.dwarves.iter().enumerate() {
-            let gaps = colony.others(me).map(|other| other.walker.position().distance(dwarf.walker.position()));
+            let gaps = colony.others(me).map(|other| other.walker.pos().distance(dwarf.walker.pos()));
             least = gaps.fold(least, f64::min);
         }
         if was_still && is_still(colony) {

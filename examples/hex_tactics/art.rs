@@ -41,7 +41,7 @@ pub fn draw(battle: &Battle, lens: Lens, hovered: Option<NodeId>) -> Result<()> 
         figure(battle, index, lens);
     }
     if let (Phase::Striking { target, seconds }, Some(selected)) = (battle.phase, &battle.selected) {
-        let at = lens.at(battle.units[target].walker.position()) - vec2(0.0, 30.0 + 30.0 * seconds);
+        let at = lens.at(battle.units[target].walker.pos()) - vec2(0.0, 30.0 + 30.0 * seconds);
         disc(at, 16.0, INK);
         label(&format!("-{}", battle.units[selected.unit].class.strength()), at, 28, AMBER);
     }
@@ -141,7 +141,7 @@ fn preview(battle: &Battle, Order { route, target }: &Order, lens: Lens) -> Resu
     lens.trace(course.segments(&battle.map), 5.0, AMBER);
     disc(end, 9.0, AMBER);
     if let Some(target) = target {
-        let towards = (lens.at(battle.units[*target].walker.position()) - end).normalize();
+        let towards = (lens.at(battle.units[*target].walker.pos()) - end).normalize();
         for (size, colour) in [(14.0, INK), (11.0, DANGER)] {
             let (middle, along) = (end + 24.0 * towards, size * towards);
             draw_triangle(
@@ -157,10 +157,10 @@ fn preview(battle: &Battle, Order { route, target }: &Order, lens: Lens) -> Resu
 
 fn figure(battle: &Battle, index: usize, lens: Lens) {
     let (unit, is_selected) = (&battle.units[index], battle.selected.as_ref().is_some_and(|it| it.unit == index));
-    let mut at = lens.at(unit.walker.position());
+    let mut at = lens.at(unit.walker.pos());
     if let (Phase::Striking { target, seconds }, true) = (battle.phase, is_selected) {
         let lunge = (seconds / BLOW * std::f32::consts::PI).sin().max(0.0);
-        at = at.lerp(lens.at(battle.units[target].walker.position()), 0.45 * lunge * lunge);
+        at = at.lerp(lens.at(battle.units[target].walker.pos()), 0.45 * lunge * lunge);
     }
     let is_spent = unit.moves.is_none() && !is_selected;
     disc(at + vec2(0.0, 3.0), 20.0, INK.with_alpha(0.5));

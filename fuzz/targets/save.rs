@@ -37,13 +37,13 @@ fn walk(walker: &mut Walker, query: Query) {
     // A held stick on a wrapped board goes round for as long as it is given, which shows nothing new.
     for seconds in [0.0, 0.3, 50.0_f64].map(|seconds| seconds.min(200.0 / walker.speed().abs())) {
         walker.advance(query, seconds).unwrap();
-        let (position, heading): ([f64; 3], [f64; 3]) = (walker.position().into(), walker.heading().into());
+        let (position, heading): ([f64; 3], [f64; 3]) = (walker.pos().into(), walker.heading().into());
         assert!(position.iter().chain(&heading).all(|value| value.is_finite()), "{walker:?}");
 
         let text = serde_json::to_string(&walker.save(query).unwrap()).unwrap();
         let restored = serde_json::from_str::<Save>(&text).unwrap().restore(query.map(), &mut Rules::new()).unwrap();
         assert_eq!(restored.lost, None, "{text}");
         let allowed = 1e-6 * position.iter().fold(1.0, |most: f64, value| most.max(value.abs()));
-        assert!(restored.walker.position().distance(walker.position()) <= allowed, "{text}\n{:?}", restored.walker);
+        assert!(restored.walker.pos().distance(walker.pos()) <= allowed, "{text}\n{:?}", restored.walker);
     }
 }

@@ -15,7 +15,6 @@ use crate::error::{self, Error, Result};
 use crate::file;
 use crate::map::Map;
 use std::path::Path;
-use std::str::FromStr;
 
 /// The latest version of the format.
 const VERSION: u32 = 1;
@@ -78,14 +77,6 @@ impl Map {
         let text = self.to_ron();
         error::text_size(text.len() as u64)?;
         file::write(path.as_ref(), &text)
-    }
-}
-
-impl FromStr for Map {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::from_ron(text)
     }
 }
 

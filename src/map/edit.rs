@@ -32,7 +32,7 @@ impl Map {
     ///
     /// ```
     /// # use downhill::{Error, Link, Map, Node};
-    /// # let mut map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (1, 0))]).link(Link::new("a", "b").id("bridge")).build()?;
+    /// # let mut map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (1, 0))]).link(Link::new("a", "b").name("bridge")).build()?;
     /// let bridge = map.link_id("bridge")?;
     /// map.edit(|edit| edit.remove_link(bridge))?;
     /// assert_eq!(map.route(map.id("a")?, map.id("b")?), Err(Error::Unreachable));

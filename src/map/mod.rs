@@ -119,7 +119,7 @@ impl Map {
         self.graph.named(name).map(|node| self.graph.id(node))
     }
 
-    /// The link that was given this `id`.
+    /// The link with this name, which is its `id` in a file.
     ///
     /// # Errors
     /// [`Error::Unknown`], with the nearest name that the map has.

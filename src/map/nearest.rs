@@ -132,7 +132,7 @@ impl Map {
 }
 
 impl Query<'_> {
-    /// The route to whichever goal is cheapest to reach, if that costs no more than `max_cost`. The start itself can be the goal.
+    /// The route to whichever goal is cheapest to reach, if that costs no more than `budget`. The start itself can be the goal.
     ///
     /// ```
     /// # use downhill::{Cell, Goals, Grid, Map, Rules, Shape};
@@ -146,12 +146,12 @@ impl Query<'_> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Unreachable`] if no goal is within reach and cost, or [`Error::Unfinished`] if
+    /// [`Error::Unreachable`] if no goal is within reach and budget, or [`Error::Unfinished`] if
     /// [`max_expansions`](Self::max_expansions) came first.
-    pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, max_cost: Option<f64>) -> Result<Route> {
+    pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: Option<f64>) -> Result<Route> {
         let (map, mut pricing) = (self.map, self.pricing()?);
         let (from, mut targets) = (map.graph.index(from)?, Targets::new(&map.graph, goals.into())?);
-        let limit = max_cost.map(|cost| allowed("the cost cap", cost)).transpose()?;
+        let limit = budget.map(|budget| allowed("the budget", budget)).transpose()?;
         if map.graph.is_wall(from) {
             return Err(Error::Unreachable);
         }
@@ -165,7 +165,7 @@ impl Query<'_> {
                 return avoiding;
             }
             desk.wipe();
-            // A toll would count against the cap.
+            // A toll would count against the budget.
             pricing.cross(Crossing::Occupied(if limit.is_some() { 0.0 } else { map.floor.toll(&pricing) }));
             self.seek(&pricing, desk, (from, &targets), limit, &mut allowance)
         })

@@ -129,13 +129,15 @@ impl Range {
     /// Whether the node is in range.
     #[must_use]
     pub fn contains(&self, node: NodeId) -> bool {
-        self.cost(node).is_some()
+        self.cost(node).is_ok()
     }
 
-    /// What it costs to move to the node, if it is in range.
-    #[must_use]
-    pub fn cost(&self, node: NodeId) -> Option<f64> {
-        self.passes.iter().find_map(|pass| pass.destination(node)).map(cost_of)
+    /// What it costs to move to the node.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if the node is out of range.
+    pub fn cost(&self, to: NodeId) -> Result<f64> {
+        self.passes.iter().find_map(|pass| pass.destination(to)).map(cost_of).ok_or(Error::Unreachable)
     }
 
     /// The route to a node in range, read from the values with no second search.

@@ -236,8 +236,8 @@ pub(crate) fn corners(
     Ok(corners)
 }
 
-impl Map {
-    /// A route's start, the nodes at which it turns, and its goal.
+impl Route {
+    /// Its start, the nodes at which it turns, and its goal.
     ///
     /// Both ends of a jump, or of a link with bends, are kept. Between cells, height makes no corner.
     ///
@@ -245,13 +245,13 @@ impl Map {
     /// # use downhill::{Grid, Map, Shape};
     /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["....", "###.", "###."])?).build()?;
     /// let (start, turn, goal) = (map.cell((0, 0))?, map.cell((3, 0))?, map.cell((3, 2))?);
-    /// assert_eq!(map.corners(&map.route(start, goal)?)?, [start, turn, goal]);
+    /// assert_eq!(map.route(start, goal)?.corners(&map)?, [start, turn, goal]);
     /// # Ok::<(), downhill::Error>(())
     /// ```
     ///
     /// # Errors
     /// If one of its nodes or links is gone, or [`Error::Stale`] if a link has other ends.
-    pub fn corners(&self, route: &Route) -> Result<Vec<NodeId>> {
-        corners(&self.graph, route.start(), route.steps(), &[])
+    pub fn corners(&self, map: &Map) -> Result<Vec<NodeId>> {
+        corners(&map.graph, self.start(), self.steps(), &[])
     }
 }

@@ -79,8 +79,9 @@ impl Link {
     }
 
     /// A name to find it by.
-    pub fn id(mut self, id: impl AsRef<str>) -> Self {
-        self.details().id = Some(SmolStr::new(id));
+    #[doc(alias = "id")]
+    pub fn name(mut self, name: impl AsRef<str>) -> Self {
+        self.details().id = Some(SmolStr::new(name));
         self
     }
 

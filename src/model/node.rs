@@ -84,15 +84,15 @@ pub struct Node {
 
 impl Node {
     /// A node with this id at this position.
-    pub fn new(id: impl AsRef<str>, pos: impl Into<Point>) -> Self {
-        Self { id: Some(SmolStr::new(id)), place: Place::Point(pos.into()), cell: Cell::open() }
+    pub fn new(name: impl AsRef<str>, pos: impl Into<Point>) -> Self {
+        Self { id: Some(SmolStr::new(name)), place: Place::Point(pos.into()), cell: Cell::open() }
     }
 
     /// Names the board's cell at `(column, row)`.
     ///
     /// Fields set on this node replace the cell's own, but tags are added to its tags.
-    pub fn at_cell(id: impl AsRef<str>, cell: (i32, i32)) -> Self {
-        Self { id: Some(SmolStr::new(id)), place: Place::Cell(cell), cell: Cell::open() }
+    pub fn at_cell(name: impl AsRef<str>, cell: (i32, i32)) -> Self {
+        Self { id: Some(SmolStr::new(name)), place: Place::Cell(cell), cell: Cell::open() }
     }
 
     fn traits(&mut self) -> &mut Cell {

@@ -43,7 +43,7 @@ pub(crate) struct Mark {
 /// ```
 /// use downhill::{Multiplier, Rules};
 /// let mut boat = Rules::new();
-/// boat.set_flag("oars").set_terrain("sea", 1)?.set_terrain("road", Multiplier::Blocked)?;
+/// boat.set_flag("oars").set_multiplier("sea", 1)?.set_multiplier("road", Multiplier::Blocked)?;
 /// assert!(boat.has_flag("oars"));
 /// # Ok::<(), downhill::Error>(())
 /// ```
@@ -129,14 +129,14 @@ impl Rules {
     ///
     /// # Errors
     /// If the multiplier is negative, not finite or past 10⁹.
-    pub fn set_terrain(&mut self, terrain: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Result<&mut Self> {
+    pub fn set_multiplier(&mut self, terrain: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Result<&mut Self> {
         let factor = multiplier.into().factor(terrain.as_ref())?;
-        self.clear_terrain(&terrain).terrains.insert(SmolStr::new(&terrain), factor);
+        self.clear_multiplier(&terrain).terrains.insert(SmolStr::new(&terrain), factor);
         Ok(self.toggle(Some((terrain.as_ref(), factor.to_bits()))))
     }
 
     /// Goes back to the map's multiplier for a terrain.
-    pub fn clear_terrain(&mut self, terrain: impl AsRef<str>) -> &mut Self {
+    pub fn clear_multiplier(&mut self, terrain: impl AsRef<str>) -> &mut Self {
         let old = self.terrains.swap_remove(terrain.as_ref());
         self.toggle(old.map(|factor| (terrain.as_ref(), factor.to_bits())))
     }
@@ -154,8 +154,7 @@ impl Rules {
 
     /// Says that nobody is on any node.
     pub fn clear_presences(&mut self) -> &mut Self {
-        let nodes: Vec<NodeId> = self.marks.keys().copied().collect();
-        nodes.into_iter().fold(self, |rules, node| rules.set_presence(node, None))
+        self.change_marks(|mark| Mark { presence: None, ..mark })
     }
 
     /// Sets an offset that this traveller alone pays on entering a node, on top of the map's. Zero removes it.
@@ -179,6 +178,26 @@ impl Rules {
     #[must_use]
     pub fn offset(&self, node: NodeId) -> f64 {
         self.mark_of(node).offset
+    }
+
+    /// Takes away every offset that [`set_offset`](Self::set_offset) gave.
+    ///
+    /// ```
+    /// # use downhill::{Map, Node, Presence, Rules};
+    /// # let turret = Map::builder().node(Node::new("turret", (0, 0))).build()?.id("turret")?;
+    /// let mut rules = Rules::new();
+    /// rules.set_offset(turret, 5)?.set_presence(turret, Presence::Blocked).clear_offsets();
+    /// assert_eq!((rules.offset(turret), rules.presence(turret)), (0.0, Some(Presence::Blocked)));
+    /// assert_eq!(*rules.clear_presences(), Rules::new());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn clear_offsets(&mut self) -> &mut Self {
+        self.change_marks(|mark| Mark { offset: 0.0, ..mark })
+    }
+
+    fn change_marks(&mut self, change: impl Fn(Mark) -> Mark) -> &mut Self {
+        let marks: Vec<(NodeId, Mark)> = self.marks.iter().map(|(&node, &mark)| (node, mark)).collect();
+        marks.into_iter().fold(self, |rules, (node, mark)| rules.mark(node, change(mark)))
     }
 
     /// Whether the map's offsets count, as they do by default. Those set on the rules always do.

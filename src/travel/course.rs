@@ -206,7 +206,7 @@ impl Course {
         self.lead.map_or(0.0, |(leg, _)| leg.left()) + self.length
     }
 
-    /// The node that it starts on or first reaches, the nodes at which it turns, and its goal, as for [`Map::corners`].
+    /// The node that it starts on or first reaches, the nodes at which it turns, and its goal, as for [`Route::corners`].
     ///
     /// # Errors
     /// If one of its nodes or links is gone, or has moved.

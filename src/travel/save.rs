@@ -34,7 +34,7 @@ const VAST: f64 = 1e18;
 /// let mut rules = Rules::new();
 /// let restored = save.restore(&map, &mut rules)?;
 /// assert!(rules.has_flag("lantern") && restored.lost.is_none());
-/// assert_eq!(restored.walker.position(), hero.position());
+/// assert_eq!(restored.walker.pos(), hero.pos());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

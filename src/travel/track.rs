@@ -327,7 +327,7 @@ impl Map {
     /// # use downhill::{Link, Map, Node, Pos};
     /// let map = Map::builder()
     ///     .nodes([Node::new("a", (0, 0)), Node::new("b", (4, 4))])
-    ///     .link(Link::new("a", "b").via([(4, 0)]).id("lane"))
+    ///     .link(Link::new("a", "b").via([(4, 0)]).name("lane"))
     ///     .build()?;
     /// assert_eq!(map.point_along(map.id("b")?, map.link_id("lane")?, 0.25)?, Pos::new(4.0, 2.0, 0.0));
     /// # Ok::<(), downhill::Error>(())

@@ -31,7 +31,7 @@ use crate::space::{Dir, Pos};
 /// let mut hero = Walker::new(&map, map.id("gate")?, 3)?;
 /// hero.travel_to(map.query(&rules), crypt)?;
 /// hero.advance(map.query(&rules), 0.5)?;
-/// assert_eq!(hero.position(), Pos::new(1.5, 0.0, 0.0));
+/// assert_eq!(hero.pos(), Pos::new(1.5, 0.0, 0.0));
 /// assert!(hero.advance(map.query(&rules), 2.0)?.eq([Event::Arrived(crypt)]));
 /// # Ok::<(), downhill::Error>(())
 /// ```
@@ -251,7 +251,7 @@ impl Walker {
     /// Where it is, as of the last advance or order.
     #[must_use]
     #[inline]
-    pub const fn position(&self) -> Pos {
+    pub const fn pos(&self) -> Pos {
         self.footing.pos
     }
 
@@ -280,13 +280,7 @@ impl Walker {
         self.footing.leg.map(|leg| leg.link)
     }
 
-    /// The node that it reaches next, if it is under way.
-    #[must_use]
-    pub fn next_node(&self) -> Option<NodeId> {
-        self.waypoints().next()
-    }
-
-    /// The nodes still to be reached, as for [`Course::waypoints`]. With no goal, there is at most the next.
+    /// The nodes still to be reached, the next one first, as for [`Course::waypoints`]. With no goal, there is at most the next.
     #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         let rest = match &self.plan {

@@ -6,7 +6,7 @@ use downhill::{Cell, Error, Goals, Grid, Link, Map, Node, NodeId, Outcome, Prese
 pub fn lettered(links: &[(&str, f64)]) -> Map {
     let letters: std::collections::BTreeSet<char> = links.iter().flat_map(|link| link.0.chars()).collect();
     let nodes = (0..).zip(letters).map(|(x, letter)| Node::new(letter.to_string(), (x, 0)));
-    let links = links.iter().map(|&(ends, distance)| Link::new(&ends[..1], &ends[1..]).id(ends).distance(distance));
+    let links = links.iter().map(|&(ends, distance)| Link::new(&ends[..1], &ends[1..]).name(ends).distance(distance));
     Map::builder().nodes(nodes).links(links).build().unwrap()
 }
 

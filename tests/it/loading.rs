@@ -74,7 +74,7 @@ fn a_mark_line_ends_comments_and_spacing_change_nothing() {
             text.replace(", boss", ", // the last\r\n boss").replace("3))", "3,), /* end */ ) // of data\n"),
         ];
         for variant in variants {
-            assert_eq!(Map::from_bytes(variant.as_bytes()).unwrap(), text.parse().unwrap(), "{variant}");
+            assert_eq!(Map::from_bytes(variant.as_bytes()).unwrap(), Map::from_ron(text).unwrap(), "{variant}");
         }
     }
 }

@@ -137,8 +137,8 @@ fn any_rules_give_the_unprepared_cost() {
         for presence in [Presence::Blocked, Presence::StopOnly].into_iter().cycle().take(60) {
             crowd.set_presence(any_node(rng, &plain), presence).set_offset(any_node(rng, &plain), 2.5).unwrap();
         }
-        heavy.set_terrain("mud", 9).unwrap();
-        boat.set_terrain("sea", 0.5).unwrap();
+        heavy.set_multiplier("mud", 9).unwrap();
+        boat.set_multiplier("sea", 0.5).unwrap();
         agree(rng, &prepared, &plain, &crowd, 60);
         agree(rng, &prepared, &plain, &heavy, 60);
         assert_eq!(agree(rng, &prepared, &plain, &boat, 30), 0);
@@ -245,7 +245,7 @@ fn strait() -> (Map, Rules) {
         _ => Cell::open(),
     };
     let mut boat = Rules::new();
-    boat.set_terrain("sea", 1).unwrap();
+    boat.set_multiplier("sea", 1).unwrap();
     (board(Shape::Square4, 60, cell), boat)
 }
 
@@ -258,7 +258,7 @@ fn preparing_for_a_boat_lets_nobody_else_cross_the_sea() {
     // One is a terrain of some other map, and the other costs here what it did.
     for terrain in ["snow", "mud"] {
         let mut walker = Rules::new();
-        walker.set_terrain(terrain, 3).unwrap();
+        walker.set_multiplier(terrain, 3).unwrap();
         for presence in [None, Some(Presence::Blocked)] {
             assert_eq!(map.query(walker.set_presence(corner, presence)).route(from, to).unwrap().cost(), 159.0);
         }

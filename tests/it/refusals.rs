@@ -116,7 +116,7 @@ fn calls_with_number(number: f64) -> [Vec<Result<()>>; 2] {
         query.strategy(Strategy::Weighted(number)).route(a, b).map(drop),
         query.price(&price).price_floor(number).route(a, b).map(drop),
     ];
-    amounts.push(rules.set_terrain("mud", number).map(drop));
+    amounts.push(rules.set_multiplier("mud", number).map(drop));
     amounts.push(map.edit(|edit| edit.set_distance(link, Some(number))));
     amounts.push(map.edit(|edit| edit.set_multiplier("mud", number)));
     let signed = vec![
@@ -171,7 +171,7 @@ fn what_would_be_an_error_in_a_file_is_one_in_code() {
     let cases = [
         (Map::builder(), "no nodes"),
         (pair().node(Node::new("gate", (2, 0))), "duplicate node id"),
-        (pair().link(link().id("way")).link(link().id("way")), "duplicate link id"),
+        (pair().link(link().name("way")).link(link().name("way")), "duplicate link id"),
         (pair().terrain("mud", 1).terrain("mud", 2), "duplicate terrain"),
         (pair().link(Link::new("gate", "crpyt")), "did you mean \"crypt\""),
         (pair().link(Link::new("gate", "gate")), "itself"),

@@ -29,8 +29,8 @@ fn assert_survives(map: &Map) {
 
 #[test]
 fn every_field_survives() {
-    assert_survives(&GRAPH.parse().unwrap());
-    assert_survives(&BOARD.parse().unwrap());
+    assert_survives(&Map::from_ron(GRAPH).unwrap());
+    assert_survives(&Map::from_ron(BOARD).unwrap());
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn any_map_survives_after_any_edits() -> Result<(), Error> {
                 (3, ..) => edit.move_node(b, (1, 2, rng.f64())),
                 (4, ..) => edit.set_wall(a, rng.bool()),
                 (5, ..) => {
-                    edit.add_link(Link::new(a, b).via([(1, 2, rng.u8(..2))]).id(name).from_dir(Dir::Up)).map(drop)
+                    edit.add_link(Link::new(a, b).via([(1, 2, rng.u8(..2))]).name(name).from_dir(Dir::Up)).map(drop)
                 }
                 (6, ..) => edit.add_link(Link::new(b, a).distance(rng.f64()).one_way().unless([name])).map(drop),
                 (7, _, Some(link)) => edit.remove_link(link),

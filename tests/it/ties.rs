@@ -61,7 +61,7 @@ fn on_open_uniform_ground_a_route_stays_within_a_cell_of_the_line() {
             let map = Map::builder().terrain("ground", times).grid(grid.unwrap()).build().unwrap();
             let mut rules = Rules::new();
             if rng.bool() {
-                rules.set_terrain("ground", times * 1.7).unwrap();
+                rules.set_multiplier("ground", times * 1.7).unwrap();
             }
             for _ in 0..12 {
                 let [from, to] = [(); 2].map(|()| map.cell((rng.i32(0..90), rng.i32(0..70))).unwrap());

@@ -34,7 +34,7 @@ pub fn range(options: &Options, workload: &Workload, report: &mut Report) -> Res
             let beyond: Vec<_> = reach(from).take_while(|item| item.2 <= limit + limit / 20 + 1).collect();
             let known = beyond.iter().filter(|item| range.contains(flat.ids[item.0 as usize])).count();
             ensure!(known == range.len(), "{}: our range holds a node that is far too dear", workload.name);
-            agree(&flat, beyond, |node, theirs| range.cost(node).or((theirs > budget).then_some(theirs)))?;
+            agree(&flat, beyond, |node, theirs| range.cost(node).ok().or((theirs > budget).then_some(theirs)))?;
             nodes += range.len();
         }
         let times = race(options.rounds(), options.contestants(2), |turn| {

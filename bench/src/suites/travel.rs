@@ -49,7 +49,7 @@ fn advance(options: &Options, name: &str, count: usize, report: &mut Report) -> 
             for _ in 0..FRAMES {
                 for walker in &mut *walkers {
                     events += walker.advance(query, FRAME)?.count();
-                    black_box(walker.position());
+                    black_box(walker.pos());
                 }
             }
             Ok(events)
@@ -57,7 +57,7 @@ fn advance(options: &Options, name: &str, count: usize, report: &mut Report) -> 
         let mut moved = walkers.clone();
         let (events, allocations) = heap::count_allocations(|| frames(&mut moved));
         let events = events?;
-        ensure!(moved.iter().zip(&walkers).any(|(now, then)| now.position() != then.position()), "nobody moved");
+        ensure!(moved.iter().zip(&walkers).any(|(now, then)| now.pos() != then.pos()), "nobody moved");
         ensure!((events == 0) == (pace == "between events"), "{events} events {pace}");
         let times = race(options.rounds(), 1, |_| {
             let mut walkers = walkers.clone();

@@ -58,7 +58,7 @@ impl Scene {
             rules.set_presence(map.id(node)?, Presence::Blocked);
         }
         for (name, multiplier) in &self.terrains {
-            rules.set_terrain(name, *multiplier)?;
+            rules.set_multiplier(name, *multiplier)?;
         }
         map.check_rules(&rules)?;
         Ok((map, rules))

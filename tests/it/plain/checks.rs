@@ -143,9 +143,12 @@ impl Judge<'_> {
         assert!(falls <= usize::from(avoiding != crossing), "a range is listed cheapest first");
         for to in self.twin.world.present() {
             let id = self.twin.id(to);
-            assert_eq!((range.cost(id), range.contains(id)), (listed.get(&id).copied(), listed.contains_key(&id)));
+            assert_eq!(
+                (reached(range.cost(id)), range.contains(id)),
+                (listed.get(&id).copied(), listed.contains_key(&id))
+            );
             let Some(best) = Self::within(avoiding[to], crossing[to], budget) else { continue };
-            self.assert_cost(range.cost(id), best);
+            self.assert_cost(reached(range.cost(id)), best);
             if chance(rng, 8.0 / avoiding.len() as f64) {
                 let route = reached(range.route(self.query, id));
                 assert_eq!(route.as_ref().map(Route::goal), best.map(|_| id));

@@ -49,7 +49,7 @@ impl Traveller {
             rules.set_flag(flag);
         }
         for (&terrain, &times) in &self.terrains {
-            rules.set_terrain(terrain_name(terrain), multiplier(times)).unwrap();
+            rules.set_multiplier(terrain_name(terrain), multiplier(times)).unwrap();
         }
         for (place, &presence) in self.presences.iter().filter(|(place, _)| twin.ids.contains_key(place)) {
             rules.set_presence(twin.id(*place), presence);

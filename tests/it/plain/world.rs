@@ -269,7 +269,7 @@ impl World {
 
     pub fn link(&self, index: usize) -> Link {
         let way = &self.ways[index];
-        let mut link = Link::new(self.name(way.from), self.name(way.to)).id(format!("w{index}"));
+        let mut link = Link::new(self.name(way.from), self.name(way.to)).name(format!("w{index}"));
         link = link.via(way.bend.map(|bend| self.point(bend))).needs(flag_names(way.lock.needs));
         link = link.needs_any(flag_names(way.lock.any)).unless(flag_names(way.lock.unless));
         link = way.stated.into_iter().fold(link, Link::distance);

@@ -25,7 +25,7 @@ fn star(axes: &str, spokes: &[&str]) -> Scene {
 fn taken(scene: &Scene, stick: impl Into<Stick>) -> String {
     let mut scene = scene.clone();
     scene.press(stick);
-    scene.names(scene.hero.next_node())
+    scene.names(scene.hero.waypoints().next())
 }
 
 fn dirs(scene: &Scene) -> Vec<Option<Dir>> {

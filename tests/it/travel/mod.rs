@@ -94,7 +94,7 @@ impl Scene {
 
     #[track_caller]
     fn assert_at(&self, x: impl Into<f64>, y: impl Into<f64>) {
-        approx::assert_abs_diff_eq!(self.hero.position(), Pos::new(x.into(), y.into(), 0.0), epsilon = 1e-9);
+        approx::assert_abs_diff_eq!(self.hero.pos(), Pos::new(x.into(), y.into(), 0.0), epsilon = 1e-9);
     }
 }
 

@@ -94,7 +94,7 @@ fn a_barrier_names_the_first_thing_in_the_way_and_the_flags_that_it_wants() {
     let (isle, fork) = (scene.id("isle"), scene.id("fork"));
     let shy = |step: &Step| (step.to != isle).then_some(step.cost);
     assert_eq!(scene.query().price(&shy).barrier(fork, isle).unwrap().unwrap().reason, Reason::Forbidden);
-    scene.rules.set_terrain("sea", Multiplier::Blocked).unwrap();
+    scene.rules.set_multiplier("sea", Multiplier::Blocked).unwrap();
     assert_eq!(why(&scene, "isle").1, Reason::Terrain("sea".into()));
     for presence in [Presence::Blocked, Presence::StopOnly] {
         scene.rules.set_presence(fork, presence);

@@ -30,7 +30,7 @@ fn open_ground_is_crossed_in_one_line_on_every_shape() {
         for goal in scene.map.nodes().filter(|node| node.cell().is_some_and(|(c, r)| c % 14 > 0 && r % 14 > 0)) {
             let line = smoothed(&scene, &goal.name());
             assert!(line.corners(&scene.map).unwrap().len() <= 2, "{shape:?} {goal:?}");
-            assert_relative_eq!(line.length(), scene.hero.position().distance(goal.pos()), epsilon = 1e-9);
+            assert_relative_eq!(line.length(), scene.hero.pos().distance(goal.pos()), epsilon = 1e-9);
         }
     }
 }
@@ -79,11 +79,11 @@ fn corners_keep_turns_bends_and_jumps() {
         "a",
     );
     let route = scene.map.route(scene.id("a"), scene.id("h")).unwrap();
-    assert_eq!(scene.names(scene.map.corners(&route).unwrap()), "a c e f g h");
+    assert_eq!(scene.names(route.corners(&scene.map).unwrap()), "a c e f g h");
     assert_eq!((corners(&scene, "h"), corners(&scene, "a")), ("a c e f g h".into(), "a".into()));
     let pipe = scene.map.link_id("pipe").unwrap();
     scene.map.edit(|edit| edit.remove_link(pipe)).unwrap();
-    assert_eq!(scene.map.corners(&route), Err(Error::NoSuchLink));
+    assert_eq!(route.corners(&scene.map), Err(Error::NoSuchLink));
     assert_eq!(scene.query().smooth(route), Err(Error::Stale));
 }
 
@@ -144,10 +144,15 @@ fn a_walker_on_a_line_stays_on_open_cells_that_are_no_dearer() {
                 let seconds = rng.f64() * 0.2;
                 time += seconds;
                 walker.advance(judge.query, seconds).unwrap();
-                let [x, y] = map.axes().ground(walker.position());
+                let [x, y] = map.axes().ground(walker.pos());
                 let under = [(1e-9, 2e-9), (-1e-9, -2e-9), (2e-9, -1e-9), (-2e-9, 1e-9)]
                     .map(|(u, v)| map.cell_at((x + u, y + v)));
-                assert!(under.iter().flatten().any(|&cell| cell == walker.node() || Some(cell) == walker.next_node()));
+                assert!(
+                    under
+                        .iter()
+                        .flatten()
+                        .any(|&cell| cell == walker.node() || Some(cell) == walker.waypoints().next())
+                );
             }
             assert!(walker.node() == route.goal() && (-1e-5..0.2).contains(&(time - line.length())));
         });
@@ -171,11 +176,7 @@ fn a_held_tap_keeps_a_walker_on_its_line() {
         while once.hero.is_moving() {
             let course = held.hero.preview(held.query(), held.id("12,6")).unwrap();
             let left: f64 = course.segments(&held.map).map(|[from, to]| from.distance(to)).sum();
-            assert_relative_eq!(
-                left,
-                held.hero.position().distance(held.map.pos(course.goal()).unwrap()),
-                epsilon = 1e-9
-            );
+            assert_relative_eq!(left, held.hero.pos().distance(held.map.pos(course.goal()).unwrap()), epsilon = 1e-9);
             assert_relative_eq!(left, course.length(), epsilon = 1e-9);
             if by_preview {
                 held.hero.follow(held.map.query(&held.rules), course).unwrap();
@@ -183,7 +184,7 @@ fn a_held_tap_keeps_a_walker_on_its_line() {
                 held.tap("12,6").unwrap();
             }
             assert_eq!(held.wait(0.07), once.wait(0.07), "{shape:?}");
-            assert_relative_eq!(held.hero.position(), once.hero.position(), epsilon = 1e-9);
+            assert_relative_eq!(held.hero.pos(), once.hero.pos(), epsilon = 1e-9);
         }
     }
 }

@@ -105,7 +105,7 @@ fn the_frame_rate_changes_nothing() {
     let frames = (0..240).flat_map(|_| often.hero.advance(often.map.query(&often.rules), 1f32 / 240.0).unwrap());
     assert_eq!(frames.collect::<Vec<_>>(), events);
     assert_eq!(once.tell(events.into_iter()), "1,0 2,0 3,0");
-    assert_abs_diff_eq!(once.hero.position(), often.hero.position(), epsilon = 1e-6);
+    assert_abs_diff_eq!(once.hero.pos(), often.hero.pos(), epsilon = 1e-6);
 }
 
 #[test]
@@ -313,7 +313,7 @@ fn others_are_in_its_way() {
 fn stopping_ends_on_the_next_node() {
     let mut scene = diamond();
     scene.tap("C").unwrap();
-    assert_eq!(scene.hero.next_node(), Some(scene.id("B")));
+    assert_eq!(scene.hero.waypoints().next(), Some(scene.id("B")));
     scene.hero.stop();
     assert_eq!(scene.wait(9), "arrived:A");
     scene.go("C", 0.5);

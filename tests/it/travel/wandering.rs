@@ -76,7 +76,7 @@ impl Watched {
 
 /// How far a walker is from where it should be: on its node, on its link's line, or between its two cells.
 fn straying(twin: &Twin, walker: &Walker) -> f64 {
-    let (map, pos, node) = (&twin.map, walker.position(), twin.map.node(walker.node()).unwrap());
+    let (map, pos, node) = (&twin.map, walker.pos(), twin.map.node(walker.node()).unwrap());
     match walker.link().map(|link| map.link(link)) {
         Some(Ok(link)) if link.name().is_some() && !link.is_jump() => {
             link.points().zip(link.points().skip(1)).map(|line| gap_to_line(pos, line.into())).fold(f64::MAX, f64::min)
@@ -153,7 +153,7 @@ impl Wander {
             }
             events
         });
-        self.assert_near(often.position(), self.hero.walker.position());
+        self.assert_near(often.pos(), self.hero.walker.pos());
         let is_walled = self.twin.world.places[self.twin.places[&before]].wall;
         if is_walled && !matches!(events.first(), Some(Event::Displaced(_))) {
             // It walked on out of a cell that was walled, which then counts as the cell ahead.
@@ -183,7 +183,8 @@ impl Wander {
         let (unmarked, twin, hero) = (self.unmarked(), &self.twin, &mut self.hero);
         let (was_standing, mut leads) = (hero.walker.link().is_none(), Vec::new());
         let (goal, course) = Judge::with(twin, &self.traveller, |judge| {
-            let ends = [Some(hero.node), hero.walker.next_node().filter(|_| !was_standing)].into_iter().flatten();
+            let ends =
+                [Some(hero.node), hero.walker.waypoints().next().filter(|_| !was_standing)].into_iter().flatten();
             leads.extend(ends.filter_map(|end| Some((end, hero.walker.preview(judge.query, end).ok()?.cost()))));
             let goal = judge.any_place(rng);
             let (query, id) = (judge.query, twin.id(goal));
@@ -252,7 +253,7 @@ impl Wander {
         assert!(restored.lost.is_none() && rules.flags().eq(save.flags()));
         assert_eq!(fresh.places[&restored.walker.node()], self.twin.places[&walker.node()]);
         if walker.link().is_none_or(|link| self.twin.map.link(link).is_ok()) {
-            self.assert_near(restored.walker.position(), walker.position());
+            self.assert_near(restored.walker.pos(), walker.pos());
         }
         if !walker.is_moving() {
             let old = Traveller { presences: [].into(), ..self.traveller.clone() }.rules(&self.twin);
@@ -300,7 +301,7 @@ impl Wander {
     }
 
     fn act(&mut self, rng: &mut Rng) {
-        let before = self.hero.walker.position();
+        let before = self.hero.walker.pos();
         let rules = self.traveller.rules(&self.twin);
         match rng.u8(..16) {
             0..=3 => self.tap(rng),
@@ -320,7 +321,8 @@ impl Wander {
             10 => self.traveller.flags = rng.u8(..16),
             11 => {
                 self.style.change(rng, &self.twin.world, &mut self.traveller);
-                let near = [Some(self.hero.node), self.hero.walker.next_node()][rng.usize(..2)].filter(|_| rng.bool());
+                let near =
+                    [Some(self.hero.node), self.hero.walker.waypoints().next()][rng.usize(..2)].filter(|_| rng.bool());
                 let presence = [Presence::Blocked, Presence::StopOnly, Presence::PassOnly][rng.usize(..3)];
                 self.traveller.presences.extend(near.map(|node| (self.twin.places[&node], presence)));
             }
@@ -337,7 +339,7 @@ impl Wander {
                 return self.pass_time(rng, 0.0);
             }
         }
-        self.assert_near(before, self.hero.walker.position());
+        self.assert_near(before, self.hero.walker.pos());
         let seconds = self.stride * [0.0, rng.f64(), rng.f64(), 6.0 * rng.f64()][rng.usize(..4)];
         self.pass_time(rng, seconds);
     }
