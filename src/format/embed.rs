@@ -1,6 +1,6 @@
 //! A [`Map`] as part of a game's own serde data.
 
-use super::locate::{self, Key};
+use super::locate::{self, Selector};
 use super::read::{self, Document};
 use super::values::RAW;
 use super::write::Writer;
@@ -64,7 +64,7 @@ impl<'de> Visitor<'de> for Reader {
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Self::Value, D::Error> {
         Ok(read::assemble(Document::deserialize(inner)?).map_err(|fault| {
-            let field = (!fault.field.is_empty()).then_some(Key::Field(fault.field));
+            let field = (!fault.field.is_empty()).then_some(Selector::Field(fault.field));
             let path: String = locate::path(fault.part).into_iter().chain(field).map(|key| key.to_string()).collect();
             Error::Invalid(format!("map{path}: {}", fault.error))
         }))

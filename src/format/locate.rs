@@ -8,12 +8,12 @@ use std::ops::Range;
 
 /// One step down into a value.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Key {
+pub(super) enum Selector {
     Field(&'static str),
     Index(usize),
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Field(name) => write!(f, ".{name}"),
@@ -23,8 +23,8 @@ impl fmt::Display for Key {
 }
 
 /// The way from the map down to the part at fault, without its field.
-pub(super) fn path(part: Part) -> Vec<Key> {
-    use Key::{Field, Index};
+pub(super) fn path(part: Part) -> Vec<Selector> {
+    use Selector::{Field, Index};
     match part {
         Part::Map => vec![],
         Part::Flag(index) => vec![Field("flags"), Index(index)],
@@ -39,13 +39,13 @@ pub(super) fn path(part: Part) -> Vec<Key> {
 
 /// One of the things between a pair of brackets.
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub(super) struct Member {
     key: Option<Range<usize>>,
     pub value: Range<usize>,
 }
 
-/// The items in the first brackets at or after `start`, looking through `Some(…)` and past attributes.
-fn items(text: &str, start: usize) -> impl Iterator<Item = Item> {
+/// The members in the first brackets at or after `start`, looking through `Some(…)` and past attributes.
+fn members(text: &str, start: usize) -> impl Iterator<Item = Member> {
     let mut tokens = Tokens::starting(text, start);
     let mut ended = loop {
         match tokens.next().map(|(token, span)| (token, &text[span])) {
@@ -68,25 +68,25 @@ fn items(text: &str, start: usize) -> impl Iterator<Item = Item> {
                 }
             }
         }
-        Some(Item { key, value: value? })
+        Some(Member { key, value: value? })
     })
 }
 
-fn descend(text: &str, start: usize, key: Key) -> Option<Item> {
-    let mut items = items(text, start);
+fn descend(text: &str, start: usize, key: Selector) -> Option<Member> {
+    let mut members = members(text, start);
     match key {
-        Key::Index(index) => items.nth(index),
-        Key::Field(name) => items.find(|item| item.key.clone().is_some_and(|key| &text[key] == name)),
+        Selector::Index(index) => members.nth(index),
+        Selector::Field(name) => members.find(|member| member.key.clone().is_some_and(|key| &text[key] == name)),
     }
 }
 
 /// The whole map, as far as its first token.
-fn root(text: &str) -> Item {
-    Item { key: None, value: Tokens::new(text).next().map_or(0..0, |(_, span)| span) }
+fn root(text: &str) -> Member {
+    Member { key: None, value: Tokens::new(text).next().map_or(0..0, |(_, span)| span) }
 }
 
-pub(super) fn find(text: &str, path: &[Key]) -> Option<Item> {
-    path.iter().try_fold(root(text), |item, &key| descend(text, item.value.start, key))
+pub(super) fn find(text: &str, path: &[Selector]) -> Option<Member> {
+    path.iter().try_fold(root(text), |member, &key| descend(text, member.value.start, key))
 }
 
 /// The narrowest text that the fault is known to lie in.
@@ -95,12 +95,12 @@ pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
     let span = match (fault.part, fault.field) {
         (Part::Row(_, Some(byte)), _) => return symbol(text, part.value, byte),
         (_, "") => return part.key.unwrap_or(part.value),
-        (_, field) => descend(text, part.value.start, Key::Field(field)).unwrap_or(part).value,
+        (_, field) => descend(text, part.value.start, Selector::Field(field)).unwrap_or(part).value,
     };
     let Error::Unknown { name, .. } = &fault.error else { return span };
     let is_name =
         |span: &Range<usize>| ron::from_str::<String>(&text[span.clone()]).is_ok_and(|given| *given == **name);
-    items(text, span.start).map(|item| item.value).find(is_name).unwrap_or(span)
+    members(text, span.start).map(|member| member.value).find(is_name).unwrap_or(span)
 }
 
 /// Where the character at `byte` of a string's value is written.

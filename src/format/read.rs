@@ -1,12 +1,12 @@
 //! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
 
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
-use super::locate::{self, Key};
+use super::locate::{self, Selector};
 use super::values::{NameList, Numbers};
 use super::{VERSION, report};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::map::Map;
-use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Node, Part, Parts, Place, data};
+use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Location, Node, Part, Parts, data};
 use crate::space::Point;
 use crate::tokens::{Token, Tokens};
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
@@ -32,7 +32,7 @@ fn parse(text: &str) -> Result<Document<'_>> {
             return refusal;
         }
         // What a later version adds would be blamed in its place.
-        let later = locate::find(text, &[Key::Field("version")]).and_then(|found| {
+        let later = locate::find(text, &[Selector::Field("version")]).and_then(|found| {
             let cause = check_version(text[found.value.clone()].parse().ok()?).err()?;
             Some(report::at(text, found.value, cause))
         });
@@ -65,9 +65,9 @@ fn survey(text: &str) -> Result<()> {
         }
     }
     let Err(cause) = error::size(most + 1, 0) else { return Ok(()) };
-    let one_too_many = Key::Index(MAX_NODES);
-    locate::find(text, &[Key::Field("nodes"), one_too_many])
-        .or_else(|| locate::find(text, &[Key::Field("grid"), Key::Field("rows"), one_too_many]))
+    let one_too_many = Selector::Index(MAX_NODES);
+    locate::find(text, &[Selector::Field("nodes"), one_too_many])
+        .or_else(|| locate::find(text, &[Selector::Field("grid"), Selector::Field("rows"), one_too_many]))
         .map_or(Ok(()), |found| Err(report::at(text, found.value, cause)))
 }
 
@@ -153,9 +153,9 @@ impl Entry for NodeEntry {
     fn item(&mut self, index: usize) -> Result<Node, Fault> {
         let refuse = |field, message| Err(invalid(Part::Node(index), field, message));
         let place = match (self.pos, self.cell) {
-            (Some(pos), None) => Place::Point(pos.0),
+            (Some(pos), None) => Location::Point(pos.0),
             (None, Some(Numbers(Point::Ground(cell)))) if cell.iter().all(|&n| f64::from(n as i32) == n) => {
-                Place::Cell((cell[0] as i32, cell[1] as i32))
+                Location::Cell((cell[0] as i32, cell[1] as i32))
             }
             (None, Some(_)) => return refuse("cell", "cell must be two whole numbers: (column, row)"),
             (Some(_), Some(_)) => return refuse("cell", "a node has a pos or a cell, not both"),

@@ -27,9 +27,9 @@ pub(super) struct Writer<'a> {
 }
 
 /// An entry, and whether it goes on one line.
-struct Line<T>(T, bool);
+struct OneLine<T>(T, bool);
 
-impl<T: Serialize> Serialize for Line<T> {
+impl<T: Serialize> Serialize for OneLine<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(entry, true) = self else { return self.0.serialize(serializer) };
         let line = data::options().to_string_pretty(entry, PrettyConfig::new().depth_limit(0));
@@ -60,7 +60,7 @@ impl Serialize for Writer<'_> {
         let nodes = graph.nodes().filter_map(|node| {
             let base = board.as_ref().filter(|_| node < graph.cells).map(|(_, legend)| &legend.entry(graph, node).1);
             let is_needed = base != Some(graph.kind(node)) || graph.names.given(node).is_some();
-            is_needed.then(|| Line(self.node(node, base.unwrap_or(&plain)), self.in_lines))
+            is_needed.then(|| OneLine(self.node(node, base.unwrap_or(&plain)), self.in_lines))
         });
         let terrains: Vec<_> = graph.terrains.iter().map(|(name, times)| (name.into(), Factor(times))).collect();
         MapEntry {
@@ -71,7 +71,7 @@ impl Serialize for Writer<'_> {
             terrains: (!terrains.is_empty()).then_some(Pairs(terrains)),
             grid: board.as_ref().map(|(layout, legend)| self.grid(layout, legend)),
             nodes: Lazy::unless_empty(nodes),
-            links: Lazy::unless_empty(graph.stored_links().map(|(_, link)| Line(self.link(link), self.in_lines))),
+            links: Lazy::unless_empty(graph.stored_links().map(|(_, link)| OneLine(self.link(link), self.in_lines))),
         }
         .serialize(serializer)
     }
@@ -81,7 +81,7 @@ impl Writer<'_> {
     fn grid(self, layout: &Layout, legend: &Legend) -> impl Serialize {
         let (graph, shape) = (self.graph, layout.shape);
         let entry = |(symbol, kind): &(char, Kind)| {
-            (Symbol(*symbol), Line(CellEntry::from(beyond(graph, &Kind::default(), kind)), self.in_lines))
+            (Symbol(*symbol), OneLine(CellEntry::from(beyond(graph, &Kind::default(), kind)), self.in_lines))
         };
         // With spaces, rows of pointy hexes can be shifted as they are on the board.
         let is_spaced = shape.is_hex() && !shape.is_flat_topped() && !legend.has(' ');

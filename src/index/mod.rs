@@ -1,11 +1,11 @@
 //! Indexes over a map that answer without a search: rooms, areas and picking.
 
-mod layers;
+mod levels;
 mod partition;
 mod pick;
 mod reach;
 mod sector;
 
 pub(crate) use partition::Partition;
-pub(crate) use pick::{Area, Entry, Picking, Probe};
+pub(crate) use pick::{Picking, Pin, Probe, Rect};
 pub(crate) use reach::{Reach, Verdict};

@@ -1,6 +1,6 @@
 //! Rooms and areas: which nodes are joined, kept sector by sector so that an edit redoes only its own.
 
-use super::layers::{FIRM, Layers, Piece};
+use super::levels::{FIRM, Levels, Piece};
 use super::sector::{SIZE, Sector, members};
 use crate::grid::{SIDES, Shape, directions};
 use crate::model::{Graph, Hop, Moves, NONE};
@@ -50,7 +50,7 @@ pub(crate) struct Partition {
     /// Whether doors, one-way links and blocked terrain divide it, making areas of what would be rooms.
     strict: bool,
     piece_of: Vec<u32>,
-    pub(super) layers: Layers,
+    pub(super) levels: Levels,
     /// The size of map that the levels were chosen for.
     planned_for: usize,
     sectors: Vec<Sector>,
@@ -84,7 +84,7 @@ impl Partition {
         let mut partition = Self {
             strict,
             piece_of: vec![NONE; graph.bound()],
-            layers: Layers::new(),
+            levels: Levels::new(),
             planned_for: graph.bound(),
             sectors: Vec::new(),
             pieces: Vec::new(),
@@ -99,7 +99,7 @@ impl Partition {
             partition.add_wanted();
             partition.wanted.clear();
         }
-        partition.layers.stack(graph.step_bound());
+        partition.levels.stack(graph.step_bound());
         partition
     }
 
@@ -107,12 +107,12 @@ impl Partition {
     #[inline]
     pub fn component(&self, node: u32) -> Option<u32> {
         let piece = self.piece_of[node as usize];
-        (piece != NONE).then(|| self.layers.component_of(piece))
+        (piece != NONE).then(|| self.levels.component_of(piece))
     }
 
     /// One more than the highest component.
     pub fn bound(&self) -> usize {
-        self.layers.components().len()
+        self.levels.components().len()
     }
 
     /// Redoes the sectors of the touched nodes, and their joins.
@@ -153,16 +153,16 @@ impl Partition {
         // Joining first spares the levels above a split that would be mended at once.
         self.add_wanted();
         for piece in self.pieces.drain(..) {
-            let joins = self.layers.piece(piece).joins.keys().map(|&(other, label)| (piece, other, label));
+            let joins = self.levels.piece(piece).joins.keys().map(|&(other, label)| (piece, other, label));
             self.unwanted.extend(joins.filter(|join| self.wanted.binary_search(join).is_err()));
         }
         for (piece, other, label) in self.unwanted.drain(..) {
-            if self.layers.piece(piece).joins.contains((other, label)) {
-                self.layers.part((piece, other), label);
+            if self.levels.piece(piece).joins.contains((other, label)) {
+                self.levels.part((piece, other), label);
             }
         }
         self.wanted.clear();
-        self.unused.drain(..).for_each(|piece| self.layers.remove(piece));
+        self.unused.drain(..).for_each(|piece| self.levels.remove(piece));
     }
 
     /// The piece of a changed cell, if the eight around it show that no piece or join has changed.
@@ -178,7 +178,7 @@ impl Partition {
         );
         let outwards = Sector::outwards(Sector::of(graph, node).1);
         let is_open_ground = (0..8).map(cell).chain([node]).all(|cell| self.class(graph, cell) == 0);
-        (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.layers.piece(old).class == 0))
+        (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.levels.piece(old).class == 0))
             .then_some(())?;
         if graph.is_wall(node) == (old == NONE) {
             return Some(old);
@@ -205,8 +205,8 @@ impl Partition {
         self.wanted.sort_unstable();
         self.wanted.dedup();
         for &(piece, other, label) in &self.wanted {
-            if !self.layers.piece(piece).joins.contains((other, label)) {
-                self.layers.join((piece, other), label);
+            if !self.levels.piece(piece).joins.contains((other, label)) {
+                self.levels.join((piece, other), label);
             }
         }
     }
@@ -296,10 +296,10 @@ impl Partition {
             open &= !found;
             let olds = members(found).map(|member| self.piece_of[sector.node(member) as usize]);
             let kept = olds.take(3).find_map(|old| {
-                self.unused[spare..].iter().position(|&piece| piece == old && self.layers.piece(old).class == class)
+                self.unused[spare..].iter().position(|&piece| piece == old && self.levels.piece(old).class == class)
             });
             let piece = kept
-                .map_or_else(|| self.layers.add(sector.key(graph), class), |at| self.unused.swap_remove(spare + at));
+                .map_or_else(|| self.levels.add(sector.key(graph), class), |at| self.unused.swap_remove(spare + at));
             members(found).for_each(|member| self.piece_of[sector.node(member) as usize] = piece);
         }
     }
@@ -320,7 +320,7 @@ impl Partition {
                     {
                         let other = self.piece_of[node.wrapping_add(board.strides[direction]) as usize];
                         if other != piece && (recent[direction].0, recent[direction].1) != (piece, other) {
-                            let alike = self.layers.piece(piece).class == self.layers.piece(other).class;
+                            let alike = self.levels.piece(piece).class == self.levels.piece(other).class;
                             recent[direction] = (piece, other, if alike { FIRM } else { TOUCHING });
                             self.wanted.push(recent[direction]);
                         }

@@ -10,14 +10,14 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// A rectangle on the ground.
-pub(crate) type Area = AABB<[f64; 2]>;
+pub(crate) type Rect = AABB<[f64; 2]>;
 
-/// The most entries in a bin, and branches in a branch. A bin lies in one stretch of memory, as the tree's own leaves do not.
+/// The most pins in a bin, and branches in a branch. A bin lies in one stretch of memory, as the tree's own leaves do not.
 const BIN: usize = 16;
 
-/// A node and where it is, or a link and a corner of its area.
+/// A node and where it is, or a link and a corner of its rectangle.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct Pin {
     pub at: [f64; 2],
     pub index: u32,
 }
@@ -25,30 +25,30 @@ pub(crate) struct Entry {
 /// A leaf of the tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Bin {
-    area: Area,
+    rect: Rect,
     holds: Holds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Holds {
-    /// A span of the shelf's entries.
+    /// A span of the shelf's pins.
     Packed { first: u32, len: u16 },
     /// The one node or link that an edit put here.
     Loose(u32),
 }
 
 impl Bin {
-    fn loose(&self) -> Option<Entry> {
-        if let Holds::Loose(index) = self.holds { Some(Entry { at: self.area.lower(), index }) } else { None }
+    fn loose(&self) -> Option<Pin> {
+        if let Holds::Loose(index) = self.holds { Some(Pin { at: self.rect.lower(), index }) } else { None }
     }
 }
 
 impl RTreeObject for Bin {
-    type Envelope = Area;
+    type Envelope = Rect;
 
     #[inline]
-    fn envelope(&self) -> Area {
-        self.area
+    fn envelope(&self) -> Rect {
+        self.rect
     }
 }
 
@@ -67,71 +67,71 @@ impl RTreeParams for Fanout {
 struct Shelf {
     tree: RTree<Bin, Fanout>,
     /// Bin by bin. One that an edit has moved or removed has the index [`NONE`].
-    entries: Vec<Entry>,
-    /// The place in `entries` of each index from `first` on, or [`NONE`].
+    pins: Vec<Pin>,
+    /// The place in `pins` of each index from `first` on, or [`NONE`].
     places: Vec<u32>,
     first: u32,
-    loose: HashMap<u32, Area>,
+    loose: HashMap<u32, Rect>,
 }
 
-/// Makes a bin of each lowest branch in a tree of loose entries.
-fn pack(branch: &ParentNode<Bin>, entries: &mut Vec<Entry>, bins: &mut Vec<Bin>) {
-    let (children, first) = (branch.children(), entries.len());
+/// Makes a bin of each lowest branch in a tree of loose pins.
+fn pack(branch: &ParentNode<Bin>, pins: &mut Vec<Pin>, bins: &mut Vec<Bin>) {
+    let (children, first) = (branch.children(), pins.len());
     for child in children {
         match child {
-            RTreeNode::Parent(branch) => pack(branch, entries, bins),
-            RTreeNode::Leaf(bin) => entries.extend(bin.loose()),
+            RTreeNode::Parent(branch) => pack(branch, pins, bins),
+            RTreeNode::Leaf(bin) => pins.extend(bin.loose()),
         }
     }
     if children.first().is_some_and(RTreeNode::is_leaf) {
         bins.push(Bin {
-            area: branch.envelope(),
+            rect: branch.envelope(),
             holds: Holds::Packed { first: first as u32, len: children.len() as u16 },
         });
     }
 }
 
 impl Shelf {
-    fn new(indices: Range<u32>, area: impl Fn(u32) -> Option<Area>) -> Self {
+    fn new(indices: Range<u32>, rect: impl Fn(u32) -> Option<Rect>) -> Self {
         let (mut places, first) = (vec![NONE; indices.len()], indices.start);
         let loose: Vec<_> =
-            indices.filter_map(|index| Some(Bin { area: area(index)?, holds: Holds::Loose(index) })).collect();
-        let (mut entries, mut bins) = (Vec::with_capacity(loose.len()), Vec::new());
-        pack(RTree::<_, Fanout>::bulk_load_with_params(loose).root(), &mut entries, &mut bins);
-        for (place, entry) in (0..).zip(&entries) {
-            places[(entry.index - first) as usize] = place;
+            indices.filter_map(|index| Some(Bin { rect: rect(index)?, holds: Holds::Loose(index) })).collect();
+        let (mut pins, mut bins) = (Vec::with_capacity(loose.len()), Vec::new());
+        pack(RTree::<_, Fanout>::bulk_load_with_params(loose).root(), &mut pins, &mut bins);
+        for (place, pin) in (0..).zip(&pins) {
+            places[(pin.index - first) as usize] = place;
         }
-        Self { tree: RTree::bulk_load_with_params(bins), entries, places, first, loose: HashMap::default() }
+        Self { tree: RTree::bulk_load_with_params(bins), pins, places, first, loose: HashMap::default() }
     }
 
     /// Brings a shelf that has been built up to date. After a large edit, building it again is quicker.
     fn update(
         built: &mut OnceLock<Self>,
         changed: impl Iterator<Item = u32> + Clone,
-        area: impl Fn(u32) -> Option<Area>,
+        rect: impl Fn(u32) -> Option<Rect>,
     ) {
         match built.get_mut() {
-            Some(shelf) if changed.clone().count() <= 64 + (shelf.entries.len() + shelf.loose.len()) / 8 => {
-                changed.for_each(|index| shelf.put(index, area(index)));
+            Some(shelf) if changed.clone().count() <= 64 + (shelf.pins.len() + shelf.loose.len()) / 8 => {
+                changed.for_each(|index| shelf.put(index, rect(index)));
             }
             _ => drop(built.take()),
         }
     }
 
-    fn put(&mut self, index: u32, new: Option<Area>) {
+    fn put(&mut self, index: u32, new: Option<Rect>) {
         let holds = Holds::Loose(index);
         if let Some(place) = self.places.get_mut((index - self.first) as usize).filter(|place| **place != NONE) {
-            let entry = &mut self.entries[*place as usize];
-            if new == Some(Area::from_point(entry.at)) {
+            let pin = &mut self.pins[*place as usize];
+            if new == Some(Rect::from_point(pin.at)) {
                 return;
             }
-            (entry.index, *place) = (NONE, NONE);
-        } else if let Some(area) = self.loose.remove(&index) {
-            self.tree.remove(&Bin { area, holds });
+            (pin.index, *place) = (NONE, NONE);
+        } else if let Some(rect) = self.loose.remove(&index) {
+            self.tree.remove(&Bin { rect, holds });
         }
-        if let Some(area) = new {
-            self.loose.insert(index, area);
-            self.tree.insert(Bin { area, holds });
+        if let Some(rect) = new {
+            self.loose.insert(index, rect);
+            self.tree.insert(Bin { rect, holds });
         }
     }
 }
@@ -141,19 +141,19 @@ const fn is_stage(kind: &Kind) -> bool {
     !kind.wall && !kind.junction
 }
 
-fn stage(graph: &Graph, node: u32) -> Option<Area> {
-    is_stage(graph.kind(node)).then(|| Area::from_point(graph.axes.ground(graph.pos(node))))
+fn stage(graph: &Graph, node: u32) -> Option<Rect> {
+    is_stage(graph.kind(node)).then(|| Rect::from_point(graph.axes.ground(graph.pos(node))))
 }
 
-/// The area of a link that has a line, with room for the rounding of points on it.
-fn line(graph: &Graph, link: u32) -> Option<Area> {
+/// The rectangle of a link that has a line, with room for the rounding of points on it.
+fn line(graph: &Graph, link: u32) -> Option<Rect> {
     let link = graph.stored(link).filter(|link| link.exists() && !link.jump)?;
     let points = graph.line((link.from, link.to), &link.details().via).map(|pos| graph.axes.ground(pos));
     let (low, high) = points.fold(([f64::MAX; 2], [f64::MIN; 2]), |(low, high), point| {
         ([0, 1].map(|i| low[i].min(point[i])), [0, 1].map(|i| high[i].max(point[i])))
     });
     let room = [0, 1].map(|i| (low[i].abs() + high[i].abs()) * 1e-12);
-    Some(Area::from_corners([0, 1].map(|i| low[i] - room[i]), [0, 1].map(|i| high[i] + room[i])))
+    Some(Rect::from_corners([0, 1].map(|i| low[i] - room[i]), [0, 1].map(|i| high[i] + room[i])))
 }
 
 fn widen([low, high]: [f64; 2], height: f64) -> [f64; 2] {
@@ -203,12 +203,12 @@ impl Picking {
 
 /// What is looked for. Lower keys are found first.
 pub(crate) trait Probe {
-    /// A key that nothing in the area is below, or `None` if nothing in it can be found.
-    fn bound(&self, area: &Area, on_board: bool) -> Option<f64>;
-    /// The entry's key, if it is found.
-    fn key(&self, entry: &Entry, on_board: bool) -> Option<f64>;
-    /// An area outside which nothing is found, if there is one.
-    fn reach(&self) -> Option<Area> {
+    /// A key that nothing in the rectangle is below, or `None` if nothing in it can be found.
+    fn bound(&self, rect: &Rect, on_board: bool) -> Option<f64>;
+    /// The pin's key, if it is found.
+    fn key(&self, pin: &Pin, on_board: bool) -> Option<f64>;
+    /// A rectangle outside which nothing is found, if there is one.
+    fn reach(&self) -> Option<Rect> {
         None
     }
     /// The order among equal keys.
@@ -251,7 +251,7 @@ impl Eq for Waiting<'_> {}
 /// The indices that a probe finds, lowest key first. The shape of the tree never decides the order.
 pub(crate) struct Nearest<'a, P> {
     graph: &'a Graph,
-    entries: &'a [Entry],
+    pins: &'a [Pin],
     probe: P,
     waiting: BinaryHeap<Waiting<'a>>,
     /// All that have the present key, last first.
@@ -262,7 +262,7 @@ impl<'a, P: Probe> Nearest<'a, P> {
     #[inline]
     fn new(graph: &'a Graph, probe: P, shelf: &'a Shelf) -> Self {
         let (waiting, tied) = (BinaryHeap::with_capacity(32), smallvec::smallvec![]);
-        let mut nearest = Self { graph, entries: &shelf.entries, probe, waiting, tied };
+        let mut nearest = Self { graph, pins: &shelf.pins, probe, waiting, tied };
         nearest.open(shelf.tree.root());
         nearest
     }
@@ -275,8 +275,8 @@ impl<'a, P: Probe> Nearest<'a, P> {
     }
 
     #[inline]
-    fn offer_entry(&mut self, entry: &Entry, on_board: bool) {
-        self.offer(self.probe.key(entry, on_board), Lead::Found(entry.index));
+    fn offer_pin(&mut self, pin: &Pin, on_board: bool) {
+        self.offer(self.probe.key(pin, on_board), Lead::Found(pin.index));
     }
 
     #[inline]
@@ -289,18 +289,18 @@ impl<'a, P: Probe> Nearest<'a, P> {
     #[inline]
     fn empty(&mut self, bin: &Bin) {
         let packed = match bin.holds {
-            Holds::Packed { first, len } => &self.entries[first as usize..][..len.into()],
+            Holds::Packed { first, len } => &self.pins[first as usize..][..len.into()],
             Holds::Loose(_) => &[],
         };
-        for entry in packed.iter().filter(|entry| entry.index != NONE).chain(&bin.loose()) {
-            self.offer_entry(entry, false);
+        for pin in packed.iter().filter(|pin| pin.index != NONE).chain(&bin.loose()) {
+            self.offer_pin(pin, false);
         }
     }
 
     /// Offers the columns and rows within the probe's reach, or all of them where that crosses a wrapped edge.
     fn offer_board(&mut self, layout: &Layout) {
         let spots =
-            self.probe.reach().map(|area| [area.lower(), area.upper()].map(|at| layout.spot_at(layout.axes.pos(at))));
+            self.probe.reach().map(|rect| [rect.lower(), rect.upper()].map(|at| layout.spot_at(layout.axes.pos(at))));
         let spans = [(0, layout.columns), (1, layout.rows)].map(|(i, count)| {
             let Some([one, other]) = spots else { return [0, count] };
             // Hexes are shifted by half a cell, and the rest allows for rounding.
@@ -318,13 +318,13 @@ impl<'a, P: Probe> Nearest<'a, P> {
         if columns.len() * rows.len() > BIN {
             // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
             let corner = |end: usize| layout.axes.ground(layout.pos_at(spans.map(|span| f64::from(span[end]) - 0.25)));
-            return self.offer(self.probe.bound(&Area::from_corners(corner(0), corner(1)), true), Lead::Cells(spans));
+            return self.offer(self.probe.bound(&Rect::from_corners(corner(0), corner(1)), true), Lead::Cells(spans));
         }
         for row in rows {
             for column in columns.clone() {
                 let (at, index) =
                     (layout.axes.ground(layout.centre((column as i32, row as i32))), row * layout.columns + column);
-                let key = self.probe.key(&Entry { at, index }, true);
+                let key = self.probe.key(&Pin { at, index }, true);
                 self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Lead::Found(index));
             }
         }

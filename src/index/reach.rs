@@ -29,7 +29,7 @@ impl Reach {
         goals: impl Iterator<Item = u32>,
     ) -> Verdict {
         let Some(home) = areas.component(from) else { return Verdict::No };
-        let all = areas.layers.components();
+        let all = areas.levels.components();
         let own = &pricing.graph.terrains;
         let closes_terrain =
             pricing.rules.terrains.iter().any(|(name, factor)| factor.is_infinite() && own.find(name).is_some());
@@ -72,7 +72,7 @@ impl Reach {
 
 /// Whether a traveller who started on `start` can go from one area to the next by a join.
 fn is_open(areas: &Partition, pricing: &Pricing, start: u32, (left, entered): (u32, u32), label: u32) -> bool {
-    let (graph, all) = (pricing.graph, areas.layers.components());
+    let (graph, all) = (pricing.graph, areas.levels.components());
     if matches!(Class::of(&all[left as usize]), Class::Door(door) if door != start && pricing.pass(door).is_err()) {
         return false;
     }

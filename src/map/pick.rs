@@ -2,7 +2,7 @@
 
 use super::{Map, Query};
 use crate::error::MAX_NUMBER;
-use crate::index::{Area, Entry, Probe};
+use crate::index::{Pin, Probe, Rect};
 use crate::model::{Graph, LinkId, NodeId};
 use crate::space::{Point, Pos};
 use std::cmp::Ordering;
@@ -43,15 +43,15 @@ impl<'a> Tap<'a> {
         Self { graph, at, most: if is_sound { radius * radius } else { -1.0 } }
     }
 
-    /// The tap, or its image nearest an area where the board repeats.
+    /// The tap, or its image nearest a rectangle where the board repeats.
     #[inline]
-    fn wrapped(&self, area: &Area) -> [f64; 2] {
+    fn wrapped(&self, rect: &Rect) -> [f64; 2] {
         let Some(board) = self.graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]) else {
             return self.at;
         };
         [0, 1].map(|i| {
             let period = board.layout.period()[i] * board.layout.pitch()[i];
-            let laps = ((self.at[i] - area.lower()[i].midpoint(area.upper()[i])) / period).round();
+            let laps = ((self.at[i] - rect.lower()[i].midpoint(rect.upper()[i])) / period).round();
             if laps == 0.0 { self.at[i] } else { self.at[i] - laps * period }
         })
     }
@@ -59,22 +59,22 @@ impl<'a> Tap<'a> {
 
 impl Probe for Tap<'_> {
     #[inline]
-    fn bound(&self, area: &Area, on_board: bool) -> Option<f64> {
-        let at = if on_board { self.wrapped(area) } else { self.at };
+    fn bound(&self, rect: &Rect, on_board: bool) -> Option<f64> {
+        let at = if on_board { self.wrapped(rect) } else { self.at };
         let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let gap = |i: usize| larger(larger(area.lower()[i] - at[i], at[i] - area.upper()[i]), 0.0);
+        let gap = |i: usize| larger(larger(rect.lower()[i] - at[i], at[i] - rect.upper()[i]), 0.0);
         Some(gap(0) * gap(0) + gap(1) * gap(1)).filter(|&key| key <= self.most)
     }
 
     #[inline]
-    fn key(&self, entry: &Entry, on_board: bool) -> Option<f64> {
-        self.bound(&Area::from_point(entry.at), on_board)
+    fn key(&self, pin: &Pin, on_board: bool) -> Option<f64> {
+        self.bound(&Rect::from_point(pin.at), on_board)
     }
 
-    fn reach(&self) -> Option<Area> {
+    fn reach(&self) -> Option<Rect> {
         let radius = self.most.max(0.0).sqrt();
         let corner = |side: f64| self.at.map(|at| if self.most < 0.0 { 0.0 } else { at + side * radius });
-        Some(Area::from_corners(corner(-1.0), corner(1.0)))
+        Some(Rect::from_corners(corner(-1.0), corner(1.0)))
     }
 
     fn tie(&self, a: u32, b: u32) -> Ordering {
@@ -113,12 +113,12 @@ impl LineTap<'_> {
 }
 
 impl Probe for LineTap<'_> {
-    fn bound(&self, area: &Area, _: bool) -> Option<f64> {
-        self.0.bound(area, false)
+    fn bound(&self, rect: &Rect, _: bool) -> Option<f64> {
+        self.0.bound(rect, false)
     }
 
-    fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
-        Some(self.nearest(entry.index).1).filter(|&key| key <= self.0.most)
+    fn key(&self, pin: &Pin, _: bool) -> Option<f64> {
+        Some(self.nearest(pin.index).1).filter(|&key| key <= self.0.most)
     }
 
     /// Links are saved in this order.
@@ -143,8 +143,8 @@ fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
 }
 
 impl Probe for Ray<'_> {
-    fn bound(&self, area: &Area, _: bool) -> Option<f64> {
-        let ([left, top], [right, bottom], along) = (area.lower(), area.upper(), self.along?);
+    fn bound(&self, rect: &Rect, _: bool) -> Option<f64> {
+        let ([left, top], [right, bottom], along) = (rect.lower(), rect.upper(), self.along?);
         let (mut enters, mut leaves) = (f64::MIN, f64::MAX);
         for (i, sides) in [[left, right], [top, bottom], self.heights].into_iter().enumerate() {
             let [low, high] = sides.map(|side| side - self.origin[i]);
@@ -159,9 +159,9 @@ impl Probe for Ray<'_> {
         (enters <= leaves && leaves >= 0.0).then_some(enters)
     }
 
-    fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
-        let ([x, y], along) = (entry.at, self.along?);
-        let apart = [x - self.origin[0], y - self.origin[1], self.graph.height(entry.index) - self.origin[2]];
+    fn key(&self, pin: &Pin, _: bool) -> Option<f64> {
+        let ([x, y], along) = (pin.at, self.along?);
+        let apart = [x - self.origin[0], y - self.origin[1], self.graph.height(pin.index) - self.origin[2]];
         let depth = dot(apart, along);
         let aside = [0, 1, 2].map(|i| apart[i] - depth * along[i]);
         let inside = Some(self.radius * self.radius - dot(aside, aside)).filter(|&square| square >= 0.0)?.sqrt();

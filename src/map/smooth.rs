@@ -17,13 +17,13 @@ const SAME: f64 = 1e-9;
 
 /// A route's straight lines, as the cells that they cross. Unlike a route, it may cross a cell twice.
 #[derive(Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct Beeline {
     pub hops: Vec<Hop>,
     /// Where the line passes in the node that each hop enters.
     pub drifts: Vec<Drift>,
 }
 
-impl Trail {
+impl Beeline {
     fn truncate(&mut self, len: usize) {
         self.hops.truncate(len);
         self.drifts.truncate(len);
@@ -52,22 +52,22 @@ impl Sight<'_> {
     /// Adds the cells that the line crosses, if all are open and none is dearer.
     ///
     /// A line exactly through a corner, where no diagonal leads, must be clear on both sides of it.
-    fn clear(&self, trail: &mut Trail) -> bool {
-        let len = trail.hops.len();
-        let is_clear = self.trace(1, trail).is_some_and(|grazed| {
+    fn clear(&self, line: &mut Beeline) -> bool {
+        let len = line.hops.len();
+        let is_clear = self.trace(1, line).is_some_and(|grazed| {
             !grazed || {
-                trail.truncate(len);
-                self.trace(-1, trail).is_some()
+                line.truncate(len);
+                self.trace(-1, line).is_some()
             }
         });
         if !is_clear {
-            trail.truncate(len);
+            line.truncate(len);
         }
         is_clear
     }
 
     /// Counts a corner that lies on the line as on the `lean` side. Says whether there was one.
-    fn trace(&self, lean: i64, trail: &mut Trail) -> Option<bool> {
+    fn trace(&self, lean: i64, line: &mut Beeline) -> Option<bool> {
         let shape = self.board.layout.shape;
         let (around, scale) = if shape.is_hex() { (HEX, 3) } else { (SQUARE, 2) };
         let next = |i: usize| (i + 1) % around.len();
@@ -88,12 +88,12 @@ impl Sight<'_> {
                 (from + (to - from) * share) / scale as f64
             });
             if let Some(entry) = entry {
-                *trail.drifts.last_mut()? = drift(shape, [0, 1].map(|axis| entry[axis].midpoint(exit[axis])));
+                *line.drifts.last_mut()? = drift(shape, [0, 1].map(|axis| entry[axis].midpoint(exit[axis])));
             }
             at = [at[0] + step[0], at[1] + step[1]];
             let hop = self.cross(node, step, at == self.end)?;
-            trail.hops.push(hop);
-            trail.drifts.push([0.0; 2]);
+            line.hops.push(hop);
+            line.drifts.push([0.0; 2]);
             (node, entry) = (hop.node, Some([0, 1].map(|axis| exit[axis] - step[axis] as f64)));
         }
         Some(grazed)
@@ -123,24 +123,24 @@ fn rate(pricing: &Pricing, from: u32, hop: Hop) -> Option<f64> {
 }
 
 /// Replaces the zigzags of a route that holds with straight lines, in O(n log n).
-pub(crate) fn straighten(pricing: &Pricing, route: &Route) -> Trail {
+pub(crate) fn straighten(pricing: &Pricing, route: &Route) -> Beeline {
     let (nodes, hops): (_, Vec<Hop>) = (route.nodes(), route.hops().collect());
-    let (mut trail, mut first) = (Trail::default(), 0);
+    let (mut line, mut first) = (Beeline::default(), 0);
     for stretch in hops.chunk_by(|a, b| Board::is_implied(a.link) && Board::is_implied(b.link)) {
         match &pricing.graph.board {
-            Some(board) if stretch.len() > 1 => pull(pricing, board, &nodes[first..], stretch, &mut trail),
+            Some(board) if stretch.len() > 1 => pull(pricing, board, &nodes[first..], stretch, &mut line),
             _ => {
-                trail.hops.extend(stretch);
-                trail.drifts.push([0.0; 2]);
+                line.hops.extend(stretch);
+                line.drifts.push([0.0; 2]);
             }
         }
         first += stretch.len();
     }
-    trail
+    line
 }
 
 /// Pulls taut a stretch of steps between touching cells. Hop `i` leaves node `i`.
-fn pull(pricing: &Pricing, board: &Board, nodes: &[NodeId], hops: &[Hop], trail: &mut Trail) {
+fn pull(pricing: &Pricing, board: &Board, nodes: &[NodeId], hops: &[Hop], line: &mut Beeline) {
     let layout = &board.layout;
     let (mut places, mut rates) = (vec![[0; 2]], Vec::with_capacity(hops.len()));
     for (at, (node, &hop)) in nodes.iter().zip(hops).enumerate() {
@@ -158,15 +158,15 @@ fn pull(pricing: &Pricing, board: &Board, nodes: &[NodeId], hops: &[Hop], trail:
     };
     let mut from = 0;
     while from < hops.len() {
-        let len = trail.hops.len();
+        let len = line.hops.len();
         let seen = farthest(hops.len() - from, |steps| {
-            let is_clear = sight(from, from + steps).clear(trail);
-            trail.truncate(len);
+            let is_clear = sight(from, from + steps).clear(line);
+            line.truncate(len);
             is_clear
         });
-        if seen == 1 || !sight(from, from + seen).clear(trail) {
-            trail.hops.extend(&hops[from..from + seen]);
-            trail.drifts.resize(trail.hops.len(), [0.0; 2]);
+        if seen == 1 || !sight(from, from + seen).clear(line) {
+            line.hops.extend(&hops[from..from + seen]);
+            line.drifts.resize(line.hops.len(), [0.0; 2]);
         }
         from += seen;
     }

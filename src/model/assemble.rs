@@ -8,7 +8,7 @@ use super::id::fresh_stamp;
 use super::kind::{Kind, KindDetails, Kinds, Number};
 use super::link::{Link, LinkDetails, StoredLink};
 use super::names::NameTable;
-use super::node::{Cell, Node, Place};
+use super::node::{Cell, Location, Node};
 use super::ports::{Hop, Ports, Span};
 use super::rules::flag_key;
 use super::terrain::{Multiplier, Terrains};
@@ -213,7 +213,7 @@ impl Graph {
 
     pub fn assemble(mut parts: Parts) -> Result<Self, Fault> {
         let cells = parts.grid.as_ref().map_or(0, |grid| grid.cells.len());
-        let free = parts.nodes.iter().filter(|node| matches!(node.place, Place::Point(_))).count();
+        let free = parts.nodes.iter().filter(|node| matches!(node.place, Location::Point(_))).count();
         error::size(cells + free, 0).map_err(|error| Part::Map.fault("nodes", error))?;
         error::size(0, 8 * cells + 2 * parts.links.len()).map_err(|error| Part::Map.fault("links", error))?;
         if cells + parts.nodes.len() == 0 {
@@ -286,7 +286,7 @@ impl Graph {
 
     fn lay_node(&mut self, node: Node, placed: &mut usize) -> Checked<()> {
         let index = match node.place {
-            Place::Cell(cell) => {
+            Location::Cell(cell) => {
                 let index = field("cell", self.cell(cell))?;
                 if let Some(name) = self.names.given(index) {
                     return refuse("cell", format!("duplicate cell: {},{} is already {}", cell.0, cell.1, quote(name)));
@@ -295,7 +295,7 @@ impl Graph {
                 self.swap_kind(index, kind);
                 index
             }
-            Place::Point(point) => {
+            Location::Point(point) => {
                 let index = self.listing[*placed];
                 *placed += 1;
                 self.sites[(index - self.cells) as usize].pos = field("pos", position(self.axes, point))?;
@@ -365,8 +365,8 @@ fn list_terrains(parts: &Parts) -> Result<Terrains, Fault> {
 fn arrange(parts: &Parts, first: u32) -> Vec<u32> {
     const BITS: u32 = 10;
     let points = parts.nodes.iter().filter_map(|node| match node.place {
-        Place::Point(point) => Some(parts.axes.pos(point).coordinates()),
-        Place::Cell(_) => None,
+        Location::Point(point) => Some(parts.axes.pos(point).coordinates()),
+        Location::Cell(_) => None,
     });
     let (low, high) = points.clone().fold(([f64::MAX; 3], [f64::MIN; 3]), |(low, high), point| {
         ([0, 1, 2].map(|i| low[i].min(point[i])), [0, 1, 2].map(|i| high[i].max(point[i])))

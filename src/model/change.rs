@@ -5,7 +5,7 @@ use super::graph::{Graph, Site};
 use super::id::fresh_stamp;
 use super::kind::Kind;
 use super::link::{Link, StoredLink};
-use super::node::{Cell, Node, Place};
+use super::node::{Cell, Location, Node};
 use super::ports::{Hop, Span};
 use super::terrain::Multiplier;
 use crate::error::{self, Error, Result};
@@ -102,13 +102,13 @@ impl Changes {
     pub fn add_node(&mut self, graph: &mut Graph, node: Node) -> Result<u32> {
         let name = node.id.unwrap_or_default();
         let index = match node.place {
-            Place::Cell(cell) => {
+            Location::Cell(cell) => {
                 let index = graph.cell(cell)?;
                 plain(graph.check_name(&name, index))?;
                 self.overlay(graph, index, graph.kind(index).clone(), node.cell)?;
                 index
             }
-            Place::Point(point) => {
+            Location::Point(point) => {
                 error::size(graph.node_count() + 1, 0)?;
                 plain(graph.check_name(&name, super::id::NONE))?;
                 let pos = position(graph.axes, point)?;

@@ -34,7 +34,7 @@ pub(crate) use kind::{Kind, Number};
 pub use link::{End, Link};
 pub(crate) use link::{EndKey, LinkDetails, StoredLink};
 pub use node::{Cell, Node};
-pub(crate) use node::{CellDetails, Place};
+pub(crate) use node::{CellDetails, Location};
 pub(crate) use ports::{Hop, PORTS_AT_ONCE};
 pub(crate) use pricing::{Closed, Crossing, PriceFn, Pricing};
 pub use route::Route;

@@ -60,7 +60,7 @@ impl Cell {
 
 /// Where a node is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Point(Point),
     Cell((i32, i32)),
 }
@@ -78,21 +78,21 @@ pub(crate) enum Place {
 pub struct Node {
     /// Only a cell can do without one.
     pub(crate) id: Option<SmolStr>,
-    pub(crate) place: Place,
+    pub(crate) place: Location,
     pub(crate) cell: Cell,
 }
 
 impl Node {
     /// A node with this id at this position.
     pub fn new(name: impl AsRef<str>, pos: impl Into<Point>) -> Self {
-        Self { id: Some(SmolStr::new(name)), place: Place::Point(pos.into()), cell: Cell::open() }
+        Self { id: Some(SmolStr::new(name)), place: Location::Point(pos.into()), cell: Cell::open() }
     }
 
     /// Names the board's cell at `(column, row)`.
     ///
     /// Fields set on this node replace the cell's own, but tags are added to its tags.
     pub fn at_cell(name: impl AsRef<str>, cell: (i32, i32)) -> Self {
-        Self { id: Some(SmolStr::new(name)), place: Place::Cell(cell), cell: Cell::open() }
+        Self { id: Some(SmolStr::new(name)), place: Location::Cell(cell), cell: Cell::open() }
     }
 
     fn traits(&mut self) -> &mut Cell {

@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 128;
 
 /// The least of each measure among the steps of one terrain that lead into unlisted nodes.
 #[derive(Clone, Copy, Debug)]
-struct Class {
+struct Minima {
     /// The offset of a cell.
     offset: f64,
     /// A stored link's base cost, per unit of straight line.
@@ -27,13 +27,13 @@ struct Class {
     relief: f64,
 }
 
-impl Class {
+impl Minima {
     const EMPTY: Self = Self { offset: f64::INFINITY, rate: f64::INFINITY, stretch: f64::INFINITY, relief: 0.0 };
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Floor {
-    classes: Vec<Class>,
+    minima: Vec<Minima>,
     /// Nodes with a step into them that the metric does not bound.
     pub(super) listed: Vec<u32>,
     /// The metric in which every unit of distance costs 1.
@@ -55,7 +55,7 @@ impl Floor {
         let slant = graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant());
         let unit = Metric::new(graph, 1.0, search_cost(slant, 1.0, 0.0));
         let mut floor = Self {
-            classes: vec![Class::EMPTY; graph.terrains.factors.len()],
+            minima: vec![Minima::EMPTY; graph.terrains.factors.len()],
             listed: Vec::new(),
             unit,
             own: unit,
@@ -132,18 +132,18 @@ impl Floor {
         Self::arrivals(self.unit, graph, node).fold(implied, |rate, (_, cost, straight)| rate.min(cost / straight))
     }
 
-    /// Lowers the classes until they bound every step into the node.
+    /// Lowers the minima until they bound every step into the node.
     fn absorb(&mut self, graph: &Graph, node: u32) {
         let kind = graph.kind(node);
         if node < graph.cells && !kind.wall {
-            let class = &mut self.classes[kind.terrain as usize];
-            class.offset = class.offset.min(kind.offset.0);
+            let minima = &mut self.minima[kind.terrain as usize];
+            minima.offset = minima.offset.min(kind.offset.0);
         }
         for (hop, cost, straight) in Self::arrivals(self.unit, graph, node) {
-            let class = &mut self.classes[graph.terrain(hop.link, node) as usize];
-            class.rate = class.rate.min(cost / straight);
-            class.stretch = class.stretch.min(graph.distance(hop.link) / straight);
-            class.relief = class.relief.min(kind.offset.0 / straight);
+            let minima = &mut self.minima[graph.terrain(hop.link, node) as usize];
+            minima.rate = minima.rate.min(cost / straight);
+            minima.stretch = minima.stretch.min(graph.distance(hop.link) / straight);
+            minima.relief = minima.relief.min(kind.offset.0 / straight);
         }
     }
 
@@ -160,7 +160,7 @@ impl Floor {
 
     /// Keeps the floor true after the steps at these nodes have changed.
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
-        self.classes.resize(graph.terrains.factors.len(), Class::EMPTY);
+        self.minima.resize(graph.terrains.factors.len(), Minima::EMPTY);
         let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
         nodes.extend(touched.iter().flat_map(|&node| graph.ports(node)).map(|port| port.node));
         nodes.sort_unstable();
@@ -190,19 +190,19 @@ impl Floor {
     fn least_costs(&self, graph: &Graph, factor_of: impl Fn(u32) -> f64, offsets: bool) -> [f64; 2] {
         let distances = [1.0, graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant())];
         let mut least = [f64::INFINITY; 2];
-        for (terrain, class) in (0..).zip(&self.classes) {
+        for (terrain, minima) in (0..).zip(&self.minima) {
             let (factor, own) = (factor_of(terrain), graph.terrains.factors[terrain as usize]);
             let mut rate = f64::INFINITY;
-            if factor.is_finite() && class.stretch.is_finite() {
-                rate = (class.stretch * factor * (1.0 - 1e-9) + if offsets { class.relief } else { 0.0 }).max(0.0);
+            if factor.is_finite() && minima.stretch.is_finite() {
+                rate = (minima.stretch * factor * (1.0 - 1e-9) + if offsets { minima.relief } else { 0.0 }).max(0.0);
                 if offsets && factor >= own {
-                    rate = rate.max(class.rate);
+                    rate = rate.max(minima.rate);
                 }
             }
             for (least, distance) in least.iter_mut().zip(distances) {
                 *least = least.min(rate * distance);
-                if class.offset.is_finite() {
-                    *least = least.min(search_cost(distance, factor, if offsets { class.offset } else { 0.0 }));
+                if minima.offset.is_finite() {
+                    *least = least.min(search_cost(distance, factor, if offsets { minima.offset } else { 0.0 }));
                 }
             }
         }
@@ -228,7 +228,7 @@ impl Floor {
 
     /// A power of two above the cost of any route, so that paying it once less beats any saving.
     pub fn toll(&self, pricing: &Pricing) -> f64 {
-        let factors = (0..self.classes.len() as u32).map(|terrain| pricing.factor(terrain));
+        let factors = (0..self.minima.len() as u32).map(|terrain| pricing.factor(terrain));
         let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
         let marked =
             pricing.rules.marks.values().map(|mark| mark.offset).fold(0.0, f64::max) * pricing.rules.marks.len() as f64;

@@ -77,7 +77,7 @@ pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
 fn aim(graph: &Graph, node: u32, hop: Hop) -> Option<Aim> {
     given_dir(graph, hop.link, node).map(aim_of).or_else(|| {
         let track = Some(Track::new(graph, node, hop)).filter(|track| !track.is_jump())?;
-        track.pieces(graph).find_map(|[from, to]| aim_between(graph, from, to))
+        track.chords(graph).find_map(|[from, to]| aim_between(graph, from, to))
     })
 }
 

@@ -9,7 +9,7 @@ use crate::space::Pos;
 pub(super) const CENTRE: Drift = [0.0; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Form {
+enum Motion {
     /// A link's own line, through its bends.
     Line,
     Jump,
@@ -23,13 +23,13 @@ enum Form {
     },
 }
 
-/// One straight piece of a track.
+/// One straight part of a track.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Piece {
+struct Chord {
     index: usize,
     ends: [Pos; 2],
     length: f64,
-    /// The length of the pieces before it.
+    /// The length of the chords before it.
     before: f64,
 }
 
@@ -45,12 +45,12 @@ pub(super) struct Track {
     pub back: bool,
     /// What the whole way counts as.
     pub distance: f64,
-    form: Form,
-    /// How long the whole way is in the world, and in how many pieces.
+    motion: Motion,
+    /// How long the whole way is in the world, and in how many chords.
     length: f64,
-    pieces: usize,
-    /// The piece that the place was last found on.
-    piece: Piece,
+    chords: usize,
+    /// The chord that the place was last found on.
+    chord: Chord,
 }
 
 /// The unit vector from one position to another, if they differ.
@@ -62,11 +62,11 @@ pub(super) fn direction(from: Pos, to: Pos) -> Option<Pos> {
 impl Track {
     /// The start of the way from a node by one of its hops.
     pub fn new(graph: &Graph, from: u32, hop: Hop) -> Self {
-        let form = match graph.board_of(from).filter(|_| Board::is_implied(hop.link)) {
-            None => Form::Line,
+        let motion = match graph.board_of(from).filter(|_| Board::is_implied(hop.link)) {
+            None => Motion::Line,
             Some(Board { layout, .. }) => {
                 let step = layout.step(from, Board::direction(hop.link, from));
-                Form::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
+                Motion::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
             }
         };
         let mut track = Self {
@@ -76,10 +76,10 @@ impl Track {
             share: 0.0,
             back: false,
             distance: 0.0,
-            form,
+            motion,
             length: 0.0,
-            pieces: 1,
-            piece: Piece::default(),
+            chords: 1,
+            chord: Chord::default(),
         };
         track.measure(graph);
         track
@@ -103,62 +103,62 @@ impl Track {
 
     /// Takes the lengths from the map as it is now. Unless it is a glide, the link must still join its ends.
     fn measure(&mut self, graph: &Graph) {
-        if let (Form::Glide { ends: [start, end], .. }, Some(board)) = (self.form, &graph.board) {
+        if let (Motion::Glide { ends: [start, end], .. }, Some(board)) = (self.motion, &graph.board) {
             self.distance = board.layout.shape.cells_apart([end.x - start.x, end.y - start.y]);
         } else if let Some(link) = graph.stored(self.link.index) {
-            self.form = if link.jump { Form::Jump } else { Form::Line };
-            (self.distance, self.pieces) = (link.distance, link.details().via.len() + 1);
+            self.motion = if link.jump { Motion::Jump } else { Motion::Line };
+            (self.distance, self.chords) = (link.distance, link.details().via.len() + 1);
         }
-        self.piece = self.load(graph, 0);
-        self.length = self.piece.length + (1..self.pieces).map(|index| self.load(graph, index).length).sum::<f64>();
+        self.chord = self.load(graph, 0);
+        self.length = self.chord.length + (1..self.chords).map(|index| self.load(graph, index).length).sum::<f64>();
     }
 
     /// The ends and bends in order from `from`. A glide's are not wrapped onto the board.
     fn point(&self, graph: &Graph, index: usize) -> Pos {
-        match (self.form, &graph.board) {
-            (Form::Glide { ends, .. }, Some(Board { layout, .. })) => {
+        match (self.motion, &graph.board) {
+            (Motion::Glide { ends, .. }, Some(Board { layout, .. })) => {
                 let ([x, y], end) = (layout.shape.spot(layout.cell(self.from.index)), ends[index]);
                 let (low, high) = (graph.height(self.from.index), graph.height(self.to.index));
                 graph.axes.raise(graph.axes.ground(layout.pos_at([x + end.x, y + end.y])), low + (high - low) * end.z)
             }
             _ if index == 0 => graph.pos(self.from.index),
-            _ if index == self.pieces => graph.pos(self.to.index),
+            _ if index == self.chords => graph.pos(self.to.index),
             _ => {
                 let link = &graph.links[self.link.index as usize];
-                let bend = if link.from == self.from.index { index } else { self.pieces - index };
+                let bend = if link.from == self.from.index { index } else { self.chords - index };
                 graph.axes.pos(link.details().via[bend - 1])
             }
         }
     }
 
-    fn load(&self, graph: &Graph, index: usize) -> Piece {
+    fn load(&self, graph: &Graph, index: usize) -> Chord {
         let ends = [self.point(graph, index), self.point(graph, index + 1)];
-        Piece { index, ends, length: ends[0].distance(ends[1]), before: 0.0 }
+        Chord { index, ends, length: ends[0].distance(ends[1]), before: 0.0 }
     }
 
-    /// The straight pieces in order from `from`, a jump's included.
-    pub fn pieces(self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> {
-        (0..self.pieces).map(move |index| self.load(graph, index).ends)
+    /// The chords in order from `from`, a jump's included.
+    pub fn chords(self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> {
+        (0..self.chords).map(move |index| self.load(graph, index).ends)
     }
 
-    /// Moves on to the piece that holds the place, and gives the place unwrapped. At a bend it is the piece ahead.
+    /// Moves on to the chord that holds the place, and gives the place unwrapped. At a bend it is the chord ahead.
     #[inline]
     fn seek(&mut self, graph: &Graph) -> Pos {
         let at = self.share * self.length;
-        while let Piece { index, before, length, .. } = self.piece
-            && index + 1 < self.pieces
+        while let Chord { index, before, length, .. } = self.chord
+            && index + 1 < self.chords
             && (at > before + length || !self.back && at == before + length)
         {
-            self.piece = Piece { before: before + length, ..self.load(graph, index + 1) };
+            self.chord = Chord { before: before + length, ..self.load(graph, index + 1) };
         }
-        while let Piece { index, before, .. } = self.piece
+        while let Chord { index, before, .. } = self.chord
             && index > 0
             && (at < before || self.back && at == before)
         {
-            self.piece = self.load(graph, index - 1);
-            self.piece.before = before - self.piece.length;
+            self.chord = self.load(graph, index - 1);
+            self.chord.before = before - self.chord.length;
         }
-        let Piece { ends, length, before, .. } = self.piece;
+        let Chord { ends, length, before, .. } = self.chord;
         if length > 0.0 { ends[0].lerp(ends[1], ((at - before) / length).clamp(0.0, 1.0)) } else { ends[0] }
     }
 
@@ -182,14 +182,14 @@ impl Track {
     /// The way that it is being walked where it was last located, if that is any way at all.
     #[inline]
     pub fn heading(&self) -> Option<Pos> {
-        let [behind, ahead] = self.piece.ends;
+        let [behind, ahead] = self.chord.ends;
         if self.back { direction(ahead, behind) } else { direction(behind, ahead) }.filter(|_| !self.is_jump())
     }
 
     /// The lines to draw for what is left to walk: none for a jump, and two across a wrapped edge.
     pub fn segments(mut self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> + Clone {
-        let (here, index) = (self.seek(graph), self.piece.index);
-        let count = if self.back { index + 1 } else { self.pieces - index };
+        let (here, index) = (self.seek(graph), self.chord.index);
+        let count = if self.back { index + 1 } else { self.chords - index };
         let ahead = move |k: usize| self.point(graph, if self.back { index - k } else { index + 1 + k });
         let lines = (0..if self.is_jump() { 0 } else { count })
             .map(move |k| [if k == 0 { here } else { ahead(k - 1) }, ahead(k)]);
@@ -198,12 +198,12 @@ impl Track {
 
     #[inline]
     pub fn is_jump(&self) -> bool {
-        matches!(self.form, Form::Jump)
+        matches!(self.motion, Motion::Jump)
     }
 
     #[inline]
     pub fn is_glide(&self) -> bool {
-        matches!(self.form, Form::Glide { .. })
+        matches!(self.motion, Motion::Glide { .. })
     }
 
     /// The node that it is being walked to.
@@ -239,7 +239,7 @@ impl Track {
 
     /// How far off the centres of `from` and of `to` it starts and ends.
     pub fn drifts(&self) -> [Drift; 2] {
-        let Form::Glide { step, ends: [start, end] } = self.form else { return [CENTRE; 2] };
+        let Motion::Glide { step, ends: [start, end] } = self.motion else { return [CENTRE; 2] };
         [[start.x, start.y], [end.x - step[0], end.y - step[1]]]
     }
 
@@ -250,12 +250,12 @@ impl Track {
 
     /// The ends of a glide.
     pub const fn line(&self) -> Option<[Pos; 2]> {
-        if let Form::Glide { ends, .. } = self.form { Some(ends) } else { None }
+        if let Motion::Glide { ends, .. } = self.motion { Some(ends) } else { None }
     }
 
     /// Gives a glide other ends.
     pub fn along(mut self, graph: &Graph, line: [Pos; 2]) -> Self {
-        if let Form::Glide { ends, .. } = &mut self.form
+        if let Motion::Glide { ends, .. } = &mut self.motion
             && *ends != line
         {
             *ends = line;
@@ -266,14 +266,14 @@ impl Track {
 
     /// Has a glide start and end off its cells' centres.
     pub fn drifting(self, graph: &Graph, [start, end]: [Drift; 2]) -> Self {
-        let Form::Glide { step, .. } = self.form else { return self };
+        let Motion::Glide { step, .. } = self.motion else { return self };
         self.along(graph, [Pos::new(start[0], start[1], 0.0), Pos::new(step[0] + end[0], step[1] + end[1], 1.0)])
     }
 
     /// Has it lead from the place straight to one of its nodes.
     pub fn head(&mut self, graph: &Graph, back: bool) {
         self.back = back;
-        let Form::Glide { step, ends } = self.form else { return };
+        let Motion::Glide { step, ends } = self.motion else { return };
         let (here, centres) = (ends[0].lerp(ends[1], self.share), [Pos::default(), Pos::new(step[0], step[1], 1.0)]);
         if ends[usize::from(!back)] != centres[usize::from(!back)] {
             *self = self.at(f64::from(back)).along(graph, if back { [centres[0], here] } else { [here, centres[1]] });
@@ -282,7 +282,7 @@ impl Track {
 
     /// Has a glide count from its other cell, with the same place and motion. It must then be put [`on`](Self::on) the map.
     pub fn swap_ends(&mut self) {
-        if let Form::Glide { step, ends } = &mut self.form {
+        if let Motion::Glide { step, ends } = &mut self.motion {
             *ends = [ends[1], ends[0]].map(|end| Pos::new(end.x - step[0], end.y - step[1], 1.0 - end.z));
             *step = step.map(|part| 0.0 - part);
             (self.from, self.to, self.share, self.back) = (self.to, self.from, 1.0 - self.share, !self.back);

@@ -23,7 +23,7 @@ pub enum Command {
 
 /// A map, and the rules of one traveller on it.
 #[derive(Args)]
-pub struct Scene {
+pub struct Setup {
     /// The map file
     map: PathBuf,
     /// Holds a flag
@@ -48,7 +48,7 @@ pub fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
     Ok((name.to_owned(), multiplier))
 }
 
-impl Scene {
+impl Setup {
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
         let (map, mut rules) = (Map::load(&self.map)?, Rules::new());
         for flag in &self.flags {

@@ -1,6 +1,6 @@
 //! `downhill draw`.
 
-use crate::args::Scene;
+use crate::args::Setup;
 use crate::output::{Failure, Status};
 use downhill::Drawing;
 use std::path::PathBuf;
@@ -8,14 +8,14 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: Scene,
+    setup: Setup,
     /// The picture to write
     #[arg(short, long, value_name = "FILE.svg")]
     output: PathBuf,
 }
 
 pub fn run(options: &Options) -> Result<Status, Failure> {
-    let (map, rules) = options.scene.load()?;
+    let (map, rules) = options.setup.load()?;
     Drawing::new(map.query(&rules)).save(&options.output)?;
     Ok(Status::Done)
 }

@@ -1,6 +1,6 @@
 //! `downhill range`.
 
-use crate::args::Scene;
+use crate::args::Setup;
 use crate::output::{Failure, Rounded, Safe, Status, json};
 use downhill::{Drawing, Map, Range};
 use serde::{Serialize, Serializer};
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: Scene,
+    setup: Setup,
     /// The node to start from
     from: String,
     /// The most that a move may cost
@@ -47,7 +47,7 @@ impl Serialize for Costs<'_> {
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
-    let (map, rules) = options.scene.load()?;
+    let (map, rules) = options.setup.load()?;
     let query = map.query(&rules);
     let range = query.range(map.id(&options.from)?, options.budget)?;
     if let Some(path) = &options.svg {

@@ -1,6 +1,6 @@
 //! `downhill route`, for one pair of nodes or a batch.
 
-use crate::args::Scene;
+use crate::args::Setup;
 use crate::output::{Failure, Rounded, Safe, Status, complain, json};
 use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Rules, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +16,7 @@ const LONGEST_LINE: u64 = 1 << 20;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: Scene,
+    setup: Setup,
     /// The node to start from
     #[arg(required_unless_present = "batch")]
     from: Option<String>,
@@ -134,7 +134,7 @@ fn prepare(map: &mut Map, rules: &Rules) -> downhill::Result<()> {
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
-    let (mut map, rules) = options.scene.load()?;
+    let (mut map, rules) = options.setup.load()?;
     if options.prepare {
         prepare(&mut map, &rules)?;
     }

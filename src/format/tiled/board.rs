@@ -1,6 +1,6 @@
 //! Makes a board of the tile layers, with its walls, named cells and extra links.
 
-use super::draft::{Draft, Site, Stretch, count};
+use super::draft::{Draft, Pile, Stretch, count};
 use super::layers::{Item, Layer, Role};
 use super::painter::Painter;
 use super::shapes::{Xy, minus, short};
@@ -8,18 +8,18 @@ use super::{TiledImport, lattice};
 use crate::error::{Error, Result, quote};
 use crate::grid::{Layout, Shape};
 use crate::hash::HashMap;
-use crate::model::{Cell, Grid, Place};
+use crate::model::{Cell, Grid, Location};
 use smol_str::format_smolstr;
 
 pub(super) fn fill(draft: &mut Draft, options: &TiledImport) -> Result<()> {
-    let (document, layers) = (draft.document, draft.layers);
+    let (project, layers) = (draft.project, draft.layers);
     let of_tiles = || layers.all().filter(|layer| layer.has_tiles);
     let walls = layers.with(Role::Walls);
     // Cells lie on the tiles of the walls, or else of the bottom layer.
     let offset =
         walls.clone().find(|layer| layer.has_tiles).or(of_tiles().next()).map_or([0.0; 2], |layer| layer.offset);
-    let endless = square(draft, options).and_then(|square| lattice::endless(&document.tmx, square, offset));
-    let mut painter = Painter::new(draft, endless.map_err(|cause| document.blame(cause))?, offset)?;
+    let endless = square(draft, options).and_then(|square| lattice::endless(&project.tmx, square, offset));
+    let mut painter = Painter::new(draft, endless.map_err(|cause| project.blame(cause))?, offset)?;
 
     of_tiles().filter(|layer| !layer.is(Role::Walls)).try_for_each(|layer| painter.paint(draft, layer))?;
     walls.clone().filter(|layer| layer.has_tiles).try_for_each(|layer| painter.paint(draft, layer))?;
@@ -32,12 +32,12 @@ pub(super) fn fill(draft: &mut Draft, options: &TiledImport) -> Result<()> {
 
     let (layout, [left, top]) = (painter.layout, painter.first);
     let unread = std::mem::take(&mut painter.unread);
-    let grid = painter.finish(&draft.traits).map_err(|cause| document.blame(cause))?;
+    let grid = painter.finish(&draft.traits).map_err(|cause| project.blame(cause))?;
     let wall_count = grid.cells.iter().filter(|&&entry| grid.palette[entry as usize].wall == Some(true)).count();
     if wall_count == grid.cells.len() {
         let hint =
             if empties > 0 && options.empty.is_none() { "; --empty open opens those that have no tile" } else { "" };
-        return Err(document.blame(Error::Invalid(format!("every cell of the board is a wall{hint}"))));
+        return Err(project.blame(Error::Invalid(format!("every cell of the board is a wall{hint}"))));
     }
     draft.note(format!(
         "a {:?} board of {} by {} cells with {}",
@@ -62,7 +62,7 @@ pub(super) fn fill(draft: &mut Draft, options: &TiledImport) -> Result<()> {
 }
 
 fn square(draft: &Draft, options: &TiledImport) -> Result<Shape> {
-    if options.diagonals || draft.document.tmx.orientation != tiled::Orientation::Orthogonal {
+    if options.diagonals || draft.project.tmx.orientation != tiled::Orientation::Orthogonal {
         return Ok(Shape::Square8);
     }
     Ok(draft.traits.choice("shape", &[Shape::Square4, Shape::Square8])?.unwrap_or(Shape::Square4))
@@ -70,19 +70,19 @@ fn square(draft: &Draft, options: &TiledImport) -> Result<Shape> {
 
 /// Objects name the cells under their centres.
 fn name_cells(draft: &mut Draft, layout: &Layout, grid: &Grid) -> Result<()> {
-    let (mut sites, mut site_at): (Vec<Site>, _) = (Vec::new(), HashMap::default());
+    let (mut piles, mut pile_at): (Vec<Pile>, _) = (Vec::new(), HashMap::default());
     for (item, body) in draft.layers.with(Role::Nodes).flat_map(Layer::bodies) {
         let cell = layout.cell_at(body.centre);
-        let index = *site_at.entry(cell).or_insert(sites.len());
-        match sites.get_mut(index) {
-            Some(site) => site.markers.push(item),
-            None => sites.push(Site { item, markers: Vec::new(), place: Place::Cell(cell) }),
+        let index = *pile_at.entry(cell).or_insert(piles.len());
+        match piles.get_mut(index) {
+            Some(pile) => pile.markers.push(item),
+            None => piles.push(Pile { item, markers: Vec::new(), place: Location::Cell(cell) }),
         }
     }
-    draft.add_nodes(&sites)?;
+    draft.add_nodes(&piles)?;
     let is_wall = |cell| layout.index(cell).and_then(|index| grid.palette[grid.cells[index as usize] as usize].wall);
     let walled = draft.parts.nodes.iter().filter_map(|node| match node.place {
-        Place::Cell(cell) if node.cell.wall.or(is_wall(cell)) == Some(true) => node.id.as_deref().map(quote),
+        Location::Cell(cell) if node.cell.wall.or(is_wall(cell)) == Some(true) => node.id.as_deref().map(quote),
         _ => None,
     });
     draft.note_all("in a wall", walled.collect::<Vec<_>>());

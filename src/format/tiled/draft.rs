@@ -1,25 +1,25 @@
 //! The map in the making: turns chosen objects into named nodes and links, and keeps the notes.
 
 use super::data::{self, NodeNames};
-use super::files::Document;
+use super::files::Project;
 use super::layers::{Item, Layer, Layers};
 use super::properties::{CELL, LINK, MAP, NODE, Traits};
 use super::shapes::Xy;
-use super::terrains::Terrains;
+use super::terrains::Multipliers;
 use super::{Imported, TiledImport};
 use crate::error::{Error, Result, quote};
 use crate::hash::{HashMap, HashSet};
 use crate::map::Map;
-use crate::model::{Gate, Link, LinkDetails, Multiplier, Node, Part, Parts, Place};
+use crate::model::{Gate, Link, LinkDetails, Location, Multiplier, Node, Part, Parts};
 use crate::space::{Dir, Point};
 use smol_str::{SmolStr, format_smolstr};
 use std::fmt::Display;
 
 /// An object that becomes a node, and the later ones that lie on it, such as a hero's start.
-pub(super) struct Site<'a> {
+pub(super) struct Pile<'a> {
     pub item: &'a Item<'a>,
     pub markers: Vec<&'a Item<'a>>,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// A line, or a part of one, that becomes a link.
@@ -32,11 +32,11 @@ pub(super) struct Stretch<'a> {
 }
 
 pub(super) struct Draft<'a> {
-    pub document: &'a Document,
+    pub project: &'a Project,
     pub layers: &'a Layers<'a>,
     /// The map's own properties.
     pub traits: Traits<'a>,
-    pub terrains: Terrains,
+    pub terrains: Multipliers,
     pub parts: Parts,
     notes: Vec<String>,
     names: NodeNames,
@@ -70,14 +70,14 @@ pub(super) fn about(what: impl Display, cause: Error) -> Error {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(document: &'a Document, layers: &'a Layers<'a>, options: &TiledImport) -> Result<Self> {
+    pub fn new(project: &'a Project, layers: &'a Layers<'a>, options: &TiledImport) -> Result<Self> {
         let mut traits = Traits::new(MAP);
-        traits.add(&document.tmx.properties);
-        let read = || Ok((traits.text("name")?, traits.names("flags")?, Terrains::new(&traits)?));
-        let (title, flags, mut terrains) = read().map_err(|cause| document.blame(cause))?;
+        traits.add(&project.tmx.properties);
+        let read = || Ok((traits.text("name")?, traits.names("flags")?, Multipliers::new(&traits)?));
+        let (title, flags, mut terrains) = read().map_err(|cause| project.blame(cause))?;
         options.terrains.iter().try_for_each(|(name, multiplier)| terrains.settle(name, *multiplier))?;
         Ok(Self {
-            document,
+            project,
             layers,
             traits,
             terrains,
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn mark_used(&mut self, item: &Item) {
-        self.used.insert(item.mark.at);
+        self.used.insert(item.record.at);
     }
 
     /// An object and its layer, for a message.
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn blame(&self, item: &Item, cause: Error) -> Error {
-        self.document.source.blame(item.mark.at, about(self.describe(item), cause))
+        self.project.source.blame(item.record.at, about(self.describe(item), cause))
     }
 
     /// Reads an object's properties, over those of its tile, tileset and layers.
@@ -121,7 +121,7 @@ impl<'a> Draft<'a> {
         let mut traits =
             Traits::new(fields).inherit(owners.chain(tile.iter().map(|tile| &tile.get_tileset().properties)));
         own.iter().map(|tile| &tile.properties).chain([&item.object.properties]).for_each(|own| traits.add(own));
-        let spent = self.document.budget.spend(traits.weight + own.as_ref().map_or(0, |tile| tile.user_type.len()));
+        let spent = self.project.budget.spend(traits.weight + own.as_ref().map_or(0, |tile| tile.user_type.len()));
         spent.and_then(|()| read(&traits)).map_err(|cause| self.blame(item, cause))
     }
 
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
                 _ => continue,
             };
             // Tiled's own number stays the same when other objects come and go, and saves go by these names.
-            let mut name = format_smolstr!("{stem}-{}", if item.mark.id == 0 { place } else { item.mark.id });
+            let mut name = format_smolstr!("{stem}-{}", if item.record.id == 0 { place } else { item.record.id });
             while let taken @ 2.. = *uses.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1) {
                 name = format_smolstr!("{name}-{taken}");
             }
@@ -151,36 +151,36 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds the nodes, and gives their ids.
-    pub fn add_nodes(&mut self, sites: &[Site<'a>]) -> Result<Vec<SmolStr>> {
-        self.node_items = sites.iter().map(|site| site.item).collect();
+    pub fn add_nodes(&mut self, piles: &[Pile<'a>]) -> Result<Vec<SmolStr>> {
+        self.node_items = piles.iter().map(|pile| pile.item).collect();
         let ids: Vec<SmolStr> = self.ids(&self.node_items.clone(), NODE)?.into_iter().flatten().collect();
-        for (site, id) in sites.iter().zip(&ids) {
-            for item in site.markers.iter().chain([&site.item]) {
-                self.names.insert(item.mark.id, id.clone());
+        for (pile, id) in piles.iter().zip(&ids) {
+            for item in pile.markers.iter().chain([&pile.item]) {
+                self.names.insert(item.record.id, id.clone());
                 self.mark_used(item);
             }
         }
         let mut terrains = std::mem::take(&mut self.terrains);
-        for (site, id) in sites.iter().zip(&ids) {
-            let fields = if matches!(site.place, Place::Cell(_)) { CELL } else { NODE };
-            let node = self.read(site.item, fields, |traits| {
-                let (mut cell, mut place) = (traits.cell()?, site.place);
+        for (pile, id) in piles.iter().zip(&ids) {
+            let fields = if matches!(pile.place, Location::Cell(_)) { CELL } else { NODE };
+            let node = self.read(pile.item, fields, |traits| {
+                let (mut cell, mut place) = (traits.cell()?, pile.place);
                 cell.terrain = terrains.of(traits)?;
                 let details = cell.details.get_or_insert_default();
-                details.tags.extend(class(site.item));
+                details.tags.extend(class(pile.item));
                 details
                     .tags
-                    .extend(site.markers.iter().flat_map(|item| [some(&item.object.name), class(item)]).flatten());
+                    .extend(pile.markers.iter().flat_map(|item| [some(&item.object.name), class(item)]).flatten());
                 details.data = data::of(&traits.others, &self.names)?.map(Ok);
-                if let (Place::Point(Point::Ground([x, y])), Some(height)) = (place, cell.height) {
-                    (place, cell.height) = (Place::Point([x, y, height.0].into()), None);
+                if let (Location::Point(Point::Ground([x, y])), Some(height)) = (place, cell.height) {
+                    (place, cell.height) = (Location::Point([x, y, height.0].into()), None);
                 }
                 Ok(Node { id: Some(id.clone()), place, cell })
             })?;
             self.parts.nodes.push(node);
         }
         self.terrains = terrains;
-        let markers = sites.iter().zip(&ids).flat_map(|(site, id)| site.markers.iter().map(move |item| (item, id)));
+        let markers = piles.iter().zip(&ids).flat_map(|(pile, id)| pile.markers.iter().map(move |item| (item, id)));
         let markers = markers.map(|(item, id)| format!("{item} on {}", quote(id)));
         self.note_all("lying on another node, and so only a tag of it", markers);
         Ok(ids)
@@ -233,7 +233,7 @@ impl<'a> Draft<'a> {
         self.note_sources("node", &nodes);
         self.note_sources("link", &links);
         let unused = |layer: &Layer| {
-            let unused = layer.items.iter().filter(|item| !self.used.contains(&item.mark.at)).count();
+            let unused = layer.items.iter().filter(|item| !self.used.contains(&item.record.at)).count();
             (unused > 0).then(|| format!("{} on {}", count(unused, "object"), quote(layer.name())))
         };
         self.note_all(
@@ -252,7 +252,7 @@ impl<'a> Draft<'a> {
             Err(fault) => Err(match fault.part {
                 Part::Node(index) => self.blame(nodes[index], fault.error),
                 Part::Link(index) => self.blame(links[index], fault.error),
-                _ => self.document.blame(fault.error),
+                _ => self.project.blame(fault.error),
             }),
         }
     }

@@ -53,19 +53,19 @@ impl Budget {
     }
 }
 
-pub(super) struct Document {
+pub(super) struct Project {
     pub tmx: tiled::Map,
     pub source: Rc<Source>,
     pub budget: Budget,
 }
 
-impl Document {
+impl Project {
     pub fn load(path: &Path, open: Opener) -> Result<Self> {
         let source = Rc::new(Source::new(path, &open(path)?)?);
         let (last, budget) = (RefCell::new((Rc::clone(&source), 0)), Budget::default());
         let known = [(path.into(), Rc::clone(&source))].into_iter().collect();
-        let shelf = Shelf { open, known, last: &last, budget: &budget };
-        let loaded = Loader::with_cache_and_reader(Tilesets::default(), shelf).load_tmx_map(path);
+        let files = Files { open, known, last: &last, budget: &budget };
+        let loaded = Loader::with_cache_and_reader(Tilesets::default(), files).load_tmx_map(path);
         let (file, at) = last.into_inner();
         match loaded.map_err(explain) {
             Ok(tmx) => Ok(Self { tmx, source, budget }),
@@ -76,7 +76,7 @@ impl Document {
 
     /// An error about the map as a whole.
     pub fn blame(&self, cause: Error) -> Error {
-        self.source.blame(self.source.kept.pieces.first().map_or(0, |piece| piece.at), cause)
+        self.source.blame(self.source.kept.snippets.first().map_or(0, |snippet| snippet.at), cause)
     }
 }
 
@@ -100,14 +100,14 @@ fn explain(error: tiled::Error) -> Error {
 /// The file and byte of the last tag that the crate has been given.
 type Last = RefCell<(Rc<Source>, usize)>;
 
-struct Shelf<'a, 'o> {
+struct Files<'a, 'o> {
     open: Opener<'o>,
     known: HashMap<PathBuf, Rc<Source>>,
     last: &'a Last,
     budget: &'a Budget,
 }
 
-impl<'a> ResourceReader for Shelf<'a, '_> {
+impl<'a> ResourceReader for Files<'a, '_> {
     type Resource = Feed<'a>;
     type Error = Error;
 
@@ -118,25 +118,25 @@ impl<'a> ResourceReader for Shelf<'a, '_> {
         }
         let source = Rc::clone(&self.known[path]);
         self.budget.spend(source.text.len())?;
-        Ok(Feed { source, piece: 0, sent: 0, last: self.last })
+        Ok(Feed { source, snippet: 0, sent: 0, last: self.last })
     }
 }
 
 /// Gives out one tag at a time. The crate's errors have no position, but they are about the last tag that it read.
 struct Feed<'a> {
     source: Rc<Source>,
-    piece: usize,
+    snippet: usize,
     sent: usize,
     last: &'a Last,
 }
 
 impl Read for Feed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(piece) = self.source.kept.pieces.get(self.piece) else { return Ok(0) };
-        self.last.replace((Rc::clone(&self.source), piece.at));
-        let count = self.source.kept.xml.as_bytes()[self.sent..piece.end].as_ref().read(buffer)?;
+        let Some(snippet) = self.source.kept.snippets.get(self.snippet) else { return Ok(0) };
+        self.last.replace((Rc::clone(&self.source), snippet.at));
+        let count = self.source.kept.xml.as_bytes()[self.sent..snippet.end].as_ref().read(buffer)?;
         self.sent += count;
-        self.piece += usize::from(self.sent == piece.end);
+        self.snippet += usize::from(self.sent == snippet.end);
         Ok(count)
     }
 }

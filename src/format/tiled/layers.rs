@@ -1,8 +1,8 @@
 //! A map's layers without their groups, each with its objects and the part that it plays.
 
 use super::TiledImport;
-use super::files::Document;
-use super::screen::Mark;
+use super::files::Project;
+use super::screen::Record;
 use super::shapes::{Body, Form, Xy, pixels, plus};
 use crate::error::{Error, Result, quote};
 use std::fmt;
@@ -34,7 +34,7 @@ impl Role {
 pub(super) struct Layer<'a> {
     /// The groups that it is in, outermost first, and then itself.
     nest: Vec<tiled::Layer<'a>>,
-    pub mark: &'a Mark,
+    pub record: &'a Record,
     /// With that of its groups.
     pub offset: Xy,
     pub has_tiles: bool,
@@ -48,15 +48,15 @@ pub(super) struct Item<'a> {
     pub form: Form,
     /// The index of its layer.
     pub layer: usize,
-    pub mark: &'a Mark,
+    pub record: &'a Record,
 }
 
 pub(super) struct Layers<'a>(Vec<Layer<'a>>);
 
 impl<'a> Layers<'a> {
-    pub fn new(document: &'a Document, options: &TiledImport) -> Result<Self> {
+    pub fn new(project: &'a Project, options: &TiledImport) -> Result<Self> {
         let mut layers = Self(Vec::new());
-        document.tmx.layers().try_for_each(|layer| layers.add(document, vec![layer], [0.0; 2]))?;
+        project.tmx.layers().try_for_each(|layer| layers.add(project, vec![layer], [0.0; 2]))?;
         let roles = [(Role::Walls, &options.walls), (Role::Nodes, &options.nodes), (Role::Links, &options.links)];
         for (role, names) in roles {
             names.iter().try_for_each(|name| layers.choose(role, name))?;
@@ -71,26 +71,33 @@ impl<'a> Layers<'a> {
         Ok(layers)
     }
 
-    fn add(&mut self, document: &'a Document, nest: Vec<tiled::Layer<'a>>, offset: Xy) -> Result<()> {
-        let (layer, source) = (nest[nest.len() - 1], &*document.source);
-        let mark = &source.kept.marks[layer.id() as usize];
+    fn add(&mut self, project: &'a Project, nest: Vec<tiled::Layer<'a>>, offset: Xy) -> Result<()> {
+        let (layer, source) = (nest[nest.len() - 1], &*project.source);
+        let record = &source.kept.records[layer.id() as usize];
         let offset =
-            plus(offset, pixels(layer.offset_x, layer.offset_y).map_err(|cause| source.blame(mark.at, cause))?);
+            plus(offset, pixels(layer.offset_x, layer.offset_y).map_err(|cause| source.blame(record.at, cause))?);
         let mut items = Vec::new();
         match layer.layer_type() {
             LayerType::Group(group) => {
-                return group.layers().try_for_each(|inner| self.add(document, [&nest[..], &[inner]].concat(), offset));
+                return group.layers().try_for_each(|inner| self.add(project, [&nest[..], &[inner]].concat(), offset));
             }
             LayerType::Objects(objects) => {
                 for object in objects.objects() {
-                    let mark = &source.kept.marks[object.id() as usize];
-                    let form = Form::new(&object, offset).map_err(|cause| source.blame(mark.at, cause))?;
-                    items.extend(form.map(|form| Item { object, form, layer: self.0.len(), mark }));
+                    let record = &source.kept.records[object.id() as usize];
+                    let form = Form::new(&object, offset).map_err(|cause| source.blame(record.at, cause))?;
+                    items.extend(form.map(|form| Item { object, form, layer: self.0.len(), record }));
                 }
             }
             LayerType::Tiles(_) | LayerType::Image(_) => {}
         }
-        self.0.push(Layer { nest, mark, offset, has_tiles: layer.as_tile_layer().is_some(), items, roles: Vec::new() });
+        self.0.push(Layer {
+            nest,
+            record,
+            offset,
+            has_tiles: layer.as_tile_layer().is_some(),
+            items,
+            roles: Vec::new(),
+        });
         Ok(())
     }
 
@@ -181,7 +188,7 @@ impl fmt::Display for Item<'_> {
             Form::Body(body) => ("object", body.centre),
             Form::Line { points, .. } => ("line", points[0]),
         };
-        match (self.object.name.as_str(), self.mark.id) {
+        match (self.object.name.as_str(), self.record.id) {
             ("", 0) => write!(f, "the {kind} at ({x}, {y})"),
             ("", id) => write!(f, "{kind} {id}"),
             (name, 0) => write!(f, "{kind} {}", quote(name)),

@@ -19,7 +19,7 @@ use crate::file;
 use crate::map::Map;
 use crate::model::{Cell, Multiplier};
 use draft::Draft;
-use files::Document;
+use files::Project;
 use layers::{Layers, Role};
 use smol_str::SmolStr;
 use std::io;
@@ -157,16 +157,16 @@ impl TiledImport {
     }
 
     fn import(&self, path: &Path, read: files::Opener) -> Result<Imported> {
-        let document = Document::load(path, read)?;
-        let tmx = &document.tmx;
+        let project = Project::load(path, read)?;
+        let tmx = &project.tmx;
         if !matches!(tmx.orientation, Orientation::Orthogonal | Orientation::Hexagonal) {
             let message = format!("{} maps are not supported, only orthogonal and hexagonal ones", tmx.orientation);
-            return Err(document.blame(Error::Invalid(message)));
+            return Err(project.blame(Error::Invalid(message)));
         }
         let half_a_tile = f64::from(tmx.tile_width.min(tmx.tile_height)) / 2.0;
         let tolerance = self.tolerance.map_or(Ok(half_a_tile), |pixels| amount("the tolerance", pixels))?;
-        let layers = Layers::new(&document, self)?;
-        let mut draft = Draft::new(&document, &layers, self)?;
+        let layers = Layers::new(&project, self)?;
+        let mut draft = Draft::new(&project, &layers, self)?;
         if self.is_board(&layers) {
             board::fill(&mut draft, self)?;
         } else {

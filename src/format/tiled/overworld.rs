@@ -1,24 +1,24 @@
 //! Chooses the objects that are nodes, and joins lines to them.
 
-use super::draft::{Draft, Site, Stretch};
+use super::draft::{Draft, Pile, Stretch};
 use super::layers::{Item, Layer, Layers, Role};
 use super::properties::LINK;
 use super::shapes::{Body, Form, Xy, length, minus, plus, short};
 use crate::error::{Error, Result, quote};
 use crate::hash::HashSet;
-use crate::model::Place;
+use crate::model::Location;
 use crate::space::Point;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use smol_str::SmolStr;
 use std::cmp::Reverse;
 
-type Line<'a> = (&'a Item<'a>, &'a [Xy]);
+type Polyline<'a> = (&'a Item<'a>, &'a [Xy]);
 type Candidate<'a> = (&'a Item<'a>, &'a Body);
 
 /// The lines on the layers of links. Without such layers it is every polyline, since a polygon may well be an area.
-pub(super) fn lines<'a>(layers: &'a Layers) -> Vec<Line<'a>> {
-    let chosen: Vec<Line> = layers.with(Role::Links).flat_map(Layer::lines).collect();
+pub(super) fn lines<'a>(layers: &'a Layers) -> Vec<Polyline<'a>> {
+    let chosen: Vec<Polyline> = layers.with(Role::Links).flat_map(Layer::lines).collect();
     if !chosen.is_empty() {
         return chosen;
     }
@@ -29,13 +29,13 @@ pub(super) fn lines<'a>(layers: &'a Layers) -> Vec<Line<'a>> {
 pub(super) fn fill(draft: &mut Draft, tolerance: f64) -> Result<()> {
     let lines = lines(draft.layers);
     let candidates = Finder::new(choose(draft.layers, &lines, tolerance), tolerance);
-    let (sites, hosts) = candidates.sites();
+    let (piles, hosts) = candidates.piles();
     let nodes = Finder::new(hosts, tolerance);
-    if sites.is_empty() && lines.is_empty() {
+    if piles.is_empty() && lines.is_empty() {
         let cause = "the map has no tile layers for a board, and no objects that could be nodes";
-        return Err(draft.document.blame(Error::Invalid(cause.into())));
+        return Err(draft.project.blame(Error::Invalid(cause.into())));
     }
-    let ids = draft.add_nodes(&sites)?;
+    let ids = draft.add_nodes(&piles)?;
     let (mut stretches, mut is_joined) = (Vec::new(), vec![false; ids.len()]);
     for (item, points) in lines {
         let is_whole = draft.read(item, LINK, |traits| {
@@ -57,14 +57,14 @@ pub(super) fn fill(draft: &mut Draft, tolerance: f64) -> Result<()> {
 
 /// The objects on the layers of nodes. Without such layers, the lines show which are nodes and which are scenery:
 /// all of the layer on which they end on most objects, and from other layers what a line needs to end on.
-fn choose<'a>(layers: &'a Layers, lines: &[Line], tolerance: f64) -> Vec<Candidate<'a>> {
+fn choose<'a>(layers: &'a Layers, lines: &[Polyline], tolerance: f64) -> Vec<Candidate<'a>> {
     let chosen: Vec<Candidate> = layers.with(Role::Nodes).flat_map(Layer::bodies).collect();
     if !chosen.is_empty() {
         return chosen;
     }
     let open = || layers.all().filter(|layer| !layer.is(Role::Walls));
     // A pile of objects counts once, or each end would have to look at all of it.
-    let distinct = open().flat_map(|layer| Finder::new(layer.bodies().collect(), tolerance).sites().1);
+    let distinct = open().flat_map(|layer| Finder::new(layer.bodies().collect(), tolerance).piles().1);
     let all = Finder::new(distinct.collect(), tolerance);
     let ends = || lines.iter().flat_map(|(_, points)| [points[0], points[points.len() - 1]]);
     let mut scores = vec![0_usize; layers.all().count()];
@@ -74,8 +74,8 @@ fn choose<'a>(layers: &'a Layers, lines: &[Line], tolerance: f64) -> Vec<Candida
     let main = (0..scores.len()).filter(|&layer| scores[layer] > 0).min_by_key(|&layer| Reverse(scores[layer]));
     let is_main = |item: &Item| main.is_none_or(|main| item.layer == main);
     let unmet = ends().filter(|&end| !all.near(end).any(|node| is_main(all.nodes[node].0)));
-    let needed: HashSet<usize> = unmet.filter_map(|end| Some(all.nodes[all.nearest(end)?].0.mark.at)).collect();
-    open().flat_map(Layer::bodies).filter(|(item, _)| is_main(item) || needed.contains(&item.mark.at)).collect()
+    let needed: HashSet<usize> = unmet.filter_map(|end| Some(all.nodes[all.nearest(end)?].0.record.at)).collect();
+    open().flat_map(Layer::bodies).filter(|(item, _)| is_main(item) || needed.contains(&item.record.at)).collect()
 }
 
 /// Finds the objects that are within the tolerance of a point.
@@ -118,8 +118,8 @@ impl<'a> Finder<'a> {
     }
 
     /// Makes one node of objects that lie on each other, lest the lines that meet there end on different ones.
-    fn sites(&self) -> (Vec<Site<'a>>, Vec<Candidate<'a>>) {
-        let (mut sites, mut hosts, mut is_taken) = (Vec::new(), Vec::new(), vec![false; self.nodes.len()]);
+    fn piles(&self) -> (Vec<Pile<'a>>, Vec<Candidate<'a>>) {
+        let (mut piles, mut hosts, mut is_taken) = (Vec::new(), Vec::new(), vec![false; self.nodes.len()]);
         for (index, &(item, body)) in self.nodes.iter().enumerate() {
             if std::mem::replace(&mut is_taken[index], true) {
                 continue;
@@ -133,10 +133,10 @@ impl<'a> Finder<'a> {
             markers.sort_unstable();
             let markers =
                 markers.into_iter().inspect(|&marker| is_taken[marker] = true).map(|marker| self.nodes[marker].0);
-            sites.push(Site { item, markers: markers.collect(), place: Place::Point(Point::Ground(body.centre)) });
+            piles.push(Pile { item, markers: markers.collect(), place: Location::Point(Point::Ground(body.centre)) });
             hosts.push((item, body));
         }
-        (sites, hosts)
+        (piles, hosts)
     }
 
     /// The node that a line ends on.

@@ -45,7 +45,7 @@ impl Ruler {
     ) -> Result<()> {
         let (layout, shift) = (self.endless, minus(layer.offset, self.offset));
         let under = |tile: [i32; 2]| layout.cell_at(plus(layout.axes.ground(layout.centre(tile.into())), shift)).into();
-        layer.mark.patches.iter().try_for_each(|patch| {
+        layer.record.patches.iter().try_for_each(|patch| {
             let visit = |(tile, gid)| visit(if shift == [0.0; 2] { tile } else { under(tile) }, gid);
             let visited = patch.tiles().and_then(|mut tiles| tiles.try_for_each(visit));
             visited.map_err(|cause| source.blame(patch.at, about(format_args!("layer {}", quote(layer.name())), cause)))
@@ -56,21 +56,21 @@ impl Ruler {
 impl Painter {
     /// An empty board of the map's size. That of an infinite map is just large enough for its tiles.
     pub fn new(draft: &Draft, endless: Layout, offset: Xy) -> Result<Self> {
-        let (document, tmx, ruler) = (draft.document, &draft.document.tmx, Ruler { endless, offset });
-        let crop = |corners| lattice::crop(&endless, corners).map_err(|cause| document.blame(cause));
+        let (project, tmx, ruler) = (draft.project, &draft.project.tmx, Ruler { endless, offset });
+        let crop = |corners| lattice::crop(&endless, corners).map_err(|cause| project.blame(cause));
         let mut corners = [[0, 0], [tmx.width, tmx.height].map(|side| (-1_i32).saturating_add_unsigned(side))];
         if !tmx.infinite() {
             crop(corners)?;
         }
-        let patches = draft.layers.all().flat_map(|layer| &layer.mark.patches).filter(|patch| !patch.text.is_empty());
+        let patches = draft.layers.all().flat_map(|layer| &layer.record.patches).filter(|patch| !patch.text.is_empty());
         if patches.fold(0, |tiles, patch| patch.area().saturating_add(tiles)) > MAX_TILES {
             let message = format!("the layers are past the limit of {MAX_TILES} (2^28) tiles in all");
-            return Err(document.blame(Error::Limit(message)));
+            return Err(project.blame(Error::Limit(message)));
         }
         if tmx.infinite() {
             let mut seen: Option<[[i32; 2]; 2]> = None;
             for layer in draft.layers.all() {
-                ruler.each_tile(&document.source, layer, |tile, _| {
+                ruler.each_tile(&project.source, layer, |tile, _| {
                     let [first, last] = seen.unwrap_or([tile; 2]);
                     seen = Some([[0, 1].map(|i| first[i].min(tile[i])), [0, 1].map(|i| last[i].max(tile[i]))]);
                     Ok(())
@@ -86,7 +86,7 @@ impl Painter {
     /// Lays a tile layer over what is there.
     pub fn paint(&mut self, draft: &mut Draft, layer: &Layer) -> Result<()> {
         let mut entries: HashMap<u32, u32> = HashMap::default();
-        self.ruler.each_tile(&draft.document.source, layer, |tile, gid| {
+        self.ruler.each_tile(&draft.project.source, layer, |tile, gid| {
             let cell = [0, 1].map(|i| tile[i].saturating_sub(self.first[i]));
             let Some(index) = self.layout.index(cell.into()) else { return Ok(()) };
             let upper = if let Some(&entry) = entries.get(&gid) {
@@ -98,14 +98,14 @@ impl Painter {
             let cell = &mut self.cells[index as usize];
             let known = self.palette.weight;
             *cell = self.palette.stack(*cell, upper);
-            draft.document.budget.spend(self.palette.weight - known)
+            draft.project.budget.spend(self.palette.weight - known)
         })
     }
 
     /// What a tile says of its cell, with what it inherits from its tileset and layers.
     fn tile(&mut self, draft: &mut Draft, layer: &Layer, gid: u32) -> Result<Cell> {
-        let document = draft.document;
-        let mut tilesets = document.tmx.tilesets().iter().zip(&document.source.kept.first_gids).rev();
+        let project = draft.project;
+        let mut tilesets = project.tmx.tilesets().iter().zip(&project.source.kept.first_gids).rev();
         let found = tilesets.find_map(|(tileset, &first)| Some((tileset, gid.checked_sub(first)?)));
         let tile = found.and_then(|(tileset, id)| tileset.get_tile(id));
         let mut traits =
@@ -113,7 +113,7 @@ impl Painter {
         if let Some(tile) = &tile {
             traits.add(&tile.properties);
         }
-        document.budget.spend(traits.weight)?;
+        project.budget.spend(traits.weight)?;
         self.unread.extend(traits.others.keys().map(|name| quote(name)));
         let mut read = || {
             let mut cell = Cell { terrain: draft.terrains.of(&traits)?, ..traits.cell()? };

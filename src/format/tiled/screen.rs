@@ -49,20 +49,20 @@ pub(super) const GID: u32 = 0x0FFF_FFFF;
 #[derive(Default)]
 pub(super) struct Kept {
     pub xml: String,
-    pub pieces: Vec<Piece>,
+    pub snippets: Vec<Snippet>,
     /// The layers and objects. In `xml`, the id of each is its index here.
-    pub marks: Vec<Mark>,
+    pub records: Vec<Record>,
     /// The number of the first tile of each tileset.
     pub first_gids: Vec<u32>,
 }
 
 /// A tag or text that ends at this byte of [`Kept::xml`], and started at that byte of the file.
-pub(super) struct Piece {
+pub(super) struct Snippet {
     pub end: usize,
     pub at: usize,
 }
 
-pub(super) struct Mark {
+pub(super) struct Record {
     pub at: usize,
     /// An object's own id, or 0 if it has none.
     pub id: u32,
@@ -97,7 +97,7 @@ struct Screen {
     open: Vec<(&'static str, bool)>,
     /// How many tags are open that are being left out.
     skipping: usize,
-    /// The mark of the last tile layer, its size and how its data is packed.
+    /// The record of the last tile layer, its size and how its data is packed.
     layer: (usize, [u32; 2], Packing),
 }
 
@@ -130,7 +130,7 @@ impl Screen {
     fn pass(&mut self, xml: impl Display, at: usize) {
         let start = self.kept.xml.len();
         if write!(self.kept.xml, "{xml}").is_ok() && self.kept.xml.len() > start {
-            self.kept.pieces.push(Piece { end: self.kept.xml.len(), at });
+            self.kept.snippets.push(Snippet { end: self.kept.xml.len(), at });
         }
     }
 
@@ -144,7 +144,7 @@ impl Screen {
     }
 
     fn add_tiles(&mut self, text: &str) {
-        if let Some(patch) = self.kept.marks[self.layer.0].patches.last_mut() {
+        if let Some(patch) = self.kept.records[self.layer.0].patches.last_mut() {
             patch.text.push_str(text);
         }
     }
@@ -189,7 +189,7 @@ impl Screen {
                 return Ok(());
             }
         };
-        let patches = &mut self.kept.marks[self.layer.0].patches;
+        let patches = &mut self.kept.records[self.layer.0].patches;
         // Data that has chunks has no tiles of its own.
         patches.pop_if(|patch| name == "chunk" && !patch.is_chunk);
         patches.push(Patch { at, corner, size, packing: self.layer.2, is_chunk: name == "chunk", text: String::new() });
@@ -217,7 +217,7 @@ impl Screen {
                 given.fill_size()?;
             }
             "layer" => {
-                self.layer = (self.kept.marks.len(), given.size()?, Packing::default());
+                self.layer = (self.kept.records.len(), given.size()?, Packing::default());
                 given.fill_size()?;
             }
             "object" => {
@@ -239,8 +239,8 @@ impl Screen {
             _ => {}
         }
         if matches!(name, "group" | "layer" | "objectgroup" | "object") {
-            self.kept.marks.push(Mark { at, id: given.whole("id")?, patches: Vec::new() });
-            given.set("id", self.kept.marks.len() - 1);
+            self.kept.records.push(Record { at, id: given.whole("id")?, patches: Vec::new() });
+            given.set("id", self.kept.records.len() - 1);
         }
         Ok(())
     }

@@ -41,9 +41,9 @@ pub(super) fn bounds(points: impl IntoIterator<Item = Xy>) -> [Xy; 2] {
 
 /// A clockwise turn on screen, as its cosine and sine.
 #[derive(Clone, Copy)]
-struct Turn(Xy);
+struct Rotation(Xy);
 
-impl Turn {
+impl Rotation {
     fn new(degrees: f64) -> Self {
         let degrees = degrees.rem_euclid(360.0);
         let rest = degrees % 90.0;
@@ -67,7 +67,7 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Copy)]
-enum Outline {
+enum Contour {
     Box,
     Ellipse,
     Capsule,
@@ -77,17 +77,17 @@ enum Outline {
 pub(super) struct Body {
     pub centre: Xy,
     half: Xy,
-    turn: Turn,
-    outline: Outline,
+    rotation: Rotation,
+    contour: Contour,
 }
 
 impl Form {
     /// The form of an object on a layer with this offset. A text is only a label, and has none.
     pub fn new(object: &Object, offset: Xy) -> Result<Option<Self>> {
         let anchor = plus(pixels(object.x, object.y)?, offset);
-        let turn = Turn::new(written("the rotation", object.rotation)?);
-        let place = |point| plus(anchor, turn.apply(point)).map(short);
-        let (outline, size) = match object.shape {
+        let rotation = Rotation::new(written("the rotation", object.rotation)?);
+        let place = |point| plus(anchor, rotation.apply(point)).map(short);
+        let (contour, size) = match object.shape {
             ObjectShape::Text { .. } => return Ok(None),
             ObjectShape::Polyline { ref points } | ObjectShape::Polygon { ref points } => {
                 let points = points.iter().map(|&(x, y)| pixels(x, y).map(place)).collect::<Result<_>>()?;
@@ -96,14 +96,14 @@ impl Form {
                     is_polygon: matches!(object.shape, ObjectShape::Polygon { .. }),
                 }));
             }
-            ObjectShape::Point(..) => (Outline::Box, [0.0; 2]),
-            ObjectShape::Rect { width, height } => (Outline::Box, pixels(width, height)?),
-            ObjectShape::Ellipse { width, height } => (Outline::Ellipse, pixels(width, height)?),
-            ObjectShape::Capsule { width, height } => (Outline::Capsule, pixels(width, height)?),
+            ObjectShape::Point(..) => (Contour::Box, [0.0; 2]),
+            ObjectShape::Rect { width, height } => (Contour::Box, pixels(width, height)?),
+            ObjectShape::Ellipse { width, height } => (Contour::Ellipse, pixels(width, height)?),
+            ObjectShape::Capsule { width, height } => (Contour::Capsule, pixels(width, height)?),
         };
         let (corner, size) = object.get_tile().map_or(([0.0; 2], size), |tile| tile_box(&tile, size));
         let half = size.map(|side| side / 2.0);
-        Ok(Some(Self::Body(Body { centre: place(plus(corner, half)), half: half.map(f64::abs), turn, outline })))
+        Ok(Some(Self::Body(Body { centre: place(plus(corner, half)), half: half.map(f64::abs), rotation, contour })))
     }
 }
 
@@ -139,19 +139,19 @@ impl Body {
     /// The corners of the upright box around it.
     pub fn bounds(&self) -> [Xy; 2] {
         let [x, y] = self.half;
-        bounds([[x, y], [x, -y], [-x, y], [-x, -y]].map(|corner| plus(self.centre, self.turn.apply(corner))))
+        bounds([[x, y], [x, -y], [-x, y], [-x, -y]].map(|corner| plus(self.centre, self.rotation.apply(corner))))
     }
 
     /// How far a point is from the shape; 0 on it. For an ellipse, this is along the line to its centre.
     pub fn gap(&self, point: Xy) -> f64 {
-        let local = self.turn.undo(minus(point, self.centre));
+        let local = self.rotation.undo(minus(point, self.centre));
         let rounded = |radius: f64| length([0, 1].map(|i| (local[i].abs() - self.half[i] + radius).max(0.0))) - radius;
         let thinner = self.half[0].min(self.half[1]);
-        let gap = match self.outline {
-            Outline::Ellipse if thinner > 0.0 => {
+        let gap = match self.contour {
+            Contour::Ellipse if thinner > 0.0 => {
                 length(local) * (1.0 - 1.0 / length([0, 1].map(|i| local[i] / self.half[i])).max(1.0))
             }
-            Outline::Capsule => rounded(thinner),
+            Contour::Capsule => rounded(thinner),
             _ => rounded(0.0),
         };
         short(gap.max(0.0))

@@ -10,7 +10,7 @@ use tiled::PropertyValue as Value;
 const EXPECTED: &str = "a number or \"blocked\"";
 
 #[derive(Default)]
-pub(super) struct Terrains {
+pub(super) struct Multipliers {
     /// What the options and the map say, which settles the matter.
     settled: BTreeMap<SmolStr, Multiplier>,
     /// Each terrain that the file names, and the multiplier that was given beside it.
@@ -24,7 +24,7 @@ fn shown(multiplier: Multiplier) -> SmolStr {
     }
 }
 
-impl Terrains {
+impl Multipliers {
     /// Starts with the map's property `terrains`: a class with a member for each, or text such as `mud=3, road=0.5`.
     pub fn new(map: &Traits) -> Result<Self> {
         let mut terrains = Self::default();

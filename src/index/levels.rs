@@ -85,25 +85,25 @@ impl Level {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Layers {
-    levels: Vec<Level>,
+pub(super) struct Levels {
+    all: Vec<Level>,
     /// The level whose pieces all share one sector.
     top: usize,
     clock: u64,
     sides: [Vec<u32>; 2],
 }
 
-impl Layers {
+impl Levels {
     /// One level, to be filled by [`Self::add`] and [`Self::join`] and then [`Self::stack`]ed.
     pub fn new() -> Self {
-        Self { levels: vec![Level::default()], top: usize::MAX, clock: 0, sides: Default::default() }
+        Self { all: vec![Level::default()], top: usize::MAX, clock: 0, sides: Default::default() }
     }
 
     /// Builds the levels above the first. `joins_below` is how many joins the first level stands for.
     pub fn stack(&mut self, mut joins_below: usize) {
         while self.top == usize::MAX {
-            let depth = self.levels.len() - 1;
-            let level = &mut self.levels[depth];
+            let depth = self.all.len() - 1;
+            let level = &mut self.all[depth];
             let joins = level.join_count();
             // Where links ignore distance, sectors hide few of them and more levels would only repeat them.
             if level.pieces.len() <= 32 || 3 * joins >= 2 * joins_below {
@@ -131,30 +131,30 @@ impl Layers {
                     above.count(level.ups((index, other)), label, count as i32);
                 }
             }
-            self.levels.push(above);
+            self.all.push(above);
         }
-        self.levels[self.top + 1].pieces.iter_mut().for_each(|piece| piece.sector = 0);
+        self.all[self.top + 1].pieces.iter_mut().for_each(|piece| piece.sector = 0);
     }
 
     /// A piece of the first level.
     #[inline]
     pub fn piece(&self, index: u32) -> &Piece {
-        &self.levels[0].pieces[index as usize]
+        &self.all[0].pieces[index as usize]
     }
 
     #[inline]
     pub fn component_of(&self, piece: u32) -> u32 {
-        self.levels[..=self.top].iter().fold(piece, |piece, level| level.pieces[piece as usize].up)
+        self.all[..=self.top].iter().fold(piece, |piece, level| level.pieces[piece as usize].up)
     }
 
     /// The components by index, with empty ones among them.
     pub fn components(&self) -> &[Piece] {
-        &self.levels[self.top + 1].pieces
+        &self.all[self.top + 1].pieces
     }
 
     /// Adds a piece that is joined to nothing.
     pub fn add(&mut self, sector: u64, class: u32) -> u32 {
-        let levels = self.levels.iter_mut().enumerate().rev();
+        let levels = self.all.iter_mut().enumerate().rev();
         levels.fold(NONE, |up, (depth, level)| {
             level.add(
                 if depth < self.top { sector.unbounded_shr((FAN_BITS * (depth + 1)) as u32) } else { 0 },
@@ -166,7 +166,7 @@ impl Layers {
 
     /// Removes a piece that is joined to nothing.
     pub fn remove(&mut self, mut piece: u32) {
-        for level in &mut self.levels {
+        for level in &mut self.all {
             level.free.push(piece);
             piece = level.pieces[piece as usize].up;
         }
@@ -181,34 +181,34 @@ impl Layers {
     }
 
     fn join_at(&mut self, depth: usize, ends: (u32, u32), label: u32) {
-        if ends.0 != ends.1 && depth + 1 < self.levels.len() {
-            let ups = self.levels[depth].ups(ends);
-            if !self.levels[depth].binds(ends, label) {
+        if ends.0 != ends.1 && depth + 1 < self.all.len() {
+            let ups = self.all[depth].ups(ends);
+            if !self.all[depth].binds(ends, label) {
                 self.join_at(depth + 1, ups, label);
             } else if ups.0 != ups.1 {
                 self.join_at(depth + 1, ups, FIRM);
                 if let Some(side) = self.smaller_side(depth, ends) {
                     let (gone, kept) = if side == 0 { ups } else { (ups.1, ups.0) };
                     self.adopt(depth, side, gone, kept);
-                    self.levels[depth + 1].count(ups, FIRM, -1);
-                    self.levels[depth + 1].free.push(gone);
+                    self.all[depth + 1].count(ups, FIRM, -1);
+                    self.all[depth + 1].free.push(gone);
                 }
             }
         }
-        self.levels[depth].count(ends, label, 1);
+        self.all[depth].count(ends, label, 1);
     }
 
     fn part_at(&mut self, depth: usize, ends: (u32, u32), label: u32) {
-        self.levels[depth].count(ends, label, -1);
-        if ends.0 == ends.1 || depth + 1 == self.levels.len() {
+        self.all[depth].count(ends, label, -1);
+        if ends.0 == ends.1 || depth + 1 == self.all.len() {
             return;
         }
-        let ups = self.levels[depth].ups(ends);
-        if !self.levels[depth].binds(ends, label) {
+        let ups = self.all[depth].ups(ends);
+        if !self.all[depth].binds(ends, label) {
             self.part_at(depth + 1, ups, label);
         } else if let Some(side) = self.smaller_side(depth, ends) {
             // The new piece starts out joined to the old one, so the levels above see one join go.
-            let above = &mut self.levels[depth + 1];
+            let above = &mut self.all[depth + 1];
             let Piece { sector, class, up, .. } = above.pieces[ups.0 as usize];
             let new = above.add(sector, class, up);
             above.count((ups.0, new), FIRM, 1);
@@ -220,7 +220,7 @@ impl Layers {
     /// Searches from both ends in turn. Returns the side that runs out first, or `None` if they meet.
     fn smaller_side(&mut self, depth: usize, (a, b): (u32, u32)) -> Option<usize> {
         self.clock += 2;
-        let level = &mut self.levels[depth];
+        let level = &mut self.all[depth];
         for (side, start) in [a, b].into_iter().enumerate() {
             self.sides[side].clear();
             self.sides[side].push(start);
@@ -252,7 +252,7 @@ impl Layers {
 
     /// Moves the side just found from one piece of the level above to another, with its joins.
     fn adopt(&mut self, depth: usize, side: usize, from: u32, to: u32) {
-        let [level, above, ..] = &mut self.levels[depth..] else { return };
+        let [level, above, ..] = &mut self.all[depth..] else { return };
         for &member in &self.sides[side] {
             level.pieces[member as usize].up = to;
             for &((other, label), count) in &level.pieces[member as usize].joins.0 {
