@@ -18,6 +18,7 @@ mod search;
 mod space;
 mod tokens;
 mod travel;
+mod vector;
 
 pub use check::{Concern, Warning};
 #[cfg(feature = "svg")]

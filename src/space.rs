@@ -1,5 +1,6 @@
 //! Positions, and how they lie on the ground and on screen.
 
+use crate::vector;
 use approx::{AbsDiffEq, RelativeEq};
 use serde::{Deserialize, Serialize};
 
@@ -32,8 +33,7 @@ impl Pos {
     #[must_use]
     #[inline]
     pub fn distance(self, other: Self) -> f64 {
-        let (x, y, z) = (self.x - other.x, self.y - other.y, self.z - other.z);
-        (x * x + y * y + z * z).sqrt()
+        vector::distance(self.coordinates(), other.coordinates())
     }
 
     /// The position that lies `fraction` of the way to `other`.
@@ -222,6 +222,10 @@ pub enum Dir {
     Left,
     /// Towards the right of the screen.
     Right,
+}
+
+impl Dir {
+    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 }
 
 #[cfg(feature = "mint")]

@@ -83,7 +83,7 @@ pub(super) fn shared_directions(map: &Map) -> Vec<Warning> {
     for node in graph.nodes().filter(|&node| graph.ports(node).len() > 1) {
         let Ok(exits) = map.exits(graph.id(node)) else { continue };
         let exits: Vec<Exit> = exits.filter(|exit| graph.stored(exit.link.index).is_some()).collect();
-        for dir in [Dir::Up, Dir::Down, Dir::Left, Dir::Right] {
+        for dir in Dir::ALL {
             let rivals = exits.iter().filter(|exit| exit.dir == Some(dir));
             let clashes = |(at, one)| rivals.clone().skip(at + 1).any(|other| are_both_open(one, other));
             if rivals.clone().count() > COMPARED || rivals.clone().enumerate().any(clashes) {

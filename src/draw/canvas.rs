@@ -2,9 +2,10 @@
 
 use super::key::{Key, Sample};
 use super::labels::Room;
-use super::outline::{Outline, Px, Xy};
+use super::outline::{Outline, Px};
 use super::style::{Colour, Glyph, INK, NIGHT, Pen};
 use crate::error::{harmless, tame};
+use crate::vector::Xy;
 use std::collections::BTreeSet;
 use svg::Document;
 use svg::node::element::{Definitions, Group, Path, Rectangle, Text, Title, Use};

@@ -1,8 +1,8 @@
 //! How large a picture is, and where the world lies in it.
 
-use super::outline::{Xy, distance};
 use crate::model::Graph;
 use crate::space::{Axes, Pos};
+use crate::vector::{Xy, bounds, distance};
 
 /// The pixels that a typical link and a cell would like, and the most that a map may take for that.
 const LINK: f64 = 105.0;
@@ -42,9 +42,7 @@ impl Frame {
         let places = corners
             .chain(graph.free_nodes().map(|node| graph.pos(node)))
             .chain(lines.clone().flat_map(|(_, line)| line));
-        let (low, high) = places.map(|pos| axes.screen(pos)).fold(([f64::MAX; 2], [f64::MIN; 2]), |(low, high), at| {
-            ([0, 1].map(|i| low[i].min(at[i])), [0, 1].map(|i| high[i].max(at[i])))
-        });
+        let [low, high] = bounds(places.map(|pos| axes.screen(pos)));
         // Below this a map is drawn as the point that it nearly is.
         let extent = [0, 1].map(|i| (high[i] - low[i]).max(1e-100));
         let longest = extent[0].max(extent[1]);

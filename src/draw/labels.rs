@@ -1,8 +1,9 @@
 //! Finds each label a place where it covers no other, no symbol, and as little of a line as it can.
 
 use super::canvas::{Canvas, text};
-use super::outline::{Xy, distance, lerp};
+use super::outline::lerp;
 use super::style::{Colour, NIGHT};
+use crate::vector::{Xy, distance};
 
 /// The side of the squares in which the picture is told as free or taken, in pixels.
 const SQUARE: f64 = 3.0;

@@ -3,11 +3,13 @@
 use super::canvas::Canvas;
 use super::key::Sample;
 use super::labels::brief;
-use super::outline::{Outline, Xy, along, arc, distance, length, lerp};
+use super::outline::{Outline, along, arc, line_length};
 use super::style::{FAINT, Glyph, JUMP, NIGHT, PATH, Pen, ROUTE};
 use super::{Scene, board, nodes};
 use crate::hash::{HashMap, HashSet};
 use crate::model::{Gate, Route, StoredLink};
+use crate::travel::Track;
+use crate::vector::{Xy, distance};
 use std::collections::BTreeMap;
 
 /// How far to one side the links are drawn that would otherwise lie on something else.
@@ -47,7 +49,7 @@ fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &
     let progress: HashSet<_> = graph.kinds.all.iter().flat_map(|kind| &kind.details().blocks_until).collect();
     for (index, link) in graph.stored_links().filter(|(_, link)| link.gated || link.one_way) {
         let (line, gate) = (line_of(index, link), &link.details().gate);
-        let zoom = scene.frame.zoom.min(length(&line) / 70.0).max(0.25);
+        let zoom = scene.frame.zoom.min(line_length(&line) / 70.0).max(0.25);
         let is_progress =
             gate.unless.is_empty() && gate.needs.iter().chain(&gate.needs_any).all(|flag| progress.contains(flag));
         let lock = if is_open(scene, gate) { (!is_progress).then_some(Glyph::Open) } else { Some(Glyph::Locked) };
@@ -125,10 +127,13 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
     let (graph, zoom) = (scene.graph, scene.frame.zoom);
     let (mut walked, mut jumped) = (Outline::default(), Outline::default());
     for (from, hop) in route.nodes().iter().zip(route.hops()) {
-        let (lines, outline) = match graph.stored(hop.link) {
-            Some(link) => (vec![line_of(hop.link, link)], if link.jump { &mut jumped } else { &mut walked }),
-            None => (cell_step(scene, from.index, hop.node), &mut walked),
+        let link = graph.stored(hop.link);
+        let outline = if link.is_some_and(|link| link.jump) { &mut jumped } else { &mut walked };
+        let between_cells = || {
+            let segments = Track::new(graph, from.index, hop).segments(graph);
+            segments.map(|ends| ends.map(|pos| scene.frame.at(pos)).into()).collect()
         };
+        let lines = link.map_or_else(between_cells, |link| vec![line_of(hop.link, link)]);
         for line in lines {
             outline.line(&line, 12.0 * zoom);
             canvas.room.cross(&line);
@@ -141,18 +146,4 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
     }
     let meaning = format!("route: cost {}, length {}", brief(route.cost()), brief(route.length()));
     canvas.key.note(Sample::Route(Pen::Solid(ROUTE)), &meaning);
-}
-
-/// The line between touching cells; across a wrapped edge, the half that lies in each.
-fn cell_step(scene: &Scene, from: u32, to: u32) -> Vec<Vec<Xy>> {
-    let Some(layout) = scene.graph.board.as_ref().map(|board| &board.layout) else { return Vec::new() };
-    let beside = |own: i32, other: i32| if (other - own).abs() > 1 { own - (other - own).signum() } else { other };
-    let half = |own: u32, other: u32| {
-        let (own, other) = (layout.cell(own), layout.cell(other));
-        let [here, there] =
-            [own, (beside(own.0, other.0), beside(own.1, other.1))].map(|cell| scene.frame.at(layout.centre(cell)));
-        vec![here, lerp(here, there, 0.5)]
-    };
-    let halves = vec![half(from, to), half(to, from)];
-    if distance(halves[0][1], halves[1][1]) < 1e-6 { vec![vec![halves[0][0], halves[1][0]]] } else { halves }
 }

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::file;
 use crate::map::{Query, Range};
 use crate::model::{Graph, NodeId, Pricing, Route};
+use crate::vector::Xy;
 use canvas::Canvas;
 use frame::Frame;
 use std::path::Path;
@@ -110,7 +111,7 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn at(&self, node: u32) -> outline::Xy {
+    fn at(&self, node: u32) -> Xy {
         self.frame.at(self.graph.pos(node))
     }
 

@@ -64,8 +64,7 @@ fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
 
 /// The offset that this traveller pays.
 fn offset(scene: &Scene, node: u32) -> f64 {
-    scene.pricing.mark(node).offset
-        + if scene.pricing.rules.map_offsets { scene.graph.kind(node).offset.0 } else { 0.0 }
+    scene.pricing.offset(scene.graph.kind(node).offset.0, scene.pricing.mark(node))
 }
 
 fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {

@@ -1,14 +1,7 @@
-//! Lines in pixels, and the text of the paths that draw them.
+//! Lines in pixels, rightwards and downwards, and the text of the paths that draw them.
 
+use crate::vector::{Xy, distance, minus, unit};
 use std::fmt::{self, Write};
-
-/// Rightwards and downwards, in pixels.
-pub(super) type Xy = [f64; 2];
-
-pub(super) fn distance(a: Xy, b: Xy) -> f64 {
-    let (x, y) = (a[0] - b[0], a[1] - b[1]);
-    (x * x + y * y).sqrt()
-}
 
 pub(super) fn lerp(a: Xy, b: Xy, share: f64) -> Xy {
     [0, 1].map(|i| a[i] + (b[i] - a[i]) * share)
@@ -20,18 +13,17 @@ pub(super) fn shift(at: Xy, way: Xy, times: f64) -> Xy {
 
 /// The unit vector from one point to another; rightwards if they are the same.
 pub(super) fn way(from: Xy, to: Xy) -> Xy {
-    let size = distance(from, to);
-    if size > 0.0 { [0, 1].map(|i| (to[i] - from[i]) / size) } else { [1.0, 0.0] }
+    unit(minus(to, from)).unwrap_or([1.0, 0.0])
 }
 
-pub(super) fn length(line: &[Xy]) -> f64 {
+pub(super) fn line_length(line: &[Xy]) -> f64 {
     line.windows(2).map(|piece| distance(piece[0], piece[1])).sum()
 }
 
 /// The point at a share of a line's length, moved clear of any bend, and the line's direction there.
 pub(super) fn along(line: &[Xy], share: f64) -> (Xy, Xy) {
     const CLEAR: f64 = 30.0;
-    let mut left = length(line) * share;
+    let mut left = line_length(line) * share;
     for piece in line.windows(2) {
         let (size, way) = (distance(piece[0], piece[1]), way(piece[0], piece[1]));
         if left <= size {

@@ -3,6 +3,7 @@
 use crate::grid::Layout;
 use crate::hash::HashMap;
 use crate::model::{Graph, Kind, NONE};
+use crate::vector::bounds;
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -149,9 +150,7 @@ fn stage(graph: &Graph, node: u32) -> Option<Rect> {
 fn line(graph: &Graph, link: u32) -> Option<Rect> {
     let link = graph.stored(link).filter(|link| link.exists() && !link.jump)?;
     let points = graph.line((link.from, link.to), &link.details().via).map(|pos| graph.axes.ground(pos));
-    let (low, high) = points.fold(([f64::MAX; 2], [f64::MIN; 2]), |(low, high), point| {
-        ([0, 1].map(|i| low[i].min(point[i])), [0, 1].map(|i| high[i].max(point[i])))
-    });
+    let [low, high] = bounds(points);
     let room = [0, 1].map(|i| (low[i].abs() + high[i].abs()) * 1e-12);
     Some(Rect::from_corners([0, 1].map(|i| low[i] - room[i]), [0, 1].map(|i| high[i] + room[i])))
 }

@@ -1,6 +1,6 @@
 //! Fields: one search from a set of goals, for any number of agents.
 
-use super::nearest::Targets;
+use super::nearest::{Targets, line_to_nearest};
 use super::{Goals, Map, Query};
 use crate::error::{Error, Result};
 use crate::model::{Crossing, NodeId, Pricing, Route, Rules, Step};
@@ -124,8 +124,7 @@ impl Field {
         let (graph, goals) = (pricing.graph, &self.basin.goals);
         let goals =
             goals.iter().take(if goals.len() > FEW { 0 } else { FEW }).filter_map(|&goal| graph.index(goal).ok());
-        let nearest = goals.min_by(|&a, &b| Line::gap(graph, from, a).total_cmp(&Line::gap(graph, from, b)));
-        nearest.map(|goal| Line::new(graph, from, goal))
+        line_to_nearest(graph, from, goals)
     }
 
     /// The cost from a node to the nearest goal, right to eight digits.

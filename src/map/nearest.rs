@@ -102,6 +102,12 @@ impl<'a> Targets<'a> {
     }
 }
 
+/// The straight line that ties are broken towards, where there are several goals.
+pub(super) fn line_to_nearest(graph: &Graph, from: u32, goals: impl Iterator<Item = u32>) -> Option<Line> {
+    let nearest = goals.min_by(|&a, &b| Line::gap(graph, from, a).total_cmp(&Line::gap(graph, from, b)));
+    nearest.map(|goal| Line::new(graph, from, goal))
+}
+
 /// The nodes from which a step would lead into the target, were it open. A pipe is no way to be next to something.
 fn beside(graph: &Graph, target: u32) -> impl Iterator<Item = u32> {
     let cells = graph.board_of(target).into_iter().flat_map(move |board| {
@@ -187,9 +193,8 @@ impl Query<'_> {
             Targets::Tested(_) => (&[][..], usize::MAX),
         };
         let guide = Guide::new(&map.floor, pricing, Flow::Out, listed, beacons);
-        let aim = listed.iter().min_by(|&&a, &&b| Line::gap(graph, from, a).total_cmp(&Line::gap(graph, from, b)));
         let sweep = Sweep {
-            line: aim.map(|&aim| Line::new(graph, from, aim)),
+            line: line_to_nearest(graph, from, listed.iter().copied()),
             limit: limit.unwrap_or(f64::MAX),
             ..Sweep::new(pricing, Flow::Out)
         };

@@ -5,6 +5,7 @@ use crate::error::MAX_NUMBER;
 use crate::index::{Pin, Probe, Rect};
 use crate::model::{Graph, LinkId, NodeId};
 use crate::space::{Point, Pos};
+use crate::vector::{dot, length, minus};
 use std::cmp::Ordering;
 
 /// The point of a link that is nearest a tap, from [`Query::pick_link`].
@@ -94,13 +95,14 @@ impl LineTap<'_> {
         let points = graph.line((link.from, link.to), &link.details().via);
         let (mut best, mut length) = ((f64::INFINITY, graph.pos(link.from), 0.0), 0.0);
         for (start, end) in points.clone().zip(points.skip(1)) {
-            let ([x, y], [u, v]) = (graph.axes.ground(start), graph.axes.ground(end));
-            let span = (u - x) * (u - x) + (v - y) * (v - y);
-            let share = if span > 0.0 { ((at[0] - x) * (u - x) + (at[1] - y) * (v - y)) / span } else { 0.0 };
+            let first = graph.axes.ground(start);
+            let way = minus(graph.axes.ground(end), first);
+            let span = dot(way, way);
+            let share = if span > 0.0 { dot(minus(at, first), way) / span } else { 0.0 };
             // Links that meet at a node must tie there exactly.
             let pos = if share >= 1.0 { end } else { start.lerp(end, share.max(0.0)) };
-            let [x, y] = graph.axes.ground(pos);
-            let key = (at[0] - x) * (at[0] - x) + (at[1] - y) * (at[1] - y);
+            let gap = minus(at, graph.axes.ground(pos));
+            let key = dot(gap, gap);
             if key < best.0 {
                 best = (key, pos, length + start.distance(pos));
             }
@@ -136,10 +138,6 @@ struct Ray<'a> {
     along: Option<[f64; 3]>,
     radius: f64,
     heights: [f64; 2],
-}
-
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 impl Probe for Ray<'_> {
@@ -213,7 +211,7 @@ impl Map {
         // Scaling first keeps the squares from overflowing or vanishing.
         let largest = along.iter().fold(0.0, |most: f64, part| most.max(part.abs()));
         let along = along.map(|part| part / largest);
-        let along = Some(along.map(|part| part / dot(along, along).sqrt()))
+        let along = Some(along.map(|part| part / length(along)))
             .filter(|along| radius >= 0.0 && origin.iter().chain(along).all(|value| value.is_finite()));
         let (radius, heights) = (radius.min(4.0 * MAX_NUMBER), self.picking.heights(graph));
         self.picking.stages(graph, Ray { graph, origin, along, radius, heights }).map(|node| graph.id(node))

@@ -4,6 +4,7 @@ use super::Map;
 use crate::error::{Error, Result};
 use crate::grid::{AROUND, Layout, Shape};
 use crate::model::{Board, Graph, Hop, LinkId, NodeId, Pricing, Route};
+use crate::vector::{dot, minus};
 
 /// Columns and rows from a cell's centre.
 pub(crate) type Drift = [f64; 2];
@@ -198,15 +199,12 @@ fn bearing(graph: &Graph, from: u32, hop: Hop, [start, end]: [Drift; 2]) -> Opti
             let ground = graph.axes.flip([0, 1].map(|i| (step[i] + end[i] - start[i]) * pitch[i]));
             Some(graph.axes.raise(ground, 0.0).coordinates())
         }
-        _ => {
-            let (here, there) = (graph.pos(from).coordinates(), graph.pos(hop.node).coordinates());
-            Some([0, 1, 2].map(|i| there[i] - here[i]))
-        }
+        _ => Some(minus(graph.pos(hop.node).coordinates(), graph.pos(from).coordinates())),
     }
 }
 
 fn is_straight(a: [f64; 3], b: [f64; 3]) -> bool {
-    let along = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    let along = dot(a, b);
     along > 0.0 && [(0, 1), (1, 2), (2, 0)].iter().all(|&(i, j)| (a[i] * b[j] - a[j] * b[i]).abs() <= along * SAME)
 }
 

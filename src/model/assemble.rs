@@ -16,6 +16,7 @@ use crate::error::{self, Error, Result, amount, number, quote};
 use crate::grid::z_order;
 use crate::hash::{HashMap, HashSet};
 use crate::space::{Axes, Point, Pos};
+use crate::vector::bounds;
 use smol_str::SmolStr;
 use std::sync::Arc;
 
@@ -368,9 +369,7 @@ fn arrange(parts: &Parts, first: u32) -> Vec<u32> {
         Location::Point(point) => Some(parts.axes.pos(point).coordinates()),
         Location::Cell(_) => None,
     });
-    let (low, high) = points.clone().fold(([f64::MAX; 3], [f64::MIN; 3]), |(low, high), point| {
-        ([0, 1, 2].map(|i| low[i].min(point[i])), [0, 1, 2].map(|i| high[i].max(point[i])))
-    });
+    let [low, high] = bounds(points.clone());
     let scale = f64::from((1 << BITS) - 1) / (0..3).map(|i| high[i] - low[i]).fold(0.0, f64::max);
     let code = |point: [f64; 3]| z_order([0, 1, 2].map(|i| ((point[i] - low[i]) * scale) as u32), BITS);
     let mut order: Vec<u64> = points.zip(0..).map(|(point, given)| code(point) << 32 | given).collect();

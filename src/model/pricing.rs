@@ -157,8 +157,14 @@ impl<'a> Pricing<'a> {
         } else if mark.presence == Some(Presence::Blocked) {
             Err(Closed::Blocked)
         } else {
-            Ok(if self.rules.map_offsets { kind.offset.0 + mark.offset } else { mark.offset })
+            Ok(self.offset(kind.offset.0, mark))
         }
+    }
+
+    /// What this traveller pays on entering a node that has the map's offset `own`.
+    #[inline(always)]
+    pub fn offset(&self, own: f64, mark: Mark) -> f64 {
+        if self.rules.map_offsets { own + mark.offset } else { mark.offset }
     }
 
     /// The cost and the travel (distance × terrain) of a step.

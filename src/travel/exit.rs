@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::map::Map;
 use crate::model::{Graph, Hop, LinkId, NodeId};
 use crate::space::{Dir, Pos};
+use crate::vector::{dot, minus, unit};
 use smallvec::SmallVec;
 
 /// A way out of a node, from [`Map::exits`].
@@ -32,8 +33,8 @@ pub(super) type Exits = SmallVec<[Exit; 8]>;
 /// A unit vector, rightwards and downwards on screen.
 pub(super) type Aim = [f64; 2];
 
-/// Clockwise on screen.
-const DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
+/// As seen on screen.
+const CLOCKWISE: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
 
 /// Cosines that differ by less than this are the same angle.
 pub(super) const SAME_ANGLE: f64 = 1e-9;
@@ -47,20 +48,11 @@ pub(super) const fn aim_of(dir: Dir) -> Aim {
     }
 }
 
-pub(super) fn unit([x, y]: [f64; 2]) -> Option<Aim> {
-    let length = (x * x + y * y).sqrt();
-    (length > 0.0).then(|| [x / length, y / length])
-}
-
-pub(super) fn cosine(a: Aim, b: Aim) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
 /// The direction nearest an aim, twice; or for a diagonal both, in clockwise order.
 pub(super) fn nearest_dirs(aim: Aim) -> [Dir; 2] {
-    let is_near = |at: usize| cosine(aim, aim_of(DIRS[at % 4])) > std::f64::consts::FRAC_1_SQRT_2 - SAME_ANGLE;
+    let is_near = |at: usize| dot(aim, aim_of(CLOCKWISE[at % 4])) > std::f64::consts::FRAC_1_SQRT_2 - SAME_ANGLE;
     let first = (0..4).find(|&at| is_near(at) && !is_near(at + 3)).unwrap_or(0);
-    [DIRS[first], DIRS[(first + usize::from(is_near(first + 1))) % 4]]
+    [CLOCKWISE[first], CLOCKWISE[(first + usize::from(is_near(first + 1))) % 4]]
 }
 
 /// The direction that the map gives a link at one of its ends.
@@ -71,7 +63,7 @@ pub(super) fn given_dir(graph: &Graph, link: u32, end: u32) -> Option<Dir> {
 /// How a motion looks on screen. One that only climbs or falls is up or down.
 pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
     let (axes, [here, there]) = (graph.axes, [from, to].map(|pos| graph.axes.screen(pos)));
-    unit([there[0] - here[0], there[1] - here[1]]).or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
+    unit(minus(there, here)).or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
 }
 
 fn aim(graph: &Graph, node: u32, hop: Hop) -> Option<Aim> {

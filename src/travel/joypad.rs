@@ -1,6 +1,6 @@
 //! Moving a walker from stage to stage with a pad or a stick.
 
-use super::exit::{Aim, Exit, Exits, SAME_ANGLE, aim_between, aim_of, cosine, given_dir, nearest_dirs, unit};
+use super::exit::{Aim, Exit, Exits, SAME_ANGLE, aim_between, aim_of, given_dir, nearest_dirs};
 use super::footing::Footing;
 use super::track::{CENTRE, Track};
 use super::walker::{Order, Plan, Walker};
@@ -8,6 +8,7 @@ use crate::error::{Error, Result, amount, number};
 use crate::map::Query;
 use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
 use crate::space::{Dir, Pos, cos};
+use crate::vector::{dot, unit};
 
 /// How a pad or an analogue stick is held. A [`Dir`] converts to it, and so does `Option<Dir>`.
 ///
@@ -80,20 +81,20 @@ pub(super) struct Push {
 
 impl Push {
     fn matches(self, aim: Aim) -> bool {
-        cosine(self.aim, aim) >= self.least
+        dot(self.aim, aim) >= self.least
     }
 
     /// The exit nearest the push. Of equally near ones: that listed under its direction, the clockwise one, the first by name.
     fn choose<'a>(self, graph: &Graph, exits: impl Iterator<Item = &'a Exit> + Clone) -> Option<&'a Exit> {
         let aims = exits.filter_map(|exit| Some((exit, graph.axes.screen(exit.heading?))));
         let aims = aims.filter(|&(_, aim)| self.matches(aim));
-        let best = aims.clone().map(|(_, aim)| cosine(self.aim, aim)).fold(f64::MIN, f64::max);
+        let best = aims.clone().map(|(_, aim)| dot(self.aim, aim)).fold(f64::MIN, f64::max);
         let rank = |&(exit, aim): &(&Exit, Aim)| {
             let is_listed = exit.dir.is_some_and(|dir| nearest_dirs(self.aim).contains(&dir));
             (!is_listed, self.aim[0] * aim[1] - self.aim[1] * aim[0] < -SAME_ANGLE)
         };
         let name = |exit: &Exit| graph.name(exit.to.index);
-        let nearest = aims.filter(|&(_, aim)| cosine(self.aim, aim) > best - SAME_ANGLE);
+        let nearest = aims.filter(|&(_, aim)| dot(self.aim, aim) > best - SAME_ANGLE);
         nearest.min_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| name(a.0).cmp(&name(b.0)))).map(|(exit, _)| exit)
     }
 

@@ -18,4 +18,6 @@ pub use exit::Exit;
 pub use joypad::Stick;
 pub use progress::{Opened, Progress};
 pub use save::{Lost, Restored, Save};
+#[cfg(feature = "svg")]
+pub(crate) use track::Track;
 pub use walker::Walker;

@@ -5,6 +5,7 @@ use crate::grid::Layout;
 use crate::map::{Drift, Map};
 use crate::model::{Board, Graph, Hop, LinkId, NodeId};
 use crate::space::Pos;
+use crate::vector::{minus, unit};
 
 pub(super) const CENTRE: Drift = [0.0; 2];
 
@@ -35,7 +36,7 @@ struct Chord {
 
 /// A place on the way along a link from one of its ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Track {
+pub(crate) struct Track {
     pub from: NodeId,
     pub to: NodeId,
     pub link: LinkId,
@@ -55,8 +56,7 @@ pub(super) struct Track {
 
 /// The unit vector from one position to another, if they differ.
 pub(super) fn direction(from: Pos, to: Pos) -> Option<Pos> {
-    let length = from.distance(to);
-    (length > 0.0).then(|| Pos::new((to.x - from.x) / length, (to.y - from.y) / length, (to.z - from.z) / length))
+    unit(minus(to.coordinates(), from.coordinates())).map(|[x, y, z]| Pos::new(x, y, z))
 }
 
 impl Track {

@@ -71,6 +71,11 @@ impl Plan {
     pub fn along(course: Course, at: usize) -> Self {
         Self::Course { trail: Box::new(course.trail), at, halting: false }
     }
+
+    /// The trail and the index in it, if it is to be walked to its end.
+    fn trip(&self) -> Option<(&Trail, usize)> {
+        if let Self::Course { trail, at, halting: false } = self { Some((trail, *at)) } else { None }
+    }
 }
 
 /// A walker's footing, caught up with a query but not yet its own.
@@ -153,10 +158,7 @@ impl Walker {
     /// The course to a goal, and the footing turned to take it.
     fn course_to(&self, order: &Order, goal: NodeId) -> Result<(Course, Footing)> {
         let (fresh, turned) = Course::plan(order.query, &order.footing, goal, self.smoothing)?;
-        let kept = match &self.plan {
-            Plan::Course { trail, at, halting: false } => fresh.rest_of(&order.pricing, &order.footing, trail, *at),
-            _ => None,
-        };
+        let kept = self.plan.trip().and_then(|(trail, at)| fresh.rest_of(&order.pricing, &order.footing, trail, at));
         Ok(kept.map_or((fresh, turned), |kept| (kept, order.footing)))
     }
 
@@ -283,17 +285,14 @@ impl Walker {
     /// The nodes still to be reached, the next one first, as for [`Course::waypoints`]. With no goal, there is at most the next.
     #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
-        let rest = match &self.plan {
-            Plan::Course { trail, at, halting: false } => Some(trail.steps(*at).map(|(_, node)| node)),
-            _ => None,
-        };
+        let rest = self.plan.trip().map(|(trail, at)| trail.steps(at).map(|(_, node)| node));
         self.footing.leg.map(|leg| leg.target()).into_iter().chain(rest.into_iter().flatten())
     }
 
     /// The node that it was told to travel to, until it gets there, is blocked or is given another order.
     #[must_use]
     pub fn goal(&self) -> Option<NodeId> {
-        if let Plan::Course { trail, halting: false, .. } = &self.plan { Some(trail.wanted) } else { None }
+        self.plan.trip().map(|(trail, _)| trail.wanted)
     }
 
     /// Whether it is on a trip, and has yet to tell of its end.
@@ -310,10 +309,7 @@ impl Walker {
 
     /// The lines to draw for the way ahead, as for [`Course::segments`]. With no goal, they lead to the next node.
     pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
-        let rest = match &self.plan {
-            Plan::Course { trail, at, halting: false } => Some(trail.tracks(&map.graph, *at)),
-            _ => None,
-        };
+        let rest = self.plan.trip().map(|(trail, at)| trail.tracks(&map.graph, at));
         let leg = self.footing.leg.and_then(|leg| leg.on(&map.graph));
         leg.into_iter().chain(rest.into_iter().flatten()).flat_map(|track| track.segments(&map.graph))
     }

@@ -3,12 +3,13 @@
 use super::draft::{Draft, Pile, Stretch, count};
 use super::layers::{Item, Layer, Role};
 use super::painter::Painter;
-use super::shapes::{Xy, minus, short};
+use super::shapes::short;
 use super::{TiledImport, lattice};
 use crate::error::{Error, Result, quote};
 use crate::grid::{Layout, Shape};
 use crate::hash::HashMap;
 use crate::model::{Cell, Grid, Location};
+use crate::vector::{Xy, minus};
 use smol_str::format_smolstr;
 
 pub(super) fn fill(draft: &mut Draft, options: &TiledImport) -> Result<()> {

@@ -4,7 +4,6 @@ use super::data::{self, NodeNames};
 use super::files::Project;
 use super::layers::{Item, Layer, Layers};
 use super::properties::{CELL, LINK, MAP, NODE, Traits};
-use super::shapes::Xy;
 use super::terrains::Multipliers;
 use super::{Imported, TiledImport};
 use crate::error::{Error, Result, quote};
@@ -12,6 +11,7 @@ use crate::hash::{HashMap, HashSet};
 use crate::map::Map;
 use crate::model::{Gate, Link, LinkDetails, Location, Multiplier, Node, Part, Parts};
 use crate::space::{Dir, Point};
+use crate::vector::Xy;
 use smol_str::{SmolStr, format_smolstr};
 use std::fmt::Display;
 
@@ -187,7 +187,6 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_links(&mut self, stretches: Vec<Stretch<'a>>) -> Result<()> {
-        const DIRS: [Dir; 4] = [Dir::Up, Dir::Down, Dir::Left, Dir::Right];
         self.link_items = stretches.iter().map(|stretch| stretch.item).collect();
         let ids = self.ids(&self.link_items.clone(), LINK)?;
         let mut terrains = std::mem::take(&mut self.terrains);
@@ -198,8 +197,8 @@ impl<'a> Draft<'a> {
                     id,
                     via: bends.into_iter().map(Point::Ground).collect(),
                     gate: Gate { needs: names("needs")?, needs_any: names("needs_any")?, unless: names("unless")? },
-                    from_dir: traits.choice("from_dir", &DIRS)?,
-                    to_dir: traits.choice("to_dir", &DIRS)?,
+                    from_dir: traits.choice("from_dir", &Dir::ALL)?,
+                    to_dir: traits.choice("to_dir", &Dir::ALL)?,
                     data: data::of(&traits.others, &self.names)?.map(Ok),
                 };
                 let jump = traits.switch("jump")?.unwrap_or_default();

@@ -1,9 +1,10 @@
 //! Lays our cells exactly on Tiled's tiles.
 
-use super::shapes::{Xy, plus};
+use super::shapes::plus;
 use crate::error::{self, Error, Result};
 use crate::grid::{Layout, Shape};
 use crate::space::Axes;
+use crate::vector::Xy;
 use tiled::{Orientation, StaggerAxis, StaggerIndex};
 
 /// To a millionth, so that a third is short to write and thousands of rows still do not drift by a pixel.

@@ -3,8 +3,9 @@
 use super::TiledImport;
 use super::files::Project;
 use super::screen::Record;
-use super::shapes::{Body, Form, Xy, pixels, plus};
+use super::shapes::{Body, Form, pixels, plus};
 use crate::error::{Error, Result, quote};
+use crate::vector::Xy;
 use std::fmt;
 use tiled::{LayerType, Properties};
 

@@ -3,11 +3,12 @@
 use super::draft::{Draft, Pile, Stretch};
 use super::layers::{Item, Layer, Layers, Role};
 use super::properties::LINK;
-use super::shapes::{Body, Form, Xy, length, minus, plus, short};
+use super::shapes::{Body, Form, plus, short};
 use crate::error::{Error, Result, quote};
 use crate::hash::HashSet;
 use crate::model::Location;
 use crate::space::Point;
+use crate::vector::{Xy, distance, minus};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use smol_str::SmolStr;
@@ -107,7 +108,7 @@ impl<'a> Finder<'a> {
     /// On a tie between shapes it is the nearer centre, and then the shape whose top left corner this is.
     fn nearest_of(&self, point: Xy, among: impl Iterator<Item = usize>) -> Option<usize> {
         let rank = |index: usize| {
-            let (body, apart) = (self.body(index), |other| short(length(minus(point, other))));
+            let (body, apart) = (self.body(index), |other| short(distance(point, other)));
             ([body.gap(point), apart(body.centre), apart(body.bounds()[0])], index)
         };
         among.map(rank).reduce(|best, other| if other < best { other } else { best }).map(|(_, index)| index)
@@ -125,7 +126,7 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let lies_on = |other: &Body| {
-                length(minus(body.centre, other.centre)) <= self.tolerance
+                distance(body.centre, other.centre) <= self.tolerance
                     && body.gap(other.centre).min(other.gap(body.centre)) == 0.0
             };
             let mut markers: Vec<usize> =
@@ -159,7 +160,7 @@ impl<'a> Finder<'a> {
         let (mut from, goal) = (self.end(first, ids)?, self.end(last, ids)?);
         // A line that was drawn from corner to corner moves to the centres, so that its right angles stay right.
         let [shift, other] = [(from, first), (goal, last)].map(|(node, end)| minus(self.body(node).centre, end));
-        let shift = if length(minus(shift, other)) < 0.5 { shift } else { [0.0; 2] };
+        let shift = if distance(shift, other) < 0.5 { shift } else { [0.0; 2] };
         let stops_at = |point: Xy| {
             let is_on = |&node: &usize| !is_whole && (self.body(node).is_point() || self.body(node).gap(point) == 0.0);
             self.nearest_of(point, self.near(point).filter(is_on))

@@ -4,12 +4,13 @@ use super::draft::{Draft, about};
 use super::files::Source;
 use super::layers::{Layer, Role};
 use super::properties::{TILE, Traits};
-use super::shapes::{Form, Xy, bounds, crossings, minus, plus};
+use super::shapes::{Form, crossings, plus};
 use super::{data, lattice};
 use crate::error::{Error, MAX_NODES, Result, quote};
 use crate::grid::Layout;
 use crate::hash::HashMap;
 use crate::model::{Cell, CellDetails, Grid};
+use crate::vector::{Xy, bounds, minus};
 use std::collections::BTreeSet;
 
 /// The most tiles in all layers together, empty ones included.

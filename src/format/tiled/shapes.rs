@@ -2,20 +2,11 @@
 
 use crate::error::{Result, number};
 use crate::space::cos;
+use crate::vector::{Xy, bounds, length, minus};
 use tiled::{Object, ObjectAlignment as Align, ObjectShape, ObjectTile};
-
-pub(super) type Xy = [f64; 2];
 
 pub(super) fn plus(a: Xy, b: Xy) -> Xy {
     [a[0] + b[0], a[1] + b[1]]
-}
-
-pub(super) fn minus(a: Xy, b: Xy) -> Xy {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-pub(super) fn length([x, y]: Xy) -> f64 {
-    (x * x + y * y).sqrt()
 }
 
 /// To a thousandth, which drops the noise of arithmetic and keeps the written numbers short.
@@ -30,13 +21,6 @@ fn written(what: &str, value: f32) -> Result<f64> {
 
 pub(super) fn pixels(x: f32, y: f32) -> Result<Xy> {
     Ok([written("a coordinate", x)?, written("a coordinate", y)?])
-}
-
-/// The corners of the box around some points.
-pub(super) fn bounds(points: impl IntoIterator<Item = Xy>) -> [Xy; 2] {
-    points.into_iter().fold([[f64::MAX; 2], [f64::MIN; 2]], |[low, high], point| {
-        [[0, 1].map(|i| low[i].min(point[i])), [0, 1].map(|i| high[i].max(point[i]))]
-    })
 }
 
 /// A clockwise turn on screen, as its cosine and sine.
