@@ -170,3 +170,20 @@ fn no_name_reaches_the_terminal_as_a_control_character() {
     }
     assert_eq!(serde_json::from_str::<Value>(&run(calls[0]).out).unwrap()["nodes"], json!([name]));
 }
+
+#[test]
+fn no_drawing_replaces_its_map() {
+    let text = std::fs::read_to_string("data/lake.ron").unwrap();
+    let map = file(&text);
+    let other_name = map.parent().unwrap().join(".").join(map.file_name().unwrap());
+    let [input, output] = [&*map, &other_name].map(|path| path.to_str().unwrap());
+    for arguments in [
+        &["draw", input, "-o", output][..],
+        &["route", input, "camp", "tower", "--svg", output],
+        &["range", input, "camp", "3", "--svg", output],
+    ] {
+        let ran = run(arguments);
+        assert!(ran.code == 2 && ran.err.contains("would replace the map"), "{ran:?}");
+        assert_eq!(std::fs::read_to_string(&map).unwrap(), text);
+    }
+}

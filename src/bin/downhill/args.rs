@@ -1,9 +1,11 @@
 //! The subcommands, and the options that they share.
 
+use crate::output::Failure;
 use crate::{check, draw, import, range, route};
 use clap::{Args, Parser};
-use downhill::{Map, Multiplier, Presence, Rules};
-use std::path::PathBuf;
+use downhill::{Drawing, Map, Multiplier, Presence, Rules};
+use std::fs::canonicalize;
+use std::path::{Path, PathBuf};
 
 /// Finds routes on game maps, checks maps and draws them.
 #[derive(Parser)]
@@ -48,7 +50,20 @@ pub fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
     Ok((name.to_owned(), multiplier))
 }
 
+/// Refuses to write over the file that is being read, by whatever name.
+pub fn keep_apart(input: &Path, output: &Path) -> Result<(), Failure> {
+    if canonicalize(output).is_ok_and(|output| canonicalize(input).is_ok_and(|input| input == output)) {
+        return Err(Failure::Input("the output would replace the map that it is made from".into()));
+    }
+    Ok(())
+}
+
 impl Setup {
+    pub fn save(&self, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
+        keep_apart(&self.map, path)?;
+        Ok(drawing.save(path)?)
+    }
+
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
         let (map, mut rules) = (Map::load(&self.map)?, Rules::new());
         for flag in &self.flags {

@@ -16,6 +16,6 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status, Failure> {
     let (map, rules) = options.setup.load()?;
-    Drawing::new(map.query(&rules)).save(&options.output)?;
+    options.setup.save(&Drawing::new(map.query(&rules)), &options.output)?;
     Ok(Status::Done)
 }

@@ -1,9 +1,8 @@
 //! `downhill import`.
 
-use crate::args::terrain;
+use crate::args::{keep_apart, terrain};
 use crate::output::{Failure, Status, complain};
 use downhill::{Cell, Multiplier, TiledImport};
-use std::fs::canonicalize;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -49,10 +48,7 @@ enum Empty {
 }
 
 pub fn run(options: &Options) -> Result<Status, Failure> {
-    if canonicalize(&options.output).is_ok_and(|output| canonicalize(&options.input).is_ok_and(|input| input == output))
-    {
-        return Err(Failure::Input("the output would replace the Tiled map itself".into()));
-    }
+    keep_apart(&options.input, &options.output)?;
     let imported = options.import().load(&options.input)?;
     imported.map.save(&options.output)?;
     for note in imported.notes {

@@ -51,7 +51,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let query = map.query(&rules);
     let range = query.range(map.id(&options.from)?, options.budget)?;
     if let Some(path) = &options.svg {
-        Drawing::new(query).range(&range).save(path)?;
+        options.setup.save(&Drawing::new(query).range(&range), path)?;
     }
     let nodes = Costs(&map, &range);
     if options.json {

@@ -161,7 +161,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
             search.advance(query, usize::MAX)?;
             drawing = drawing.values(search.visits());
         }
-        drawing.save(path)?;
+        options.setup.save(&drawing, path)?;
     }
     let (answer, is_found) = (Answer::new(&map, &report), matches!(report.outcome, Outcome::Found(_)));
     if options.json {
