@@ -93,9 +93,7 @@ macro_rules! view {
 
             /// Where no node has the index, the id is one that the map refuses.
             fn from_index(&$this, index: usize) -> NodeId {
-                let graph = &$query.map.graph;
-                let id = graph.id(u32::try_from(index).unwrap_or(u32::MAX));
-                if id.stamp == 0 { NodeId { stamp: graph.stamp, ..id } } else { id }
+                $query.map.graph.id(u32::try_from(index).unwrap_or(u32::MAX))
             }
         }
 

@@ -100,7 +100,8 @@ impl Graph {
 
     #[inline]
     pub fn index(&self, id: NodeId) -> Result<u32> {
-        if id.index() < self.bound() && self.id(id.index) == id { Ok(id.index) } else { Err(Error::NoSuchNode) }
+        let exists = id.stamp != 0 && id.index() < self.bound() && self.id(id.index) == id;
+        if exists { Ok(id.index) } else { Err(Error::NoSuchNode) }
     }
 
     /// The stored link with this index, or `None` for an implied one.
@@ -120,7 +121,7 @@ impl Graph {
             Some(board) if Board::is_implied(id.index) => board.ends(id.index),
             _ => self.stored(id.index).map(|link| (link.from, link.to)),
         };
-        ends.filter(|_| self.link_id(id.index) == id).ok_or(Error::NoSuchLink)
+        ends.filter(|_| id.stamp != 0 && self.link_id(id.index) == id).ok_or(Error::NoSuchLink)
     }
 
     /// Whether the link exists and joins these two nodes, which exist and are no walls.

@@ -73,6 +73,17 @@ fn removed_and_foreign_ids_are_errors_everywhere() {
 }
 
 #[test]
+fn a_zeroed_id_is_not_that_of_an_empty_slot() {
+    let mut map = lettered(&[("AB", 1.0), ("BC", 1.0)]);
+    let (node, link) = (bytemuck::Zeroable::zeroed(), bytemuck::Zeroable::zeroed());
+    let first = map.nodes().map(downhill::NodeRef::id).min().unwrap();
+    assert_eq!((first.index(), map.link_id("AB").map(|link| format!("{link:?}"))), (0, Ok("LinkId(0)".into())));
+    map.edit(|edit| edit.remove_node(first)).unwrap();
+    assert!(map.link_id("AB").is_err());
+    assert_eq!((map.node(node).err(), map.link(link).err()), (Some(Error::NoSuchNode), Some(Error::NoSuchLink)));
+}
+
+#[test]
 fn what_was_made_on_one_map_is_refused_on_another() {
     let (map, other, mut rules) = (lettered(&[("AB", 1.0)]), lettered(&[("AB", 1.0)]), Rules::new());
     let ([a, b], [their_a, their_b]) = (ids(&map, ["A", "B"]), ids(&other, ["A", "B"]));
