@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::map::Map;
 use crate::model::{Graph, Hop, LinkId, NodeId};
 use crate::space::{Dir, Pos};
-use crate::vector::{dot, minus, unit};
+use crate::vector::{Xy, dot, minus, unit};
 use smallvec::SmallVec;
 
 /// A way out of a node, from [`Map::exits`].
@@ -31,7 +31,7 @@ impl Exit {
 pub(super) type Exits = SmallVec<[Exit; 8]>;
 
 /// A unit vector, rightwards and downwards on screen.
-pub(super) type Aim = [f64; 2];
+pub(super) type Aim = Xy;
 
 /// As seen on screen.
 const CLOCKWISE: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
