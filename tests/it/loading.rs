@@ -205,6 +205,8 @@ fn nesting_is_limited_to_64_brackets_of_any_kind() {
         for depth in [62, 100_000] {
             assert!(matches!(failure(&nested(depth)).cause, Error::Limit(message) if message.contains("64")));
         }
+        let elsewhere = nested(100_000).replace("data", "tags");
+        assert!(matches!(failure(&elsewhere).cause, Error::Limit(message) if message.contains("64")));
     }
 }
 
