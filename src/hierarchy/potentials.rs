@@ -4,8 +4,8 @@
 
 use super::ladder::{Chunk, Chunks, LANES, Ladder};
 use super::tree::{ROOT, Tree};
-use super::weights::{FAR, Weights};
-use crate::model::{NONE, Spot};
+use super::weights::{FAR, Way, Weights};
+use crate::model::{Flow, NONE, Spot};
 use crate::search::{Estimate, Guide};
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
@@ -14,6 +14,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 pub(super) struct Known {
     /// The weights from the borders around the goal down to it.
     ladder: Ladder,
+    /// The way in which the search walks the entries of a row.
+    way: usize,
     costs: Chunks,
     /// Where each region's vector starts, or `NONE`.
     starts: Vec<u32>,
@@ -22,12 +24,13 @@ pub(super) struct Known {
 }
 
 impl Known {
-    pub fn begin(&mut self, tree: &Tree, weights: &Weights, goal: u32) {
+    pub fn begin(&mut self, tree: &Tree, weights: &Weights, goal: u32, flow: Flow) {
+        self.way = flow as usize;
         self.solved.drain(..).for_each(|region| self.starts[region as usize] = NONE);
         self.starts.resize(self.starts.len().max(tree.regions.len()), NONE);
         self.costs.0.clear();
         self.starts[ROOT as usize] = 0;
-        dispatch!(Level::new(), simd => climb(simd, &mut self.ladder, tree, weights, goal));
+        dispatch!(Level::new(), simd => climb(simd, &mut self.ladder, tree, weights.way(1 - self.way), goal));
     }
 
     #[inline(never)]
@@ -36,7 +39,7 @@ impl Known {
     }
 
     #[inline(always)]
-    fn weight(&mut self, tree: &Tree, weights: &Weights, node: u32) -> u32 {
+    pub fn weight(&mut self, tree: &Tree, weights: &Weights, node: u32) -> u32 {
         let home = tree.homes[node as usize];
         match self.starts.get(home as usize) {
             // A link may lead into a wall, which has no home.
@@ -49,10 +52,10 @@ impl Known {
 }
 
 #[inline(always)]
-fn climb<S: Simd>(simd: S, ladder: &mut Ladder, tree: &Tree, weights: &Weights, goal: u32) {
+fn climb<S: Simd>(simd: S, ladder: &mut Ladder, tree: &Tree, way: &Way, goal: u32) {
     ladder.begin(tree, goal);
     while ladder.region() != ROOT {
-        ladder.relax(simd, weights.way(1), FAR);
+        ladder.relax(simd, way, FAR);
         ladder.rise(tree);
     }
 }
@@ -60,10 +63,11 @@ fn climb<S: Simd>(simd: S, ladder: &mut Ladder, tree: &Tree, weights: &Weights, 
 /// Works out a region and any above it that are not known yet. A row goes down to the goal, or up by one of its entries.
 #[inline(always)]
 fn solve<S: Simd>(simd: S, known: &mut Known, tree: &Tree, weights: &Weights, region: u32) {
-    let Known { ladder, costs, starts, solved, waiting } = known;
+    let Known { ladder, way, costs, starts, solved, waiting } = known;
+    let entries = &weights.way(*way).costs[..];
     waiting.extend(tree.upwards(region).take_while(|&region| starts[region as usize] == NONE));
     for &index in &*waiting {
-        tree.prefetch(tree.region(index), weights.way(0).costs.as_slice());
+        tree.prefetch(tree.region(index), entries);
     }
     while let Some(index) = waiting.pop() {
         let region = tree.region(index);
@@ -79,7 +83,7 @@ fn solve<S: Simd>(simd: S, known: &mut Known, tree: &Tree, weights: &Weights, re
             .rev()
             .take_while(|rung| tree.region(rung.0).height >= region.height)
             .find(|rung| rung.0 == index);
-        let (entries, lanes) = (&weights.way(0).costs, u32x16::from_fn(simd, |lane| lane as u32));
+        let lanes = u32x16::from_fn(simd, |lane| lane as u32);
         for first in (0..usize::from(region.rows)).step_by(LANES).rev() {
             let Some((Chunk(own), later)) = costs.0[start + first / LANES..].split_first_mut() else { return };
             let rows = first..usize::from(region.rows).min(first + LANES);

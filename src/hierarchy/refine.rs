@@ -1,11 +1,11 @@
-//! Turns the coarse map's answer into an exact one for a traveller, or says that it cannot.
+//! What the coarse map offers a traveller: a way, a proof that a route is cheapest, and an estimate.
 
 use super::Regions;
 use super::meet::{Meeting, meet};
 use super::potentials::{Known, Potentials};
 use super::unpack::Unpacker;
 use super::weights::{CLOSE, FAR, Leg, Weights};
-use crate::model::{Hop, Pricing, Route};
+use crate::model::{Flow, Graph, Hop, Pricing, Route};
 use crate::search::Guide;
 
 /// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
@@ -35,12 +35,7 @@ impl Regions {
         let weights = bounds.clone().find(|weights| weights.fit(pricing)).or_else(|| bounds.next())?;
         let coarse = Coarse { regions: self, weights };
         // On a small map, a coarse route that the rules turn down would cost more than the others save.
-        (!coarse.is_small()
-            || !pricing.graph.has_gates()
-                && pricing.rules.marks.is_empty()
-                && pricing.closure.is_none()
-                && weights.fit(pricing))
-        .then_some(coarse)
+        (!coarse.is_small() || coarse.suits(pricing)).then_some(coarse)
     }
 }
 
@@ -55,47 +50,46 @@ impl<'a> Coarse<'a> {
         self.regions.nodes < 2500
     }
 
-    /// The cheapest route with every gate open, if it is open to this traveller too and no dearer.
-    pub fn route(
-        self,
-        pricing: &Pricing,
-        revision: u64,
-        ends: [u32; 2],
-        climb: &mut Climb,
-        hops: &mut Vec<Hop>,
-    ) -> Option<Route> {
-        let (graph, tree) = (pricing.graph, &self.regions.tree);
+    /// Puts the cheapest way with every gate open in `hops`. Returns a cost that no route is below.
+    pub fn way(self, graph: &Graph, ends: [u32; 2], climb: &mut Climb, hops: &mut Vec<Hop>) -> Option<f64> {
+        let tree = &self.regions.tree;
         let weight = Some(meet(&mut climb.meeting, tree, self.weights, ends)).filter(|&weight| weight < FAR)?;
         climb.meeting.trace(graph, tree, self.weights, ends, &mut climb.legs);
         climb.unpacker.unpack(graph, self.weights, &climb.legs, hops);
-        // A traveller who pays base costs has the map's own weights, so only gates and marks can close a step.
-        if !pricing.plain {
-            let lefts = ends[..1].iter().copied().chain(hops.iter().map(|hop| hop.node));
-            let mut steps = lefts.zip(hops.iter());
-            steps
-                .all(|(left, hop)| {
-                    pricing.adjust(left, hop.node, hop.link, 0.0).is_finite()
-                        && (left == ends[0] || pricing.toll(left) == 0.0)
-                })
-                .then_some(())?;
-        }
-        let route = Route::new(pricing, revision, ends[0], hops);
-        let excess = route.cost() - f64::from(weight) / self.weights.scale;
-        // Among weightless steps the coarse map may circle, or take more links than it needs.
+        Some(f64::from(weight) / self.weights.scale)
+    }
+
+    /// The prices that it was prepared with.
+    pub fn pricing(self, graph: &'a Graph) -> Pricing<'a> {
+        Pricing::new(graph, &self.weights.rules, None)
+    }
+
+    /// Whether every step is open to this traveller at the price that it was prepared with.
+    #[inline]
+    pub fn suits(self, pricing: &Pricing) -> bool {
+        pricing.plain || !pricing.graph.has_gates() && self.prices_alike(pricing)
+    }
+
+    fn prices_alike(self, pricing: &Pricing) -> bool {
+        pricing.rules.marks.is_empty() && pricing.closure.is_none() && self.weights.fit(pricing)
+    }
+
+    /// Whether an open route is exact, given that none costs less than `floor`. `is_spliced` if it is not as the coarse map gave it.
+    pub fn proves(self, pricing: &Pricing, route: &Route, floor: f64, is_spliced: bool) -> bool {
+        let (graph, excess) = (pricing.graph, route.cost() - floor);
+        // A way that costs so little more than it must can circle, or take more links than it needs, only among steps that cost less still.
         let next_to_nothing = 2.0 / self.weights.scale + excess.abs() + 1e-15 * route.cost();
-        if self.weights.has_weightless
+        if (self.weights.has_weightless || is_spliced)
             && route.costs().windows(3).fold(false, |any, costs| any | (costs[2] - costs[0] <= next_to_nothing))
         {
-            return None;
+            return false;
         }
-        let travel = |hop: &Hop| graph.distance(hop.link) * pricing.factor(graph.terrain(hop.link, hop.node));
-        let mut travelled = hops.iter().scan(0.0, |sum, hop| Some(*sum + travel(hop)).inspect(|&new| *sum = new));
-        let is_proved = if self.is_all_travel(pricing) {
-            excess <= TOLERANCE * route.cost()
-        } else {
-            excess <= 0.0 || travelled.any(|sum| excess <= TOLERANCE * sum)
-        };
-        is_proved.then_some(route)
+        if self.is_all_travel(pricing) {
+            return excess <= TOLERANCE * route.cost();
+        }
+        let travel = |hop: Hop| graph.distance(hop.link) * pricing.factor(graph.terrain(hop.link, hop.node));
+        let mut travelled = route.hops().scan(0.0, |sum, hop| Some(*sum + travel(hop)).inspect(|&new| *sum = new));
+        excess <= 0.0 || travelled.any(|sum| excess <= TOLERANCE * sum)
     }
 
     /// Whether no step costs this traveller more than its distance × terrain.
@@ -103,33 +97,25 @@ impl<'a> Coarse<'a> {
         !self.weights.has_hazards && pricing.closure.is_none() && pricing.rules.hazards == 0
     }
 
-    /// Whether every open step costs this traveller its weight, near enough.
-    fn is_close(self, pricing: &Pricing) -> bool {
-        self.weights.shortfall <= CLOSE
-            && pricing.rules.marks.is_empty()
-            && pricing.closure.is_none()
-            && self.weights.fit(pricing)
-    }
-
     /// The cost of the cheapest route, if it can be had without looking at the route's steps.
     pub fn cost(self, pricing: &Pricing, ends: [u32; 2], climb: &mut Climb) -> Option<f64> {
-        (self.is_close(pricing) && !pricing.graph.has_gates()).then_some(())?;
+        (self.weights.shortfall <= CLOSE && self.suits(pricing)).then_some(())?;
         let weight = meet(&mut climb.meeting, &self.regions.tree, self.weights, ends);
         (weight < FAR).then(|| f64::from(weight) / self.weights.scale)
     }
 
-    /// The weights to `goal` as an estimate. `resumed` keeps what an earlier slice of the same search worked out.
+    /// The weights left to `goal` as an estimate, for a search in `flow`. `resumed` keeps what an earlier slice of the same search worked out.
     pub fn estimate(
         self,
         pricing: &Pricing,
         guide: Guide<'a>,
-        goal: u32,
+        (goal, flow): (u32, Flow),
         resumed: bool,
         climb: &'a mut Climb,
     ) -> Potentials<'a> {
         let (tree, weights) = (&self.regions.tree, self.weights);
         if !resumed {
-            climb.known.begin(tree, weights, goal);
+            climb.known.begin(tree, weights, goal, flow);
         }
         // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
         // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
@@ -139,5 +125,10 @@ impl<'a> Coarse<'a> {
             1.0
         };
         Potentials { tree, weights, known: &mut climb.known, unit: stretch / weights.scale, guide }
+    }
+
+    /// A cost that no way is below, between `node` and the goal of the last [`Self::estimate`].
+    pub fn floor(self, node: u32, climb: &mut Climb) -> f64 {
+        f64::from(climb.known.weight(&self.regions.tree, self.weights, node)) / self.weights.scale
     }
 }

@@ -1,5 +1,6 @@
 //! Scratch memory for queries, reused out of sight.
 
+use super::draft::Draft;
 use crate::hierarchy::Climb;
 use crate::index::Reach;
 use crate::model::Hop;
@@ -15,6 +16,7 @@ pub(super) struct Desk<T> {
     pub beacons: Beacons,
     pub reach: Reach,
     pub climb: Climb,
+    pub draft: Draft,
     pub hops: Vec<Hop>,
 }
 

@@ -3,13 +3,14 @@
 //! It can pause in any pass, so a one-shot query and a sliced one are the same code.
 
 use super::desk::Desk;
+use super::draft::Need;
 use super::partial;
 use super::query::Options;
 use super::{Map, Outcome, Report, Strategy};
 use crate::hierarchy::{Aid, Coarse};
 use crate::index::Verdict;
 use crate::model::{Crossing, Flow, Pricing, Route};
-use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Weighted};
+use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Weighted, Lookup};
 
 /// Up to this many cells apart, plain search is likely to be quicker than the coarse map, and is always as straight.
 const SHORT_TRIP: usize = 32;
@@ -19,8 +20,12 @@ const SMALL_TRIAL: usize = 400;
 #[derive(Clone, Debug)]
 enum Pass {
     NotBegun,
-    /// On a prepared board, a short trip is first searched plainly, for at most this many more expansions.
-    Trial(usize),
+    /// On a prepared board, a short trip is first searched plainly.
+    Trial,
+    /// Between two nodes of the coarse map's route, for a way that costs no more than this.
+    Mend((u32, u32), f64),
+    /// From one end of the coarse map's route, until it is rejoined.
+    Detour(Flow),
     Forward,
     /// The forward pass found this.
     Backward(Box<Route>),
@@ -34,6 +39,8 @@ pub(super) struct Hunt {
     to: u32,
     options: Options,
     pass: Pass,
+    /// How many more expansions the pass is worth.
+    patience: usize,
     /// Whether the desk holds this pass's values.
     running: bool,
     /// Whether the pass may walk through occupied nodes, none having been found that does not.
@@ -52,6 +59,7 @@ impl Hunt {
             to,
             options,
             pass: Pass::NotBegun,
+            patience: usize::MAX,
             running: false,
             crowded: false,
             passes: 0,
@@ -91,27 +99,26 @@ impl Hunt {
         }
         loop {
             self.set_crossing(map, pricing);
-            let allowed = if let Pass::Trial(left) = self.pass { left.min(allowance) } else { allowance };
+            let allowed = self.patience.min(allowance);
             let mut unspent = allowed;
             let stop = self.run_pass(map, pricing, coarse, desk, &mut unspent);
-            (self.expanded, allowance) = (self.expanded + (allowed - unspent), allowance - (allowed - unspent));
-            self.running = false;
-            let ended = match (stop, &mut self.pass, coarse) {
-                (Stop::Paused, Pass::Trial(left), Some(coarse)) if *left == allowed => {
-                    self.refine(map, pricing, coarse, desk)
+            let spent = allowed - unspent;
+            (self.expanded, allowance) = (self.expanded + spent, allowance - spent);
+            self.running = stop == Stop::Paused && spent < self.patience;
+            if self.running {
+                self.patience -= spent;
+                return Outcome::Searching;
+            }
+            self.patience = usize::MAX;
+            let ended = match (stop, &self.pass) {
+                (_, Pass::Mend(..)) | (Stop::Reached(_), Pass::Detour(_)) | (Stop::Paused, _) => {
+                    self.refine(map, pricing, coarse, desk, stop)
                 }
-                (Stop::Paused, pass, _) => {
-                    if let Pass::Trial(left) = pass {
-                        *left -= allowed;
-                    }
-                    self.running = true;
-                    Some(Outcome::Searching)
-                }
-                (Stop::Reached(end), ..) => match self.route_to(map, pricing, desk, end) {
+                (Stop::Reached(end), _) => match self.route_to(map, pricing, desk, end) {
                     Some(route) => self.found(route, coarse.is_some()),
                     None => Some(Outcome::Unreachable),
                 },
-                (Stop::Exhausted, ..) => self.exhausted(pricing, desk),
+                (Stop::Exhausted, _) => self.exhausted(pricing, desk),
             };
             if let Some(outcome) = ended {
                 return outcome;
@@ -123,7 +130,7 @@ impl Hunt {
 
     /// Chooses the first pass, unless the outcome is known without one.
     #[inline]
-    fn begin<T>(
+    fn begin<T: Table>(
         &mut self,
         map: &Map,
         pricing: &Pricing,
@@ -150,19 +157,43 @@ impl Hunt {
             && map.graph.board.is_some()
             && coarse.nodes() > map.graph.bound() / 100 * 99;
         if cells <= SHORT_TRIP || is_open || coarse.is_small() && map.graph.board.is_some() {
-            self.pass = Pass::Trial(if coarse.is_small() { SMALL_TRIAL } else { 3 * cells + 8 });
+            (self.pass, self.patience) = (Pass::Trial, if coarse.is_small() { SMALL_TRIAL } else { 3 * cells + 8 });
             return None;
         }
-        // With so many in the way, the coarse route would hardly ever miss them all.
-        let is_hopeless = map.graph.board.is_some() && cells.saturating_mul(pricing.rules.marks.len()) > coarse.nodes();
-        if is_hopeless { None } else { self.refine(map, pricing, coarse, desk) }
+        self.refine(map, pricing, Some(coarse), desk, Stop::Paused)
     }
 
-    /// Takes the coarse map's route if it holds. If not, the forward pass is next.
-    fn refine<T>(&mut self, map: &Map, pricing: &Pricing, coarse: Coarse, desk: &mut Desk<T>) -> Option<Outcome> {
-        self.pass = Pass::Forward;
-        let route = coarse.route(pricing, map.revision(), [self.from, self.to], &mut desk.climb, &mut desk.hops)?;
-        self.found(route, true)
+    /// Takes the coarse map's route, or puts in what the last pass found for it. If it cannot be put right, the forward pass is next.
+    fn refine<T: Table>(
+        &mut self,
+        map: &Map,
+        pricing: &Pricing,
+        coarse: Option<Coarse>,
+        desk: &mut Desk<T>,
+        stop: Stop,
+    ) -> Option<Outcome> {
+        let walked = if let Stop::Reached(end) = stop { self.walk(pricing, desk, end).map(|_| end) } else { None };
+        let (pass, coarse) = (std::mem::replace(&mut self.pass, Pass::Forward), coarse?);
+        let Desk { draft, climb, hops, values, .. } = desk;
+        let mut is_whole = false;
+        match (pass, walked) {
+            (Pass::Mend(..), Some(_)) => draft.mend(hops),
+            (Pass::Mend(..), None) => {}
+            (Pass::Detour(flow), end) => {
+                draft.rejoin(flow, end?, hops, values.value(end?) + coarse.floor(end?, climb))?;
+                is_whole = true;
+            }
+            _ => {
+                let floor = coarse.way(&map.graph, [self.from, self.to], climb, &mut draft.hops)?;
+                draft.begin(self.from, floor);
+            }
+        }
+        match if is_whole { Need::Nothing } else { draft.need(pricing, coarse) } {
+            Need::Mend { ends, limit, expansions } => (self.pass, self.patience) = (Pass::Mend(ends, limit), expansions),
+            Need::Detour(flow) => self.pass = Pass::Detour(flow),
+            Need::Nothing => return self.found(draft.finish(pricing, coarse, map.revision())?, true),
+        }
+        None
     }
 
     #[inline]
@@ -170,8 +201,14 @@ impl Hunt {
         pricing.cross(if self.crowded { Crossing::Occupied(map.floor.toll(pricing)) } else { Crossing::Never });
     }
 
-    const fn flow(&self) -> Flow {
-        if matches!(self.pass, Pass::Backward(_)) { Flow::In } else { Flow::Out }
+    /// The pass's flow, source and goal.
+    #[inline]
+    const fn course(&self) -> (Flow, (u32, u32)) {
+        match self.pass {
+            Pass::Backward(_) | Pass::Detour(Flow::In) => (Flow::In, (self.to, self.from)),
+            Pass::Mend(ends, _) => (Flow::Out, ends),
+            _ => (Flow::Out, (self.from, self.to)),
+        }
     }
 
     #[inline]
@@ -183,20 +220,22 @@ impl Hunt {
         desk: &mut Desk<T>,
         allowance: &mut usize,
     ) -> Stop {
-        let (graph, flow) = (&map.graph, self.flow());
-        let (source, goal) = flow.ends(self.from, self.to);
+        let (graph, (flow, (source, goal))) = (&map.graph, self.course());
         let (goals, strategy) = match &self.pass {
             Pass::Instead(ends) => (&ends[..], Strategy::Exact),
             _ => (std::slice::from_ref(&goal), self.options.strategy),
         };
         let line = Line::new(graph, source, goals.first().copied().unwrap_or(goal));
-        let sweep = Sweep { line: Some(line), ..Sweep::new(pricing, flow) };
-        let Desk { values, frontier, beacons, climb, .. } = desk;
+        let limit = if let Pass::Mend(_, limit) = self.pass { limit } else { f64::MAX };
+        let sweep = Sweep { pricing, flow, line: Some(line), limit };
+        let Desk { values, frontier, beacons, climb, draft, .. } = desk;
         let guide = Guide::new(&map.floor, pricing, flow, goals, beacons);
         let begin = (!self.running).then_some((source, if pricing.counts_steps { 1.0 } else { map.floor.scale }));
         let mut pass = Run { sweep, begin, values, frontier, allowance };
-        if let (Pass::Forward, Some(coarse)) = (&self.pass, coarse) {
-            return pass.until(coarse.estimate(pricing, guide, goal, self.running, climb), |node| node == goal);
+        if let (Pass::Forward | Pass::Detour(_), Some(coarse)) = (&self.pass, coarse) {
+            let is_detour = matches!(self.pass, Pass::Detour(_));
+            let is_end = |node| node == goal || is_detour && draft.is_rejoined_at(node);
+            return pass.until(coarse.estimate(pricing, guide, (goal, flow), self.running, climb), is_end);
         }
         if let (Pass::Forward, Strategy::Exact, Some(Aid::Landmarks(landmarks))) = (&self.pass, strategy, map.aid())
             && let Some(sighting) = landmarks.estimate(pricing, guide, (source, goal))
@@ -213,12 +252,17 @@ impl Hunt {
         }
     }
 
-    /// The route between the pass's source and a node that it has settled.
+    /// Puts the way between the pass's source and a node that it has settled on the desk. Returns where it starts.
+    #[inline]
+    fn walk<T: Table>(&self, pricing: &Pricing, desk: &mut Desk<T>, end: u32) -> Option<u32> {
+        let (flow, (source, _)) = self.course();
+        let line = Some(Line::new(pricing.graph, source, end));
+        Walk { pricing, flow, values: &desk.values, line }.descend(end, &mut desk.hops)
+    }
+
     #[inline]
     fn route_to<T: Table>(&self, map: &Map, pricing: &Pricing, desk: &mut Desk<T>, end: u32) -> Option<Route> {
-        let flow = self.flow();
-        let line = Line::new(&map.graph, flow.ends(self.from, self.to).0, end);
-        let start = Walk { pricing, flow, values: &desk.values, line: Some(line) }.descend(end, &mut desk.hops)?;
+        let start = self.walk(pricing, desk, end)?;
         Some(Route::new(pricing, map.revision(), start, &desk.hops))
     }
 
@@ -233,7 +277,7 @@ impl Hunt {
                 let cheaper = route.cost() < forward.cost() * (1.0 - 1e-13);
                 Some(Outcome::Found(if cheaper { route } else { *forward }))
             }
-            Pass::NotBegun | Pass::Trial(_) | Pass::Forward => {
+            _ => {
                 self.costs[0] = Some(route.cost());
                 if !self.options.both_ways || is_prepared {
                     self.costs[1] = self.costs[0].filter(|_| self.options.both_ways);
@@ -248,9 +292,13 @@ impl Hunt {
     fn exhausted<T: Table>(&mut self, pricing: &Pricing, desk: &Desk<T>) -> Option<Outcome> {
         if pricing.rules.occupied > 0 && !self.crowded {
             self.crowded = true;
-            if let Pass::Trial(_) = self.pass {
+            if let Pass::Trial | Pass::Detour(_) = self.pass {
                 self.pass = Pass::Forward;
             }
+            return None;
+        }
+        if self.options.partial && matches!(self.pass, Pass::Detour(Flow::In)) {
+            self.pass = Pass::Forward;
             return None;
         }
         let ends = self.options.partial.then(|| self.nearest_settled(pricing, desk));
@@ -273,11 +321,10 @@ impl Hunt {
 
     /// The best route known to a paused search.
     pub fn best_so_far<T: Table>(&self, map: &Map, pricing: &mut Pricing, desk: &mut Desk<T>) -> Option<Route> {
-        use crate::search::Lookup;
         if let Pass::Backward(forward) = &self.pass {
             return Some(Route::clone(forward));
         }
-        if desk.values.order.is_empty() {
+        if desk.values.order.is_empty() || self.course().1.0 != self.from {
             return Some(Route::new(pricing, map.revision(), self.from, &[]));
         }
         self.set_crossing(map, pricing);

@@ -3,6 +3,7 @@
 mod barrier;
 mod builder;
 mod desk;
+mod draft;
 mod edit;
 mod field;
 mod history;

@@ -1,0 +1,135 @@
+//! The coarse map's route, while it is put right for a traveller whose rules close it or make it dearer in places.
+//!
+//! A board has many routes of each cost, so such a *snag* can mostly be passed at no cost by a
+//! search a few cells wide. Snags that cannot are left to a search from the nearer end of the
+//! route, which is over as soon as it rejoins the route beyond them.
+
+use crate::hash::HashMap;
+use crate::hierarchy::Coarse;
+use crate::model::{Flow, Hop, Pricing, Route};
+use std::ops::Range;
+
+/// How many steps on either side of a snag are searched again, at each try.
+const REACHES: [usize; 3] = [2, 8, 40];
+/// After this many snags have resisted, the rest are not tried.
+const PATIENCE: usize = 3;
+
+/// What a draft needs next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Need {
+    /// Another way between these two of its nodes, costing at most `limit` and found in so many expansions.
+    Mend { ends: (u32, u32), limit: f64, expansions: usize },
+    /// A search from its start, or back from its goal, until [`Draft::is_rejoined_at`].
+    Detour(Flow),
+    Nothing,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Draft {
+    start: u32,
+    pub hops: Vec<Hop>,
+    /// No route costs less.
+    floor: f64,
+    /// The step that is being looked at.
+    at: usize,
+    /// How many of [`REACHES`] have been tried there.
+    tries: usize,
+    /// The steps that are being searched again.
+    stretch: Range<usize>,
+    /// From the first snag that has resisted to the last.
+    spoilt: Range<usize>,
+    failures: usize,
+    is_changed: bool,
+    /// The nodes on which a detour may end, and how many steps come before each.
+    beyond: HashMap<u32, usize>,
+}
+
+impl Draft {
+    /// Takes `hops` as they stand.
+    #[inline]
+    pub const fn begin(&mut self, start: u32, floor: f64) {
+        (self.start, self.floor, self.spoilt) = (start, floor, 0..0);
+        (self.at, self.tries, self.failures, self.is_changed) = (0, 0, 0, false);
+    }
+
+    /// The node after so many steps.
+    #[inline]
+    fn node(&self, steps: usize) -> u32 {
+        steps.checked_sub(1).map_or(self.start, |step| self.hops[step].node)
+    }
+
+    /// Whether a step costs the traveller more than it was `prepared` with, or leaves a node that cannot be walked through.
+    #[inline(always)]
+    fn is_snag(&self, pricing: &Pricing, prepared: &Pricing, step: usize) -> bool {
+        let (left, hop) = (self.node(step), self.hops[step]);
+        let cost = pricing.adjust(left, hop.node, hop.link, 0.0);
+        cost > 0.0 && cost > prepared.ungated_cost(hop.link, hop.node) || step > 0 && pricing.toll(left) != 0.0
+    }
+
+    /// Asking again without [`Self::mend`] says that the last way that it asked for was not found.
+    #[inline]
+    pub fn need(&mut self, pricing: &Pricing, coarse: Coarse) -> Need {
+        if coarse.suits(pricing) { Need::Nothing } else { self.look_on(pricing, &coarse.pricing(pricing.graph)) }
+    }
+
+    fn look_on(&mut self, pricing: &Pricing, prepared: &Pricing) -> Need {
+        let len = self.hops.len();
+        while let Some(snag) = (self.at..len).find(|&step| self.is_snag(pricing, prepared, step)) {
+            self.at = snag;
+            // A search never tests its start, so it must start before the snag.
+            let is_hopeful = pricing.graph.board.is_some() && (snag == 0 || snag > self.spoilt.end);
+            if let Some(&reach) = REACHES.get(self.tries).filter(|_| is_hopeful && self.failures < PATIENCE) {
+                self.tries += 1;
+                self.stretch = snag.saturating_sub(reach).max(self.spoilt.end)..len.min(snag + 1 + reach);
+                let costs = self.hops[self.stretch.clone()].iter().map(|hop| prepared.ungated_cost(hop.link, hop.node));
+                let ends = (self.node(self.stretch.start), self.node(self.stretch.end));
+                return Need::Mend { ends, limit: costs.sum::<f64>() * (1.0 + 1e-9), expansions: 12 * reach };
+            }
+            self.spoilt = if self.failures == 0 { snag } else { self.spoilt.start }..snag + 1;
+            (self.at, self.tries, self.failures) = (snag + 1, 0, self.failures + 1);
+        }
+        if self.failures == 0 {
+            return Need::Nothing;
+        }
+        let (flow, beyond) = if self.spoilt.end <= len - self.spoilt.start {
+            (Flow::Out, self.spoilt.end..len + 1)
+        } else {
+            (Flow::In, 0..self.spoilt.start.max(1))
+        };
+        self.beyond.clear();
+        for steps in beyond {
+            self.beyond.insert(self.node(steps), steps);
+        }
+        Need::Detour(flow)
+    }
+
+    /// Puts in the way that [`Need::Mend`] asked for.
+    pub fn mend(&mut self, way: &[Hop]) {
+        self.hops.splice(self.stretch.clone(), way.iter().copied());
+        (self.at, self.tries, self.is_changed) = (self.stretch.start + way.len(), 0, true);
+    }
+
+    #[inline(always)]
+    pub fn is_rejoined_at(&self, node: u32) -> bool {
+        self.beyond.contains_key(&node)
+    }
+
+    /// Puts in the detour that has ended on `node`. No route costs less than `floor`.
+    pub fn rejoin(&mut self, flow: Flow, node: u32, way: &[Hop], floor: f64) -> Option<()> {
+        // Over free steps, the downhill walk can touch the route before the search did.
+        let between = &way[..way.len().checked_sub(1)?];
+        between.iter().all(|hop| !self.is_rejoined_at(hop.node)).then_some(())?;
+        let steps = *self.beyond.get(&node)?;
+        self.stretch = if flow == Flow::Out { 0..steps } else { steps..self.hops.len() };
+        self.mend(way);
+        self.floor = floor;
+        Some(())
+    }
+
+    /// The route, if it is provably cheapest. It must have no snag left.
+    #[inline]
+    pub fn finish(&self, pricing: &Pricing, coarse: Coarse, revision: u64) -> Option<Route> {
+        let route = Route::new(pricing, revision, self.start, &self.hops);
+        coarse.proves(pricing, &route, self.floor, self.is_changed).then_some(route)
+    }
+}
