@@ -1,7 +1,7 @@
 //! For maps with no small borders: the costs to a few far-flung nodes, which bound the cost between any two.
 
 use super::crew::Stage;
-use crate::model::{Graph, Pricing, Rules, Spot};
+use crate::model::{Graph, Pricing, Spot};
 use crate::search::{Basin, Estimate, Frontier, Guide, Lookup};
 
 /// How many landmarks one search consults.
@@ -9,13 +9,6 @@ const CONSULTED: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Landmarks(Vec<Basin>);
-
-/// The map's own costs with every gate open.
-fn ungated<'a>(graph: &'a Graph, rules: &'a Rules) -> Pricing<'a> {
-    let mut pricing = Pricing::new(graph, rules, None);
-    pricing.plain = true;
-    pricing
-}
 
 impl Landmarks {
     /// How many a map gets: they take 8 bytes a node each, and at most half a gigabyte in all.
@@ -25,10 +18,10 @@ impl Landmarks {
 
     /// Places each landmark as far as can be from those before it.
     pub(super) fn new(graph: &Graph, scale: f64, stage: &Stage) -> Self {
-        let (rules, mut frontier) = (Rules::new(), Box::<Frontier>::default());
+        let mut frontier = Box::<Frontier>::default();
         let mut flood = |node: u32| {
             let mut basin = Basin::new(vec![graph.id(node)]);
-            let size = basin.fill(&ungated(graph, &rules), &mut frontier, scale);
+            let size = basin.fill(&Pricing::ungated(graph), &mut frontier, scale);
             (size, basin)
         };
         // The best of a few tries lands in the main room.
@@ -50,9 +43,9 @@ impl Landmarks {
 
     /// `touched` are the nodes whose steps may have changed.
     pub fn update(&mut self, graph: &Graph, scale: f64, touched: &[u32]) {
-        let (rules, mut frontier) = (Rules::new(), Box::<Frontier>::default());
+        let mut frontier = Box::<Frontier>::default();
         for basin in &mut self.0 {
-            basin.repair(&ungated(graph, &rules), &mut frontier, scale, touched.to_vec());
+            basin.repair(&Pricing::ungated(graph), &mut frontier, scale, touched.to_vec());
         }
     }
 

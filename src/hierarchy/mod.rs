@@ -16,6 +16,7 @@ mod piece;
 mod potentials;
 mod refine;
 mod reshape;
+mod signposts;
 mod tighten;
 mod tree;
 mod unpack;
@@ -31,10 +32,11 @@ use crew::Stage;
 use dissect::Dissection;
 use landmarks::Landmarks;
 use piece::Piece;
+pub(crate) use signposts::Signposts;
 use tree::{ROOT, Tree};
 use weights::Weights;
 
-/// On a map with fewer nodes, plain search is as fast.
+/// On a map with fewer nodes, plain search is as fast as regions.
 const FEWEST_NODES: usize = 200;
 /// With more, the regions would take gigabytes.
 const MOST_NODES: usize = 1 << 22;
@@ -55,8 +57,9 @@ pub(crate) struct Regions {
 /// What speeds up routes on a prepared map.
 #[derive(Clone, Debug)]
 pub(crate) enum Aid {
-    /// The map is too small to need any.
+    /// A board that is too small to need any.
     Nothing,
+    Signposts(Signposts),
     Regions(Box<Regions>),
     Landmarks(Landmarks),
 }
@@ -127,6 +130,9 @@ impl Hierarchy {
     pub fn rebuild(&mut self, graph: &Graph, floor: &Floor, gauge: Option<&Gauge>) {
         self.aid = Aid::Nothing;
         if graph.bound() < FEWEST_NODES {
+            if graph.board.is_none() {
+                self.aid = Aid::Signposts(Signposts::new(graph, floor.scale));
+            }
             return;
         }
         let nodes: Vec<u32> = (0..graph.bound() as u32).filter(|&node| !graph.is_wall(node)).collect();
@@ -159,7 +165,7 @@ impl Hierarchy {
         match &mut self.aid {
             Aid::Regions(regions) if regions.as_planted => regions.weigh(graph, &self.travellers, None),
             Aid::Regions(_) => self.rebuild(graph, floor, None),
-            Aid::Nothing | Aid::Landmarks(_) => {}
+            Aid::Nothing | Aid::Signposts(_) | Aid::Landmarks(_) => {}
         }
     }
 
@@ -174,6 +180,10 @@ impl Hierarchy {
                 landmarks.update(graph, floor.scale, &nodes);
                 true
             }
+            (Aid::Signposts(signposts), _) if graph.bound() < FEWEST_NODES => {
+                *signposts = Signposts::blank(graph, floor.scale);
+                true
+            }
             _ => false,
         };
         if !updated {
@@ -184,6 +194,7 @@ impl Hierarchy {
     pub fn bytes(&self) -> usize {
         match &self.aid {
             Aid::Nothing => 0,
+            Aid::Signposts(signposts) => signposts.bytes(),
             Aid::Regions(regions) => regions.tree.bytes() + regions.weights.iter().map(Weights::bytes).sum::<usize>(),
             Aid::Landmarks(landmarks) => landmarks.bytes(),
         }

@@ -122,6 +122,8 @@ pub(crate) struct Potentials<'a> {
 }
 
 impl Estimate for Potentials<'_> {
+    const PASSES_CORRIDORS: bool = true;
+
     #[inline(always)]
     fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64 {
         let (coarse, straight) =

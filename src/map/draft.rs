@@ -5,12 +5,12 @@
 //! route, which is over as soon as it rejoins the route beyond them.
 
 use crate::hash::HashMap;
-use crate::hierarchy::Coarse;
+use crate::hierarchy::{Coarse, Signposts};
 use crate::model::{Flow, Hop, Pricing, Route};
 use std::ops::Range;
 
 /// How many steps on either side of a snag are searched again, at each try.
-const REACHES: [usize; 3] = [2, 8, 40];
+const REACHES: [usize; 2] = [2, 8];
 /// After this many snags have resisted, the rest are not tried.
 const PATIENCE: usize = 3;
 
@@ -66,6 +66,19 @@ impl Draft {
         cost > 0.0 && cost > prepared.ungated_cost(hop.link, hop.node) || step > 0 && pricing.toll(left) != 0.0
     }
 
+    /// The route that the signposts give, unless it has a snag. A map that has them is too small for mending to pay.
+    #[inline]
+    pub fn follow(&mut self, signposts: &Signposts, pricing: &Pricing, ends: [u32; 2], revision: u64) -> Option<Route> {
+        signposts.way(pricing.graph, ends, &mut self.hops)?;
+        self.start = ends[0];
+        if !pricing.plain {
+            let prepared = Pricing::ungated(pricing.graph);
+            let is_clear = !(0..self.hops.len()).any(|step| self.is_snag(pricing, &prepared, step));
+            (is_clear && pricing.may_stop(ends[1])).then_some(())?;
+        }
+        Some(Route::new(pricing, revision, self.start, &self.hops))
+    }
+
     /// Asking again without [`Self::mend`] says that the last way that it asked for was not found.
     #[inline]
     pub fn need(&mut self, pricing: &Pricing, coarse: Coarse) -> Need {
@@ -83,7 +96,7 @@ impl Draft {
                 self.stretch = snag.saturating_sub(reach).max(self.spoilt.end)..len.min(snag + 1 + reach);
                 let costs = self.hops[self.stretch.clone()].iter().map(|hop| prepared.ungated_cost(hop.link, hop.node));
                 let ends = (self.node(self.stretch.start), self.node(self.stretch.end));
-                return Need::Mend { ends, limit: costs.sum::<f64>() * (1.0 + 1e-9), expansions: 12 * reach };
+                return Need::Mend { ends, limit: costs.sum::<f64>() * (1.0 + 1e-9), expansions: 6 * reach };
             }
             self.spoilt = if self.failures == 0 { snag } else { self.spoilt.start }..snag + 1;
             (self.at, self.tries, self.failures) = (snag + 1, 0, self.failures + 1);

@@ -137,6 +137,12 @@ impl Hunt {
         coarse: Option<Coarse>,
         desk: &mut Desk<T>,
     ) -> Option<Outcome> {
+        if let Some(Aid::Signposts(signposts)) = map.aid()
+            && !pricing.cheapened
+            && let Some(route) = desk.draft.follow(signposts, pricing, [self.from, self.to], map.revision())
+        {
+            return self.found(route, true);
+        }
         if map.verdict(pricing, &mut desk.reach, self.from, self.to) == Verdict::No {
             if !self.options.partial || map.graph.is_wall(self.from) {
                 return Some(Outcome::Unreachable);

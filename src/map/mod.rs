@@ -42,7 +42,7 @@ use crate::error::{Error, Result};
 use crate::grid::Layout;
 use crate::hierarchy::Hierarchy;
 use crate::index::{Partition, Picking};
-use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NodeId, Parts, Route, Rules};
+use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NO_RULES, NodeId, Parts, Route, Rules};
 use crate::search::Floor;
 use crate::space::{Axes, Point, Pos};
 use std::fmt;
@@ -74,8 +74,6 @@ pub struct Map {
     changes: Changes,
     desks: desk::Desks,
 }
-
-pub(crate) static NO_RULES: Rules = Rules::new();
 
 impl Map {
     /// Starts a map in code.

@@ -3,7 +3,8 @@
 use super::cost::{Step, rounded, step_cost};
 use super::graph::Graph;
 use super::id::NONE;
-use super::rules::{Mark, Presence, Rules};
+use super::marks::{Mark, Presence};
+use super::rules::{NO_RULES, Rules};
 use crate::error::{Error, Result};
 
 /// A query's own price for a step, or `None` to forbid it.
@@ -84,6 +85,11 @@ impl<'a> Pricing<'a> {
         pricing
     }
 
+    /// The map's own costs with every gate open, for searches and downhill walks only.
+    pub fn ungated(graph: &'a Graph) -> Self {
+        Self { plain: true, ..Self::new(graph, &NO_RULES, None) }
+    }
+
     fn replace_terrains(&mut self) {
         let own = &self.graph.terrains;
         for (place, (name, &factor)) in self.rules.terrains.iter().enumerate() {
@@ -139,10 +145,12 @@ impl<'a> Pricing<'a> {
 
     #[inline(always)]
     pub fn mark(&self, node: u32) -> Mark {
-        if self.rules.marks.is_empty() {
-            return Mark::default();
-        }
-        let mark = self.rules.mark_of(self.graph.id(node));
+        if self.rules.marks.may_have(node) { self.look_up(node) } else { Mark::default() }
+    }
+
+    #[cold]
+    fn look_up(&self, node: u32) -> Mark {
+        let mark = self.rules.marks.get(self.graph.id(node));
         Mark { presence: mark.presence.filter(|_| node != self.own), ..mark }
     }
 
@@ -236,15 +244,16 @@ impl<'a> Pricing<'a> {
         let graph = self.graph;
         let gated = graph.has_gates()
             && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
-        if self.repriced || gated || self.mark(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
+        if self.repriced || gated || self.rules.marks.may_have(to) && self.look_up(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
     }
 
     /// Passes a node that can be walked through once entered. Says whether it is occupied.
     #[inline(always)]
     pub fn pass(&self, node: u32) -> Result<bool, Closed> {
-        let kind = self.graph.kind(node);
         let is_cleared = |flag: &smol_str::SmolStr| self.rules.has_flag(flag);
-        if kind.clearing != 0
+        if self.graph.has_gates()
+            && let kind = self.graph.kind(node)
+            && kind.clearing != 0
             && !self.rules.keys.contains(&kind.clearing)
             && !kind.details().blocks_until.iter().any(is_cleared)
         {

@@ -5,7 +5,7 @@ use super::graph::Graph;
 use super::id::{LinkId, NodeId};
 use super::ports::Hop;
 use super::pricing::Pricing;
-use super::rules::Presence;
+use super::marks::Presence;
 use bytemuck::{cast, cast_slice};
 use std::fmt;
 
@@ -42,7 +42,7 @@ impl Route {
     #[inline]
     pub(crate) fn new(pricing: &Pricing, revision: u64, start: u32, hops: &[Hop]) -> Self {
         let graph = pricing.graph;
-        let is_usual = !pricing.repriced && pricing.rules.marks.is_empty();
+        let is_usual = !pricing.repriced && pricing.rules.hazards == 0 && pricing.rules.favoured.is_empty();
         let mut route = match graph.kinds.uniform_exactly().filter(|_| is_usual && graph.links.is_empty()) {
             // Reading nothing of the map matters on a long route, whose cells are scattered in memory.
             Some(steps) => Self::sum(graph, start, hops, |_, hop| steps[usize::from(Board::is_slanted(hop.link))]),

@@ -1,38 +1,19 @@
 //! What differs from one traveller to the next.
 
 use super::id::NodeId;
+use super::marks::{Mark, Marks, Presence};
 use super::terrain::Multiplier;
 use crate::error::{Result, number};
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
 
-/// How someone else on a node hinders this traveller. None of them applies to a query's start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Presence {
-    /// It cannot be entered: an enemy.
-    Blocked,
-    /// It can be walked through, but is no place to stop: an ally.
-    PassOnly,
-    /// It can be entered, but the move ends there: a zone of control.
-    StopOnly,
-    /// It is walked through only if no route avoids that, and [`Route::occupied`](crate::Route::occupied) lists it.
-    Occupied,
-}
-
 /// A number for a flag, never 0, that is quicker to look up than its name.
 pub(super) fn flag_key(flag: &str) -> u64 {
     foldhash::quality::FixedState::default().hash_one(flag) | 1
-}
-
-/// What the rules say of one node.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Mark {
-    pub presence: Option<Presence>,
-    pub offset: f64,
 }
 
 /// One traveller's flags and terrain costs, and who is in its way. The map itself is shared.
@@ -53,7 +34,7 @@ pub struct Rules {
     /// The [`flag_key`] of each flag.
     pub(super) keys: HashSet<u64>,
     pub(crate) terrains: IndexMap<SmolStr, f64, FixedState>,
-    pub(crate) marks: HashMap<NodeId, Mark>,
+    pub(crate) marks: Marks,
     /// The nodes whose mark has a negative offset.
     pub(crate) favoured: BTreeSet<NodeId>,
     /// How many marks there are with each id stamp.
@@ -66,6 +47,8 @@ pub struct Rules {
     /// A digest of the contents, to tell at once whether a result was made under these rules.
     pub(crate) digest: u64,
 }
+
+pub(crate) static NO_RULES: Rules = Rules::new();
 
 impl Default for Rules {
     fn default() -> Self {
@@ -81,7 +64,7 @@ impl Rules {
             flags: HashSet::with_hasher(FixedState::with_seed(0)),
             keys: HashSet::with_hasher(FixedState::with_seed(0)),
             terrains: IndexMap::with_hasher(FixedState::with_seed(0)),
-            marks: HashMap::with_hasher(FixedState::with_seed(0)),
+            marks: Marks::new(),
             favoured: BTreeSet::new(),
             stamps: BTreeMap::new(),
             occupied: 0,
@@ -143,13 +126,13 @@ impl Rules {
 
     /// Says who is on a node, or with `None` that nobody is.
     pub fn set_presence(&mut self, node: NodeId, presence: impl Into<Option<Presence>>) -> &mut Self {
-        self.mark(node, Mark { presence: presence.into(), ..self.mark_of(node) })
+        self.mark(node, Mark { presence: presence.into(), ..self.marks.get(node) })
     }
 
     /// Who is on a node.
     #[must_use]
     pub fn presence(&self, node: NodeId) -> Option<Presence> {
-        self.mark_of(node).presence
+        self.marks.get(node).presence
     }
 
     /// Says that nobody is on any node.
@@ -162,7 +145,7 @@ impl Rules {
     /// # Errors
     /// If the offset is not finite or is past 10⁹ in size.
     pub fn set_offset(&mut self, node: NodeId, offset: impl Into<f64>) -> Result<&mut Self> {
-        Ok(self.mark(node, Mark { offset: number("offset", offset.into())?, ..self.mark_of(node) }))
+        Ok(self.mark(node, Mark { offset: number("offset", offset.into())?, ..self.marks.get(node) }))
     }
 
     /// The offset that this traveller alone pays on entering a node.
@@ -177,7 +160,7 @@ impl Rules {
     /// ```
     #[must_use]
     pub fn offset(&self, node: NodeId) -> f64 {
-        self.mark_of(node).offset
+        self.marks.get(node).offset
     }
 
     /// Takes away every offset that [`set_offset`](Self::set_offset) gave.
@@ -196,7 +179,7 @@ impl Rules {
     }
 
     fn change_marks(&mut self, change: impl Fn(Mark) -> Mark) -> &mut Self {
-        let marks: Vec<(NodeId, Mark)> = self.marks.iter().map(|(&node, &mark)| (node, mark)).collect();
+        let marks: Vec<(NodeId, Mark)> = self.marks.iter().collect();
         marks.into_iter().fold(self, |rules, (node, mark)| rules.mark(node, change(mark)))
     }
 
@@ -218,18 +201,13 @@ impl Rules {
 
     /// The nodes whose marks differ between the two.
     pub(crate) fn marked_differently<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = NodeId> + 'a {
-        let nodes = self.marks.keys().chain(other.marks.keys()).copied();
-        nodes.filter(|&node| self.mark_of(node) != other.mark_of(node))
-    }
-
-    #[inline]
-    pub(crate) fn mark_of(&self, node: NodeId) -> Mark {
-        self.marks.get(&node).copied().unwrap_or_default()
+        let nodes = self.marks.iter().chain(other.marks.iter()).map(|(node, _)| node);
+        nodes.filter(|&node| self.marks.get(node) != other.marks.get(node))
     }
 
     fn mark(&mut self, node: NodeId, mark: Mark) -> &mut Self {
         let keep = mark != Mark::default();
-        let old = if keep { self.marks.insert(node, mark) } else { self.marks.remove(&node) };
+        let old = self.marks.set(node, mark);
         let occupies = |mark: Mark| usize::from(mark.presence == Some(Presence::Occupied));
         self.occupied = self.occupied + occupies(mark) - old.map_or(0, occupies);
         self.hazards =

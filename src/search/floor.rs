@@ -231,7 +231,7 @@ impl Floor {
         let factors = (0..self.minima.len() as u32).map(|terrain| pricing.factor(terrain));
         let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
         let marked =
-            pricing.rules.marks.values().map(|mark| mark.offset).fold(0.0, f64::max) * pricing.rules.marks.len() as f64;
+            pricing.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max) * pricing.rules.marks.iter().len() as f64;
         let mut most = self.totals[0] * dearest + self.totals[1] + marked;
         if pricing.counts_steps {
             most = pricing.graph.bound() as f64;
