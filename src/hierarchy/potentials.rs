@@ -2,7 +2,7 @@
 //!
 //! When the rules make the coarse route dearer, this leads the one search loop almost straight to the goal.
 
-use super::ladder::{Chunk, Chunks, LANES, Ladder};
+use super::ladder::{Chunks, LANES, Ladder};
 use super::tree::{ROOT, Tree};
 use super::weights::{FAR, Way, Weights};
 use crate::model::{Flow, NONE, Spot};
@@ -83,51 +83,52 @@ fn solve<S: Simd>(simd: S, known: &mut Known, tree: &Tree, weights: &Weights, re
             .rev()
             .take_while(|rung| tree.region(rung.0).height >= region.height)
             .find(|rung| rung.0 == index);
-        let lanes = u32x16::from_fn(simd, |lane| lane as u32);
         for first in (0..usize::from(region.rows)).step_by(LANES).rev() {
-            let Some((Chunk(own), later)) = costs.0[start + first / LANES..].split_first_mut() else { return };
-            let rows = first..usize::from(region.rows).min(first + LANES);
-            // What the later chunks offer does not depend on the other rows of this one.
+            let (chunks, rows) =
+                (&mut costs.0[start + first / LANES..], first..usize::from(region.rows).min(first + LANES));
+            // Finished columns first, so that no row waits for another. The chunk's rows are still far,
+            // so it does not matter what their lanes meet in the block.
             let mut offers = rung.map_or([FAR; LANES], |rung| ladder.costs.0[rung.1 + first / LANES].0);
-            for row in rows.clone().filter(|_| !later.is_empty()) {
-                let entries = entries[region.entry(row, first + LANES)..][..LANES * later.len()].as_chunks::<LANES>().0;
+            for row in rows.clone() {
+                let entries = entries[region.entry(row, first)..][..LANES * chunks.len()].as_chunks::<LANES>().0;
                 let mut least = u32x16::splat(simd, offers[row % LANES]);
-                for (onward, entries) in later.iter().zip(entries) {
+                for (onward, entries) in chunks.iter().zip(entries) {
                     least = least.min(u32x16::load_array(simd, onward.0) + u32x16::load_array_ref(simd, entries));
                 }
                 offers[row % LANES] = least.reduce_min();
             }
-            let mut onward = u32x16::load_array(simd, *own);
-            for row in rows.rev() {
-                // Lanes outside the row are still far, so what lies there in the block does not matter.
-                let sums = onward + u32x16::from_slice(simd, &entries[region.entry(row, first)..][..LANES]);
-                let least = u32x16::splat(simd, sums.reduce_min().min(offers[row % LANES]));
-                onward = lanes.simd_eq((row % LANES) as u32).select(least, onward);
+            let own = &mut chunks[0].0[..rows.len()];
+            for lane in (0..own.len()).rev() {
+                let later = own[lane + 1..].iter().zip(&entries[region.row(first + lane)..]);
+                own[lane] = later.fold(offers[lane], |least, (onward, entry)| least.min(onward + entry));
             }
-            onward.store_array(own);
         }
         starts[index as usize] = start as u32;
         solved.push(index);
     }
 }
 
-pub(crate) struct Potentials<'a> {
+pub(crate) struct Potentials<'a, F> {
     pub(super) tree: &'a Tree,
     pub(super) weights: &'a Weights,
     pub(super) known: &'a mut Known,
     /// Cost to a unit of weight.
     pub(super) unit: f64,
+    /// Whether the search may end on a node. Such a node's key is shrunk by as much as `unit` is stretched, so that it wins ties.
+    pub(super) is_end: F,
+    pub(super) shrink: f64,
     /// The better bound where the rules make all ground dearer.
     pub(super) guide: Guide<'a>,
 }
 
-impl Estimate for Potentials<'_> {
+impl<F: Fn(u32) -> bool> Estimate for Potentials<'_, F> {
     const PASSES_CORRIDORS: bool = true;
 
     #[inline(always)]
     fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64 {
         let (coarse, straight) =
             (f64::from(self.known.weight(self.tree, self.weights, node)) * self.unit, self.guide.at(spot));
-        value + if coarse > straight { coarse } else { straight }
+        let key = value + if coarse > straight { coarse } else { straight };
+        if (self.is_end)(node) { key * self.shrink } else { key }
     }
 }

@@ -34,8 +34,10 @@ impl Regions {
         let mut bounds = self.weights.iter().rev().filter(|weights| weights.bound(pricing));
         let weights = bounds.clone().find(|weights| weights.fit(pricing)).or_else(|| bounds.next())?;
         let coarse = Coarse { regions: self, weights };
-        // On a small map, a coarse route that the rules turn down would cost more than the others save.
-        (!coarse.is_small() || coarse.suits(pricing)).then_some(coarse)
+        // On a small map, plain search is quicker than a coarse route that the rules spoil all along.
+        let is_hardly_spoilt =
+            || 12 * pricing.rules.marks.iter().len() <= self.nodes && pricing.closure.is_none() && weights.fit(pricing);
+        (pricing.plain || !coarse.is_small() || is_hardly_spoilt()).then_some(coarse)
     }
 }
 
@@ -67,11 +69,9 @@ impl<'a> Coarse<'a> {
     /// Whether every step is open to this traveller at the price that it was prepared with.
     #[inline]
     pub fn suits(self, pricing: &Pricing) -> bool {
-        pricing.plain || !pricing.graph.has_gates() && self.prices_alike(pricing)
-    }
-
-    fn prices_alike(self, pricing: &Pricing) -> bool {
-        pricing.rules.marks.is_empty() && pricing.closure.is_none() && self.weights.fit(pricing)
+        let is_unhindered =
+            || !pricing.graph.has_gates() && pricing.rules.marks.is_empty() && pricing.closure.is_none();
+        pricing.plain || is_unhindered() && self.weights.fit(pricing)
     }
 
     /// Whether an open route is exact, given that none costs less than `floor`. `is_spliced` if it is not as the coarse map gave it.
@@ -105,14 +105,14 @@ impl<'a> Coarse<'a> {
     }
 
     /// The weights left to `goal` as an estimate, for a search in `flow`. `resumed` keeps what an earlier slice of the same search worked out.
-    pub fn estimate(
+    pub fn estimate<F>(
         self,
         pricing: &Pricing,
         guide: Guide<'a>,
-        (goal, flow): (u32, Flow),
+        (goal, flow, is_end): (u32, Flow, F),
         resumed: bool,
         climb: &'a mut Climb,
-    ) -> Potentials<'a> {
+    ) -> Potentials<'a, F> {
         let (tree, weights) = (&self.regions.tree, self.weights);
         if !resumed {
             climb.known.begin(tree, weights, goal, flow);
@@ -124,7 +124,15 @@ impl<'a> Coarse<'a> {
         } else {
             1.0
         };
-        Potentials { tree, weights, known: &mut climb.known, unit: stretch / weights.scale, guide }
+        Potentials {
+            tree,
+            weights,
+            known: &mut climb.known,
+            unit: stretch / weights.scale,
+            is_end,
+            shrink: 1.0 / stretch,
+            guide,
+        }
     }
 
     /// A cost that no way is below, between `node` and the goal of the last [`Self::estimate`].

@@ -31,7 +31,9 @@ impl Signposts {
         let (pricing, mut basin) = (Pricing::ungated(graph), Basin::new(vec![graph.id(goal)]));
         basin.fill(&pricing, frontier, self.scale);
         let step = |node: u32| basin.walk(&pricing, None).step(node, basin.values.get(node));
-        (0..graph.bound() as u32).map(|node| step(node).map_or(Hop { node: NONE, link: NONE }, |(hop, _)| hop)).collect()
+        (0..graph.bound() as u32)
+            .map(|node| step(node).map_or(Hop { node: NONE, link: NONE }, |(hop, _)| hop))
+            .collect()
     }
 
     /// Puts the cheapest way with every gate open in `hops`, if there is one.

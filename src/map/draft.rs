@@ -18,7 +18,11 @@ const PATIENCE: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Need {
     /// Another way between these two of its nodes, costing at most `limit` and found in so many expansions.
-    Mend { ends: (u32, u32), limit: f64, expansions: usize },
+    Mend {
+        ends: (u32, u32),
+        limit: f64,
+        expansions: usize,
+    },
     /// A search from its start, or back from its goal, until [`Draft::is_rejoined_at`].
     Detour(Flow),
     Nothing,
@@ -128,15 +132,21 @@ impl Draft {
     }
 
     /// Puts in the detour that has ended on `node`. No route costs less than `floor`.
-    pub fn rejoin(&mut self, flow: Flow, node: u32, way: &[Hop], floor: f64) -> Option<()> {
-        // Over free steps, the downhill walk can touch the route before the search did.
-        let between = &way[..way.len().checked_sub(1)?];
-        between.iter().all(|hop| !self.is_rejoined_at(hop.node)).then_some(())?;
-        let steps = *self.beyond.get(&node)?;
-        self.stretch = if flow == Flow::Out { 0..steps } else { steps..self.hops.len() };
+    pub fn rejoin(&mut self, flow: Flow, node: u32, way: &[Hop], floor: f64) {
+        // Among ties, the downhill walk can touch the route sooner than the search did.
+        let mut touches = (1..).zip(way).filter_map(|(len, hop)| Some((len, *self.beyond.get(&hop.node)?)));
+        let whole = |len: usize| (len, self.beyond.get(&node).copied().unwrap_or_default());
+        let way = if flow == Flow::Out {
+            let (len, steps) = touches.next().unwrap_or_else(|| whole(way.len()));
+            self.stretch = 0..steps;
+            &way[..len]
+        } else {
+            let (len, steps) = touches.last().unwrap_or_else(|| whole(0));
+            self.stretch = steps..self.hops.len();
+            &way[len..]
+        };
         self.mend(way);
         self.floor = floor;
-        Some(())
     }
 
     /// The route, if it is provably cheapest. It must have no snag left.

@@ -10,7 +10,7 @@ use super::{Map, Outcome, Report, Strategy};
 use crate::hierarchy::{Aid, Coarse};
 use crate::index::Verdict;
 use crate::model::{Crossing, Flow, Pricing, Route};
-use crate::search::{Estimate, Greedy, Guide, Line, Stop, Sweep, Table, Walk, Weighted, Lookup};
+use crate::search::{Estimate, Greedy, Guide, Line, Lookup, Stop, Sweep, Table, Walk, Weighted};
 
 /// Up to this many cells apart, plain search is likely to be quicker than the coarse map, and is always as straight.
 const SHORT_TRIP: usize = 32;
@@ -186,7 +186,7 @@ impl Hunt {
             (Pass::Mend(..), Some(_)) => draft.mend(hops),
             (Pass::Mend(..), None) => {}
             (Pass::Detour(flow), end) => {
-                draft.rejoin(flow, end?, hops, values.value(end?) + coarse.floor(end?, climb))?;
+                draft.rejoin(flow, end?, hops, values.value(end?) + coarse.floor(end?, climb));
                 is_whole = true;
             }
             _ => {
@@ -195,7 +195,9 @@ impl Hunt {
             }
         }
         match if is_whole { Need::Nothing } else { draft.need(pricing, coarse) } {
-            Need::Mend { ends, limit, expansions } => (self.pass, self.patience) = (Pass::Mend(ends, limit), expansions),
+            Need::Mend { ends, limit, expansions } => {
+                (self.pass, self.patience) = (Pass::Mend(ends, limit), expansions)
+            }
             Need::Detour(flow) => self.pass = Pass::Detour(flow),
             Need::Nothing => return self.found(draft.finish(pricing, coarse, map.revision())?, true),
         }
@@ -241,7 +243,7 @@ impl Hunt {
         if let (Pass::Forward | Pass::Detour(_), Some(coarse)) = (&self.pass, coarse) {
             let is_detour = matches!(self.pass, Pass::Detour(_));
             let is_end = |node| node == goal || is_detour && draft.is_rejoined_at(node);
-            return pass.until(coarse.estimate(pricing, guide, (goal, flow), self.running, climb), is_end);
+            return pass.until(coarse.estimate(pricing, guide, (goal, flow, is_end), self.running, climb), is_end);
         }
         if let (Pass::Forward, Strategy::Exact, Some(Aid::Landmarks(landmarks))) = (&self.pass, strategy, map.aid())
             && let Some(sighting) = landmarks.estimate(pricing, guide, (source, goal))

@@ -244,7 +244,11 @@ impl<'a> Pricing<'a> {
         let graph = self.graph;
         let gated = graph.has_gates()
             && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
-        if self.repriced || gated || self.rules.marks.may_have(to) && self.look_up(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
+        if self.repriced || gated || self.rules.marks.may_have(to) && self.look_up(to) != Mark::default() {
+            self.search_cost(from, to, link)
+        } else {
+            base
+        }
     }
 
     /// Passes a node that can be walked through once entered. Says whether it is occupied.

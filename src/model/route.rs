@@ -3,9 +3,9 @@
 use super::board::Board;
 use super::graph::Graph;
 use super::id::{LinkId, NodeId};
+use super::marks::Presence;
 use super::ports::Hop;
 use super::pricing::Pricing;
-use super::marks::Presence;
 use bytemuck::{cast, cast_slice};
 use std::fmt;
 

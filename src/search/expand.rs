@@ -19,10 +19,7 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
     mut offer: impl FnMut(&mut V, u32, f64, Spot),
 ) {
     let bounded = PLAIN || !pricing.cheapened;
-    let price = |other: u32, link: u32, base: f64| {
-        let (from, to) = flow.ends(node, other);
-        value + if PLAIN { base } else { pricing.adjust(from, to, link, base) }
-    };
+    let from = (pricing, flow, node, value);
     // Values that are not negative order as their bits do, and whole numbers compare sooner.
     let lowers = |base: f64, old: f64| {
         u8::from(((value + if bounded { base } else { 0.0 }).to_bits() as i64) < old.to_bits() as i64)
@@ -33,7 +30,7 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
             for direction in directions(moves.mask()) {
                 let hop = board.hop(node, moves, direction);
                 let base = graph.cell_cost(flow.ends(node, hop.node).1, direction);
-                offer(values, hop.node, price(hop.node, hop.link, base), graph.spot(hop.node));
+                offer(values, hop.node, value_after::<PLAIN>(from, hop.node, hop.link, base), graph.spot(hop.node));
             }
         } else {
             // All eight are compared at once, since a branch for each could not be predicted.
@@ -42,7 +39,7 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
             let spot = board.spot(node, moves);
             for direction in directions(mask) {
                 let other = node.wrapping_add(board.strides[direction]);
-                let cost = price(other, Board::link(node, other, direction), costs[direction]);
+                let cost = value_after::<PLAIN>(from, other, Board::link(node, other, direction), costs[direction]);
                 offer(values, other, cost, board.spot_beside(spot, moves, direction));
             }
         }
@@ -68,7 +65,12 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
             let at = mask.trailing_zeros() as usize;
             mask &= mask - 1;
             let (other, link) = (ports[at].node(), || graph.ports.hops[first + at].link);
-            let new = price(other, if PLAIN { 0 } else { link() }, graph.port_cost(node, flow, ports[at], link));
+            let new = value_after::<PLAIN>(
+                from,
+                other,
+                if PLAIN { 0 } else { link() },
+                graph.port_cost(node, flow, ports[at], link),
+            );
             if CELLS {
                 offer(values, other, new, graph.spot(other));
             } else if let Some((other, new)) =
@@ -83,6 +85,18 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
         }
         first += PORTS_AT_ONCE;
     }
+}
+
+/// The value that a node gives its neighbour `other` by a step whose base cost is known.
+#[inline(always)]
+fn value_after<const PLAIN: bool>(
+    (pricing, flow, node, value): (&Pricing, Flow, u32, f64),
+    other: u32,
+    link: u32,
+    base: f64,
+) -> f64 {
+    let (from, to) = flow.ends(node, other);
+    value + if PLAIN { base } else { pricing.adjust(from, to, link, base) }
 }
 
 /// Gives values to nodes that offer no choice, and returns the first node that does and its new value.

@@ -230,8 +230,8 @@ impl Floor {
     pub fn toll(&self, pricing: &Pricing) -> f64 {
         let factors = (0..self.minima.len() as u32).map(|terrain| pricing.factor(terrain));
         let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
-        let marked =
-            pricing.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max) * pricing.rules.marks.iter().len() as f64;
+        let marked = pricing.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max)
+            * pricing.rules.marks.iter().len() as f64;
         let mut most = self.totals[0] * dearest + self.totals[1] + marked;
         if pricing.counts_steps {
             most = pricing.graph.bound() as f64;

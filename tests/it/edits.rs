@@ -23,6 +23,11 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
             // A large map takes many edits between checks, since it is the checks that take the time.
             _ => (0..=size / 200).for_each(|_| twin.edit(rng, &style, changes)),
         }
+        // What is prepared for one traveller must be right for the others, and through the edits that follow.
+        if twin.map.is_prepared() && rng.u8(..4) == 0 {
+            let other = style.traveller(rng, &twin.world);
+            twin.map.prepare_for(&[&traveller, &other][rng.usize(..2)].rules(&twin));
+        }
         twin.check_rooms(rng);
         Judge::with(&twin, &traveller, |judge| {
             judge.check_routes(rng, 4);
@@ -61,7 +66,7 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
 /// The whole property test, on maps that `setup` has been applied to before their first edit.
 fn edit_small_maps(setup: Setup) {
     for_seeds(250, |rng| {
-        let (shape, most) = (SHAPES.get(rng.usize(..9)).copied(), [12, 60, 300][rng.usize(..3)]);
+        let (shape, most) = (SHAPES.get(rng.usize(..9)).copied(), [12, 60, 400][rng.usize(..3)]);
         let size = rng.usize(1..most);
         edit_at_random(rng, setup, shape, size, 16);
     });

@@ -279,3 +279,36 @@ fn a_link_into_a_wall_is_passed_by() {
     boat.set_presence(map.cell((20, 50)).unwrap(), Presence::Blocked);
     assert_eq!(map.query(&boat).route(from, to).unwrap().cost(), 61.0);
 }
+
+#[test]
+fn someone_in_the_way_costs_a_few_expansions() {
+    let mut map = board(Shape::Square8, 120, |(_, row)| if row < 5 { Cell::wall() } else { Cell::open() });
+    map.prepare();
+    let from = map.cell((0, 60)).unwrap();
+    // The slanting route can give way at no cost, and the level one cannot.
+    for (to, extra) in [((119, 110), 0.0), ((119, 60), 2.0 * 2f64.sqrt() - 2.0)] {
+        let route = map.route(from, map.cell(to).unwrap()).unwrap();
+        for at in [10, 110] {
+            let mut rules = Rules::new();
+            rules.set_presence(route.nodes()[at], Presence::Blocked);
+            let report = map.query(&rules).search(from, route.goal()).unwrap();
+            assert_relative_eq!(report.forward_cost.unwrap(), route.cost() + extra, max_relative = 1e-12);
+            assert!((1..60).contains(&report.expanded), "{} expansions to pass node {at}", report.expanded);
+        }
+    }
+}
+
+#[test]
+fn a_small_graph_needs_no_search_before_or_after_edits() {
+    let rng = &mut Rng::with_seed(7);
+    let mut plain = lattice(rng, 7);
+    let mut prepared = plain.clone();
+    prepared.prepare();
+    for _ in 0..10 {
+        assert!(agree(rng, &prepared, &plain, &Rules::new(), 20) > 10);
+        let node = any_node(rng, &plain);
+        for map in [&mut plain, &mut prepared] {
+            map.edit(|edit| edit.set_offset(node, 4)).unwrap();
+        }
+    }
+}

@@ -90,3 +90,23 @@ fn a_prepared_map_keeps_every_promise_about_routes() {
         judge.check_slices(rng);
     });
 }
+
+#[test]
+fn a_prepared_map_keeps_them_with_things_in_the_way() {
+    for_seeds(120, |rng| {
+        let size = [150, 900, 3000, 4500][rng.usize(..4)];
+        let (mut style, shape) = (Style::new(rng, size), SHAPES.get(rng.usize(..9)).copied());
+        let mut twin = Twin::new(style.world(rng, shape), downhill::Map::prepare);
+        for _ in 0..2 {
+            let traveller = style.hindered(rng, &twin.world);
+            if rng.bool() {
+                twin.map.prepare_for(&traveller.rules(&twin));
+            }
+            Judge::with(&twin, &traveller, |judge| {
+                (0..3).for_each(|_| judge.check_routes(rng, 8));
+                judge.check_partial(rng);
+                judge.check_slices(rng);
+            });
+        }
+    });
+}

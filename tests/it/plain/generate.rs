@@ -224,6 +224,26 @@ impl Style {
         traveller
     }
 
+    /// A traveller for whom no step is cheaper than the map says, and up to one place in ten is in the way.
+    pub fn hindered(&self, rng: &mut Rng, world: &World) -> Traveller {
+        use Presence::{Blocked, Occupied, PassOnly, StopOnly};
+        let mut traveller = Traveller { flags: rng.u8(..16), ..Traveller::default() };
+        let (share, presences) = (pick(rng, &[0.002, 0.02, 0.1]), [Blocked, StopOnly, Occupied, PassOnly]);
+        let presences = &presences[rng.usize(..2)..rng.usize(2..=4)];
+        for place in 0..world.places.len() {
+            if chance(rng, share) {
+                traveller.presences.insert(place, pick(rng, presences));
+            } else if chance(rng, share / 4.0) && presences.len() > 1 {
+                traveller.offsets.insert(place, self.amount(rng, 3.0));
+            }
+        }
+        if chance(rng, 0.2) {
+            let terrain = rng.usize(..world.terrains.len());
+            traveller.terrains.insert(terrain, world.terrains[terrain].map(|times| times * 1.5).filter(|_| rng.bool()));
+        }
+        traveller
+    }
+
     /// Makes one kind of change to a traveller's rules.
     pub fn change(&self, rng: &mut Rng, world: &World, traveller: &mut Traveller) {
         let count = pick(rng, &[1, 3, self.size / 8]);
