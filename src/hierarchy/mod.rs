@@ -12,6 +12,7 @@ mod eliminate;
 mod ladder;
 mod landmarks;
 mod meet;
+mod pairs;
 mod piece;
 mod potentials;
 mod refine;

@@ -7,8 +7,9 @@ use super::Regions;
 use super::crew::Stage;
 use super::dissect::Dissection;
 use super::eliminate::{self, layout};
+use super::pairs::Pairs;
 use super::piece::Piece;
-use super::tree::{Pairs, ROOT, Region, Tree, WIDEST};
+use super::tree::{ROOT, Region, Tree, WIDEST};
 use super::weights::{FAR, Leg, NO_HALVES};
 use crate::hash::HashMap;
 use crate::model::{Graph, NONE};
@@ -196,7 +197,7 @@ impl Regions {
             for (one, other) in
                 (0..members.len()).flat_map(|one| (one + 1..members.len()).map(move |other| (one, other)))
             {
-                let place = pairs.place(one, other).0;
+                let place = pairs.place(one, other);
                 for leg in &mut way.halves[tree.region(place.region).entry(place.row, place.column)] {
                     if !leg.is_step() && old.entries().contains(&leg.entry()) {
                         let row = starts.partition_point(|&start| start <= leg.entry()) - 1;
@@ -241,7 +242,7 @@ impl Regions {
                 for (one, other) in
                     (own.rows.into()..width).flat_map(|one| (one + 1..width).map(move |other| (one, other)))
                 {
-                    let (place, source) = (pairs.place(one, other).0, own.entry(one, other));
+                    let (place, source) = (pairs.place(one, other), own.entry(one, other));
                     let target = tree.region(place.region).entry(place.row, place.column);
                     for (way, triangle) in weights.ways.iter_mut().zip(&front) {
                         if way.costs[target] == triangle.costs[source] && way.halves[target][1] != Leg::NONE {

@@ -1,8 +1,9 @@
 //! Brings entries up to date after steps have changed, touching only those that the change reaches.
 
 use super::eliminate::straying;
+use super::pairs::{Pairs, Place};
 use super::piece::ground;
-use super::tree::{Pairs, Place, Tree};
+use super::tree::Tree;
 use super::weights::{FAR, Halves, Leg, NO_HALVES, Scales, Way, Weights};
 use crate::model::{Graph, NONE};
 use std::collections::BTreeMap;
@@ -28,6 +29,7 @@ struct Update<'a> {
     pairs: Pairs,
     surveyed: u32,
     stack: Vec<(u32, usize, usize)>,
+    hits: Vec<usize>,
 }
 
 /// `rows` are the regions and rows of every node at which a step may have changed.
@@ -43,6 +45,7 @@ pub(super) fn update(graph: &Graph, tree: &Tree, weights: &mut Weights, rows: &[
         pairs: Pairs::default(),
         surveyed: NONE,
         stack: Vec::new(),
+        hits: Vec::new(),
     };
     for &(region, row) in rows {
         update.examine(region, row);
@@ -176,17 +179,23 @@ impl Update<'_> {
         let (layout, back) = (self.tree.region(region), self.back(note.way));
         let changed = layout.entry(row, note.column);
         let (own_cost, own) = (self.ways[note.way].costs[changed], self.ways[note.way].handle(changed));
-        for (column, &old) in (row + 1..).zip(before).filter(|&(column, _)| column != note.column) {
+        // Few pairs matter, and which cannot be predicted, so they are picked out first without a branch.
+        let (mut count, partners) = (0, &self.ways[back].costs[layout.row(row)..][..before.len()]);
+        let targets = [&self.ways[note.way].costs[..], &self.ways[back].costs[..]];
+        self.hits.resize(self.hits.len().max(before.len()), 0);
+        for (column, (&new, &old)) in (row + 1..).zip(partners.iter().zip(before)).filter(|&(at, _)| at != note.column)
+        {
+            let (target, changed_first) = self.pairs.entry(note.column, column);
+            let current = targets[usize::from(changed_first)][target];
+            self.hits[count] = column;
+            count += usize::from((own_cost + new < current) | (note.cost + old == current));
+        }
+        for hit in 0..count {
+            let column = self.hits[hit];
             let partner = layout.entry(row, column);
-            let (cost, old_cost) = (own_cost + self.ways[back].costs[partner], note.cost + old);
-            if cost.min(old_cost) >= FAR {
-                continue;
-            }
-            let (place, changed_first) = self.pairs.place(note.column, column);
-            let (way, target) = (
-                if changed_first { back } else { note.way },
-                self.tree.region(place.region).entry(place.row, place.column),
-            );
+            let (cost, old_cost) = (own_cost + self.ways[back].costs[partner], note.cost + before[column - row - 1]);
+            let (target, changed_first) = self.pairs.entry(note.column, column);
+            let way = if changed_first { back } else { note.way };
             let current = self.ways[way].costs[target];
             let relied_on = || {
                 self.ways[way].halves[target][usize::from(!changed_first)]
@@ -196,7 +205,7 @@ impl Update<'_> {
                 continue;
             }
             if cost != current {
-                self.note(place, way, cost > current);
+                self.note(self.pairs.place(note.column, column), way, cost > current);
             }
             if cost <= current {
                 let other = self.ways[back].handle(partner);
