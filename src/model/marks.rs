@@ -72,11 +72,7 @@ impl Marks {
     /// Returns the mark that the node had, if that said anything.
     pub fn set(&mut self, node: NodeId, mark: Mark) -> Option<Mark> {
         if mark == Mark::default() {
-            let old = self.all.remove(&node);
-            if self.all.is_empty() {
-                self.sieve.clear();
-            }
-            return old;
+            return self.all.remove(&node);
         }
         let old = self.all.insert(node, mark);
         if self.written >= self.sieve.len() {
