@@ -5,8 +5,8 @@
 //! route, which is over as soon as it rejoins the route beyond them.
 
 use crate::hash::HashMap;
-use crate::hierarchy::{Coarse, Signposts};
-use crate::model::{Flow, Hop, Pricing, Route};
+use crate::hierarchy::{Climb, Coarse, Signposts};
+use crate::model::{Flow, Graph, Hop, Pricing, Route};
 use std::ops::Range;
 
 /// How many steps on either side of a snag are searched again, at each try.
@@ -31,7 +31,7 @@ pub(super) enum Need {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
     start: u32,
-    pub hops: Vec<Hop>,
+    hops: Vec<Hop>,
     /// No route costs less.
     floor: f64,
     /// The step that is being looked at.
@@ -49,11 +49,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Takes `hops` as they stand.
+    /// Starts from the coarse map's way, if it has one.
     #[inline]
-    pub const fn begin(&mut self, start: u32, floor: f64) {
-        (self.start, self.floor, self.spoilt) = (start, floor, 0..0);
+    pub fn begin(&mut self, graph: &Graph, coarse: Coarse, ends: [u32; 2], climb: &mut Climb) -> Option<()> {
+        self.floor = coarse.way(graph, ends, climb, &mut self.hops)?;
+        (self.start, self.spoilt) = (ends[0], 0..0);
         (self.at, self.tries, self.failures, self.is_changed) = (0, 0, 0, false);
+        Some(())
     }
 
     /// The node after so many steps.
@@ -131,22 +133,18 @@ impl Draft {
         self.beyond.contains_key(&node)
     }
 
-    /// Puts in the detour that has ended on `node`. No route costs less than `floor`.
-    pub fn rejoin(&mut self, flow: Flow, node: u32, way: &[Hop], floor: f64) {
+    /// Puts in the detour that has ended on `node`, past every snag. `floor` says what no route by a node on it costs less than.
+    pub fn rejoin(&mut self, flow: Flow, node: u32, way: &[Hop], floor: impl FnOnce(u32) -> f64) -> Option<()> {
         // Among ties, the downhill walk can touch the route sooner than the search did.
         let mut touches = (1..).zip(way).filter_map(|(len, hop)| Some((len, *self.beyond.get(&hop.node)?)));
-        let whole = |len: usize| (len, self.beyond.get(&node).copied().unwrap_or_default());
-        let way = if flow == Flow::Out {
-            let (len, steps) = touches.next().unwrap_or_else(|| whole(way.len()));
-            self.stretch = 0..steps;
-            &way[..len]
-        } else {
-            let (len, steps) = touches.last().unwrap_or_else(|| whole(0));
-            self.stretch = steps..self.hops.len();
-            &way[len..]
-        };
-        self.mend(way);
-        self.floor = floor;
+        let touch = if flow == Flow::Out { touches.next() } else { touches.last() };
+        let (len, steps) = touch.or_else(|| Some((0, *self.beyond.get(&node)?)))?;
+        self.floor = floor(self.node(steps));
+        let (stretch, way) =
+            if flow == Flow::Out { (0..steps, &way[..len]) } else { (steps..self.hops.len(), &way[len..]) };
+        self.hops.splice(stretch, way.iter().copied());
+        (self.at, self.failures, self.is_changed) = (self.hops.len(), 0, true);
+        Some(())
     }
 
     /// The route, if it is provably cheapest. It must have no snag left.

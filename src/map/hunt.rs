@@ -181,26 +181,19 @@ impl Hunt {
         let walked = if let Stop::Reached(end) = stop { self.walk(pricing, desk, end).map(|_| end) } else { None };
         let (pass, coarse) = (std::mem::replace(&mut self.pass, Pass::Forward), coarse?);
         let Desk { draft, climb, hops, values, .. } = desk;
-        let mut is_whole = false;
         match (pass, walked) {
             (Pass::Mend(..), Some(_)) => draft.mend(hops),
             (Pass::Mend(..), None) => {}
             (Pass::Detour(flow), end) => {
-                draft.rejoin(flow, end?, hops, values.value(end?) + coarse.floor(end?, climb));
-                is_whole = true;
+                draft.rejoin(flow, end?, hops, |node| values.value(node) + coarse.floor(node, climb))?;
             }
-            _ => {
-                let floor = coarse.way(&map.graph, [self.from, self.to], climb, &mut draft.hops)?;
-                draft.begin(self.from, floor);
-            }
+            _ => draft.begin(&map.graph, coarse, [self.from, self.to], climb)?,
         }
-        match if is_whole { Need::Nothing } else { draft.need(pricing, coarse) } {
-            Need::Mend { ends, limit, expansions } => {
-                (self.pass, self.patience) = (Pass::Mend(ends, limit), expansions)
-            }
-            Need::Detour(flow) => self.pass = Pass::Detour(flow),
+        (self.pass, self.patience) = match draft.need(pricing, coarse) {
+            Need::Mend { ends, limit, expansions } => (Pass::Mend(ends, limit), expansions),
+            Need::Detour(flow) => (Pass::Detour(flow), usize::MAX),
             Need::Nothing => return self.found(draft.finish(pricing, coarse, map.revision())?, true),
-        }
+        };
         None
     }
 
