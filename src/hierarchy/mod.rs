@@ -51,6 +51,8 @@ pub(crate) struct Regions {
     span: u32,
     /// How many nodes it has been given, without walls.
     nodes: usize,
+    /// On a board, what a step to the side cost at most on most cells, when it was cut.
+    usual_rate: f64,
     /// Whether the blocks still lie as they were planted, with a node in every column, which filling them all needs.
     as_planted: bool,
 }
@@ -82,7 +84,9 @@ impl Regions {
         let mut tree = Tree::new(graph.bound());
         tree.plant(graph, &dissection, ROOT)?;
         tree.shrink();
-        Some(Self { tree, weights: Vec::new(), span: dissection.span, nodes: dissection.nodes.len(), as_planted: true })
+        let rates = graph.sample_costs(|hop| if hop.node < graph.cells { graph.cell_cost(hop.node, 1) } else { 0.0 });
+        let (span, nodes, usual_rate) = (dissection.span, dissection.nodes.len(), rates[rates.len() * 3 / 4]);
+        Some(Self { tree, weights: Vec::new(), span, nodes, usual_rate, as_planted: true })
     }
 
     /// Adds weights for the travellers that have none yet.

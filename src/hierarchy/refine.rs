@@ -47,6 +47,11 @@ impl<'a> Coarse<'a> {
         self.regions.nodes
     }
 
+    /// What a step to the side costs at most, on most cells of a board.
+    pub const fn usual_rate(self) -> f64 {
+        self.regions.usual_rate
+    }
+
     /// Whether plain search is nearly as quick.
     pub const fn is_small(self) -> bool {
         self.regions.nodes < 2500

@@ -6,7 +6,7 @@ use crate::index::Reach;
 use crate::model::Hop;
 use crate::search::{Beacons, Dense, Frontier, Scratch, Table};
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 
 /// Everything that one search works with.
 #[derive(Clone, Debug, Default)]
@@ -29,11 +29,15 @@ impl<T: Table> Desk<T> {
 
 /// A desk on a cache line of its own, and the next in the row, made when all before it were busy.
 #[derive(Default)]
-#[repr(align(128))]
 struct Seat {
     desk: Mutex<Option<Box<Desk<Dense>>>>,
-    next: std::sync::OnceLock<Box<Seat>>,
+    next: Apart<OnceLock<Box<Seat>>>,
 }
+
+/// Keeps what other threads read off the line that the seat's own thread writes.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<T>(T);
 
 /// As many desks as queries have ever run on the map at once.
 #[derive(Default)]
@@ -56,7 +60,7 @@ impl Desks {
     /// Lends a wiped desk with a value for each of `nodes`. Never waits, so a query's closure may query too.
     #[inline(always)]
     pub fn lend<R>(&self, nodes: usize, work: impl FnOnce(&mut Desk<Dense>) -> R) -> R {
-        let usual = (0..USUAL_SEAT.get()).try_fold(&self.0, |seat, _| seat.next.get());
+        let usual = (0..USUAL_SEAT.get()).try_fold(&self.0, |seat, _| seat.next.0.get());
         let mut guard = usual.and_then(|seat| seat.desk.try_lock().ok()).unwrap_or_else(|| self.first_free());
         let desk = guard.get_or_insert_with(Self::furnish);
         if desk.values.table.0.len() < nodes {
@@ -86,7 +90,7 @@ impl Desks {
                     *guard = None;
                     return guard;
                 }
-                Err(TryLockError::WouldBlock) => seat = seat.next.get_or_init(Box::default),
+                Err(TryLockError::WouldBlock) => seat = seat.next.0.get_or_init(Box::default),
             }
             USUAL_SEAT.set(USUAL_SEAT.get() + 1);
         }

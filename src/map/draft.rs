@@ -6,7 +6,8 @@
 
 use crate::hash::HashMap;
 use crate::hierarchy::{Climb, Coarse, Signposts};
-use crate::model::{Flow, Graph, Hop, Pricing, Route};
+use crate::model::{Board, Flow, Graph, Hop, Pricing, Route};
+use crate::search::Line;
 use std::ops::Range;
 
 /// How many steps on either side of a snag are searched again, at each try.
@@ -14,15 +15,24 @@ const REACHES: [usize; 2] = [2, 8];
 /// After this many snags have resisted, the rest are not tried.
 const PATIENCE: usize = 3;
 
+/// A route of up to this many steps over even ground is made as straight as plain search would make it.
+pub(super) const SHORT_TRIP: usize = 32;
+
+/// A search for another way between two nodes of a draft.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Mend {
+    pub ends: (u32, u32),
+    /// The most that the way may cost.
+    pub limit: f64,
+    /// Whether the way that it would replace is over ground of one cost.
+    pub is_level: bool,
+}
+
 /// What a draft needs next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Need {
-    /// Another way between these two of its nodes, costing at most `limit` and found in so many expansions.
-    Mend {
-        ends: (u32, u32),
-        limit: f64,
-        expansions: usize,
-    },
+    /// This, if it takes no more than so many expansions.
+    Mend(Mend, usize),
     /// A search from its start, or back from its goal, until [`Draft::is_rejoined_at`].
     Detour(Flow),
     Nothing,
@@ -43,6 +53,8 @@ pub(super) struct Draft {
     /// From the first snag that has resisted to the last.
     spoilt: Range<usize>,
     failures: usize,
+    /// Whether nothing has been asked for it yet.
+    is_new: bool,
     is_changed: bool,
     /// The nodes on which a detour may end, and how many steps come before each.
     beyond: HashMap<u32, usize>,
@@ -53,7 +65,7 @@ impl Draft {
     #[inline]
     pub fn begin(&mut self, graph: &Graph, coarse: Coarse, ends: [u32; 2], climb: &mut Climb) -> Option<()> {
         self.floor = coarse.way(graph, ends, climb, &mut self.hops)?;
-        (self.start, self.spoilt) = (ends[0], 0..0);
+        (self.start, self.spoilt, self.is_new) = (ends[0], 0..0, true);
         (self.at, self.tries, self.failures, self.is_changed) = (0, 0, 0, false);
         Some(())
     }
@@ -88,7 +100,26 @@ impl Draft {
     /// Asking again without [`Self::mend`] says that the last way that it asked for was not found.
     #[inline]
     pub fn need(&mut self, pricing: &Pricing, coarse: Coarse) -> Need {
-        if coarse.suits(pricing) { Need::Nothing } else { self.look_on(pricing, &coarse.pricing(pricing.graph)) }
+        let (graph, len) = (pricing.graph, self.hops.len());
+        if std::mem::take(&mut self.is_new) && len <= SHORT_TRIP && graph.board.is_some() && self.wanders(pricing) {
+            return Need::Mend(self.reopen(&coarse.pricing(graph), 0..len, true), 3 * len);
+        }
+        if coarse.suits(pricing) { Need::Nothing } else { self.look_on(pricing, &coarse.pricing(graph)) }
+    }
+
+    /// Whether it is over cells of one cost, and yet strays from the straight line.
+    fn wanders(&self, pricing: &Pricing) -> bool {
+        let (graph, goal) = (pricing.graph, self.node(self.hops.len()));
+        let (line, cost) = (Line::new(graph, self.start, goal), pricing.ungated_cell_cost(1.0, goal));
+        self.hops.iter().all(|hop| Board::is_implied(hop.link) && pricing.ungated_cell_cost(1.0, hop.node) == cost)
+            && self.hops.iter().any(|hop| line.is_far_from(graph.spot(hop.node)))
+    }
+
+    fn reopen(&mut self, prepared: &Pricing, stretch: Range<usize>, is_level: bool) -> Mend {
+        let costs = self.hops[stretch.clone()].iter().map(|hop| prepared.ungated_cost(hop.link, hop.node));
+        let (ends, limit) = ((self.node(stretch.start), self.node(stretch.end)), costs.sum::<f64>() * (1.0 + 1e-9));
+        self.stretch = stretch;
+        Mend { ends, limit, is_level }
     }
 
     fn look_on(&mut self, pricing: &Pricing, prepared: &Pricing) -> Need {
@@ -99,10 +130,8 @@ impl Draft {
             let is_hopeful = pricing.graph.board.is_some() && (snag == 0 || snag > self.spoilt.end);
             if let Some(&reach) = REACHES.get(self.tries).filter(|_| is_hopeful && self.failures < PATIENCE) {
                 self.tries += 1;
-                self.stretch = snag.saturating_sub(reach).max(self.spoilt.end)..len.min(snag + 1 + reach);
-                let costs = self.hops[self.stretch.clone()].iter().map(|hop| prepared.ungated_cost(hop.link, hop.node));
-                let ends = (self.node(self.stretch.start), self.node(self.stretch.end));
-                return Need::Mend { ends, limit: costs.sum::<f64>() * (1.0 + 1e-9), expansions: 6 * reach };
+                let stretch = snag.saturating_sub(reach).max(self.spoilt.end)..len.min(snag + 1 + reach);
+                return Need::Mend(self.reopen(prepared, stretch, false), 6 * reach);
             }
             self.spoilt = if self.failures == 0 { snag } else { self.spoilt.start }..snag + 1;
             (self.at, self.tries, self.failures) = (snag + 1, 0, self.failures + 1);

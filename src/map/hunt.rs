@@ -3,7 +3,7 @@
 //! It can pause in any pass, so a one-shot query and a sliced one are the same code.
 
 use super::desk::Desk;
-use super::draft::Need;
+use super::draft::{Mend, Need, SHORT_TRIP};
 use super::partial;
 use super::query::Options;
 use super::{Map, Outcome, Report, Strategy};
@@ -12,18 +12,18 @@ use crate::index::Verdict;
 use crate::model::{Crossing, Flow, Pricing, Route};
 use crate::search::{Estimate, Greedy, Guide, Line, Lookup, Stop, Sweep, Table, Walk, Weighted};
 
-/// Up to this many cells apart, plain search is likely to be quicker than the coarse map, and is always as straight.
-const SHORT_TRIP: usize = 32;
-/// On a small board, every trip gets this many expansions of plain search first.
-const SMALL_TRIAL: usize = 400;
+/// Up to this many cells apart, plain search is likely to be quicker than the coarse map, however costs vary.
+const NEXT_DOOR: usize = 4;
+/// On a small board of even ground, every trip is searched plainly first, with this many expansions to spare.
+const SMALL_TRIAL: usize = 80;
 
 #[derive(Clone, Debug)]
 enum Pass {
     NotBegun,
     /// On a prepared board, a short trip is first searched plainly.
     Trial,
-    /// Between two nodes of the coarse map's route, for a way that costs no more than this.
-    Mend((u32, u32), f64),
+    /// Between two nodes of the coarse map's route.
+    Mend(Mend),
     /// From one end of the coarse map's route, until it is rejoined.
     Detour(Flow),
     Forward,
@@ -153,20 +153,25 @@ impl Hunt {
         self.pass = Pass::Forward;
         let coarse = coarse?;
         self.options.strategy = Strategy::Exact;
-        let cells = if map.graph.board.is_some() {
-            map.floor.straight(&map.graph, self.from, self.to) as usize
-        } else {
-            usize::MAX
-        };
-        // Where nothing is in the way, plain search goes straight to the goal however far it is.
-        let is_open = map.graph.kinds.uniform.is_some()
-            && map.graph.board.is_some()
-            && coarse.nodes() > map.graph.bound() / 100 * 99;
-        if cells <= SHORT_TRIP || is_open || coarse.is_small() && map.graph.board.is_some() {
-            (self.pass, self.patience) = (Pass::Trial, if coarse.is_small() { SMALL_TRIAL } else { 3 * cells + 8 });
+        if let Some(patience) = self.trial(map, coarse) {
+            (self.pass, self.patience) = (Pass::Trial, patience);
             return None;
         }
         self.refine(map, pricing, Some(coarse), desk, Stop::Paused)
+    }
+
+    /// How many expansions of plain search to try before the coarse map, if any.
+    fn trial(&self, map: &Map, coarse: Coarse) -> Option<usize> {
+        let graph = map.graph.board.as_ref().map(|_| &map.graph)?;
+        let cells = map.floor.straight(graph, self.from, self.to) as usize;
+        // The straight line leads plain search well only if most ground is as cheap as any.
+        let is_even = coarse.usual_rate() <= 1.01 * map.floor.rate;
+        if is_even && coarse.is_small() {
+            return Some(3 * cells + SMALL_TRIAL);
+        }
+        // Where nothing is in the way, it goes straight to the goal however far that is.
+        let is_open = graph.kinds.uniform.is_some() && coarse.nodes() > graph.bound() / 100 * 99;
+        (is_open || cells <= if is_even { SHORT_TRIP } else { NEXT_DOOR }).then_some(3 * cells + 8)
     }
 
     /// Takes the coarse map's route, or puts in what the last pass found for it. If it cannot be put right, the forward pass is next.
@@ -190,7 +195,7 @@ impl Hunt {
             _ => draft.begin(&map.graph, coarse, [self.from, self.to], climb)?,
         }
         (self.pass, self.patience) = match draft.need(pricing, coarse) {
-            Need::Mend { ends, limit, expansions } => (Pass::Mend(ends, limit), expansions),
+            Need::Mend(mend, expansions) => (Pass::Mend(mend), expansions),
             Need::Detour(flow) => (Pass::Detour(flow), usize::MAX),
             Need::Nothing => return self.found(draft.finish(pricing, coarse, map.revision())?, true),
         };
@@ -207,7 +212,7 @@ impl Hunt {
     const fn course(&self) -> (Flow, (u32, u32)) {
         match self.pass {
             Pass::Backward(_) | Pass::Detour(Flow::In) => (Flow::In, (self.to, self.from)),
-            Pass::Mend(ends, _) => (Flow::Out, ends),
+            Pass::Mend(mend) => (Flow::Out, mend.ends),
             _ => (Flow::Out, (self.from, self.to)),
         }
     }
@@ -227,10 +232,13 @@ impl Hunt {
             _ => (std::slice::from_ref(&goal), self.options.strategy),
         };
         let line = Line::new(graph, source, goals.first().copied().unwrap_or(goal));
-        let limit = if let Pass::Mend(_, limit) = self.pass { limit } else { f64::MAX };
+        let limit = if let Pass::Mend(mend) = self.pass { mend.limit } else { f64::MAX };
         let sweep = Sweep { pricing, flow, line: Some(line), limit };
         let Desk { values, frontier, beacons, climb, draft, .. } = desk;
-        let guide = Guide::new(&map.floor, pricing, flow, goals, beacons);
+        let guide = match self.pass {
+            Pass::Mend(Mend { is_level: true, .. }) => Guide::level(pricing, goal),
+            _ => Guide::new(&map.floor, pricing, flow, goals, beacons),
+        };
         let begin = (!self.running).then_some((source, if pricing.counts_steps { 1.0 } else { map.floor.scale }));
         let mut pass = Run { sweep, begin, values, frontier, allowance };
         if let (Pass::Forward | Pass::Detour(_), Some(coarse)) = (&self.pass, coarse) {

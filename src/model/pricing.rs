@@ -1,6 +1,6 @@
 //! The cost model and gates, applied for one traveller on one map.
 
-use super::cost::{Step, rounded, step_cost};
+use super::cost::{Step, rounded, search_cost, step_cost};
 use super::graph::Graph;
 use super::id::NONE;
 use super::marks::{Mark, Presence};
@@ -236,6 +236,13 @@ impl<'a> Pricing<'a> {
     #[inline]
     pub fn ungated_cost(&self, link: u32, entered: u32) -> f64 {
         self.graph.ungated_cost(link, entered, |terrain| self.factor(terrain), self.rules.map_offsets)
+    }
+
+    /// The same for a step of this distance from a touching cell.
+    #[inline]
+    pub fn ungated_cell_cost(&self, distance: f64, entered: u32) -> f64 {
+        let kind = self.graph.kind(entered);
+        search_cost(distance, self.factor(kind.terrain), if self.rules.map_offsets { kind.offset.0 } else { 0.0 })
     }
 
     /// The same as [`Self::search_cost`], given the step's base cost, which is the answer for most steps.

@@ -83,6 +83,15 @@ impl<'a> Guide<'a> {
         guide
     }
 
+    /// The guide that a board would have if every cell cost what `goal` does. It is no lower bound.
+    pub fn level(pricing: &Pricing, goal: u32) -> Self {
+        let graph = pricing.graph;
+        let slant = graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant());
+        let [side, slant] = [1.0, slant].map(|distance| pricing.ungated_cell_cost(distance, goal).min(1e100));
+        let metric = Metric::new(graph, side, slant);
+        Self { metric, goal: graph.spot(goal), beacons: &[] }
+    }
+
     /// Finds the bound at each cheap step into `nodes`, by a small search among those steps alone.
     fn light(&self, pricing: &Pricing, flow: Flow, nodes: impl Iterator<Item = u32>, room: &mut Beacons) {
         let (graph, Beacons { lit, shortcuts }) = (pricing.graph, room);

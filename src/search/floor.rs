@@ -41,7 +41,7 @@ pub(crate) struct Floor {
     /// The metric under the map's own costs.
     own: Metric,
     /// What a unit of distance costs at least, under the map's own costs.
-    rate: f64,
+    pub rate: f64,
     /// Frontier slots to a unit of cost.
     pub scale: f64,
     /// No route has more distance, or pays more of the map's offsets.

@@ -105,6 +105,11 @@ impl Line {
         cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]
     }
 
+    /// Whether a spot on a board may be more than a cell from the line.
+    pub fn is_far_from(&self, spot: Spot) -> bool {
+        self.straying(spot) > self.along[0] * self.along[0] + self.along[1] * self.along[1]
+    }
+
     /// The straight distance between two nodes in the world, the short way round on a wrapped board.
     pub fn gap(graph: &Graph, a: u32, b: u32) -> f64 {
         let (one, other) = (graph.pos(a), graph.pos(b));

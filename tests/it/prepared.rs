@@ -1,5 +1,6 @@
 //! Prepared maps against the same maps unprepared, which other tests hold to a plain model.
 
+use crate::ties::straying;
 use approx::assert_relative_eq;
 use downhill::{Cell, Error, Grid, Link, Map, Multiplier, Node, NodeId, Outcome, Presence, Rules, Shape, Strategy};
 use fastrand::Rng;
@@ -175,13 +176,26 @@ fn long_routes_over_open_ground_keep_near_the_line() {
         map.prepare();
         for _ in 0..100 {
             let [from, to] = [(); 2].map(|()| map.cell((rng.i32(0..120), rng.i32(5..120))).unwrap());
-            let route = map.route(from, to).unwrap();
-            let [start, goal] = [route.start(), route.goal()].map(|node| map.pos(node).unwrap());
-            for pos in route.waypoints().iter().map(|&node| map.pos(node).unwrap()) {
-                let cross = (pos.x - start.x) * (goal.y - start.y) - (pos.y - start.y) * (goal.x - start.x);
-                let strays = cross.abs() / start.distance(goal);
-                assert!(strays <= 4.0, "{shape:?} from {start:?} to {goal:?} strays {strays}");
-            }
+            let strays = straying(&map, &map.route(from, to).unwrap());
+            assert!(strays <= 4.0, "{shape:?} from {from:?} to {to:?} strays {strays}");
+        }
+    }
+}
+
+#[test]
+fn short_routes_over_open_ground_keep_within_a_cell_of_the_line_whatever_lies_elsewhere() {
+    for (shape, beyond) in SHAPES.into_iter().flat_map(|shape| [(shape, 0.5), (shape, 3.0)]) {
+        let rng = &mut Rng::with_seed(8);
+        let cell = |(_, row)| if row < 20 { Cell::open().terrain("beyond") } else { Cell::open().terrain("grass") };
+        let grid = Grid::from_fn(shape, (100, 100), cell).unwrap();
+        let mut map = Map::builder().terrain("beyond", beyond).terrain("grass", 1).grid(grid).build().unwrap();
+        let mut rules = [Rules::new(), Rules::new()];
+        map.prepare_for(rules[1].set_multiplier("grass", 0.7).unwrap());
+        for rules in rules.iter().cycle().take(400) {
+            let (column, row) = (rng.i32(0..84), rng.i32(50..84));
+            let [from, to] = [(); 2].map(|()| map.cell((column + rng.i32(0..16), row + rng.i32(0..16))).unwrap());
+            let strays = straying(&map, &map.query(rules).route(from, to).unwrap());
+            assert!(strays <= 1.0 + 1e-9, "{shape:?} from {from:?} to {to:?} strays {strays}");
         }
     }
 }

@@ -45,7 +45,7 @@ fn where_every_step_is_free_a_route_has_the_fewest_links() {
 }
 
 /// How far from the line between its ends a route gets, on a board whose cells are 1 apart.
-fn straying(map: &Map, route: &Route) -> f64 {
+pub fn straying(map: &Map, route: &Route) -> f64 {
     let at = |node: NodeId| map.pos(node).unwrap();
     let (start, goal) = (at(route.start()), at(route.goal()));
     let off = |pos: downhill::Pos| (pos.x - start.x) * (goal.y - start.y) - (pos.y - start.y) * (goal.x - start.x);
