@@ -43,6 +43,7 @@ impl Pos {
         Self::new(mix(self.x, other.x), mix(self.y, other.y), mix(self.z, other.z))
     }
 
+    #[inline]
     pub(crate) const fn coordinates(self) -> [f64; 3] {
         [self.x, self.y, self.z]
     }

@@ -269,6 +269,12 @@ impl Graph {
         all
     }
 
+    /// The distance between cells that touch by a corner, where those have a step between them, and otherwise 1.
+    #[inline]
+    pub fn slant(&self) -> f64 {
+        self.board.as_ref().map_or(1.0, |board| board.layout.shape.slant())
+    }
+
     #[inline(always)]
     pub fn distance(&self, link: u32) -> f64 {
         match (self.stored(link), &self.board) {

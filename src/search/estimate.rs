@@ -86,8 +86,7 @@ impl<'a> Guide<'a> {
     /// The guide that a board would have if every cell cost what `goal` does. It is no lower bound.
     pub fn level(pricing: &Pricing, goal: u32) -> Self {
         let graph = pricing.graph;
-        let slant = graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant());
-        let [side, slant] = [1.0, slant].map(|distance| pricing.ungated_cell_cost(distance, goal).min(1e100));
+        let [side, slant] = [1.0, graph.slant()].map(|distance| pricing.ungated_cell_cost(distance, goal).min(1e100));
         let metric = Metric::new(graph, side, slant);
         Self { metric, goal: graph.spot(goal), beacons: &[] }
     }

@@ -31,6 +31,9 @@ impl Minima {
     const EMPTY: Self = Self { offset: f64::INFINITY, rate: f64::INFINITY, stretch: f64::INFINITY, relief: 0.0 };
 }
 
+/// A step's link, base cost and straight distance.
+type Arrival = (Hop, f64, f64);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Floor {
     minima: Vec<Minima>,
@@ -52,8 +55,7 @@ pub(crate) struct Floor {
 
 impl Floor {
     pub fn new(graph: &Graph) -> Self {
-        let slant = graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant());
-        let unit = Metric::new(graph, 1.0, search_cost(slant, 1.0, 0.0));
+        let unit = Metric::new(graph, 1.0, search_cost(graph.slant(), 1.0, 0.0));
         let mut floor = Self {
             minima: vec![Minima::EMPTY; graph.terrains.factors.len()],
             listed: Vec::new(),
@@ -64,11 +66,11 @@ impl Floor {
             totals: [0.0; 2],
             noted: 0,
         };
-        floor.listed = floor.cheapest_nodes(graph);
-        for node in 0..graph.bound() as u32 {
-            floor.count(graph, node);
+        let cheapest = floor.survey(graph);
+        floor.listed = Self::worth_listing(graph, &cheapest);
+        for (_, node) in cheapest {
             if floor.listed.binary_search(&node).is_err() {
-                floor.absorb(graph, node);
+                floor.absorb(graph, node, Self::arrivals(unit, graph, node));
             }
         }
         // A step raises a key by at most twice its cost. The ring spans that for nearly all, but not for a few huge offsets.
@@ -88,17 +90,27 @@ impl Floor {
         graph.ports(node).len() + if node < graph.cells { 8 } else { 0 }
     }
 
-    fn cheapest_nodes(&self, graph: &Graph) -> Vec<u32> {
-        let mut cheapest = BinaryHeap::new();
+    /// Takes in every node but those with the cheapest steps into them, which it returns in order with their rates' bits.
+    fn survey(&mut self, graph: &Graph) -> Vec<(u64, u32)> {
+        let (mut cheapest, mut arrivals) = (BinaryHeap::new(), Vec::new());
         for node in 0..graph.bound() as u32 {
-            let entry = (self.rate_into(graph, node).to_bits(), node);
+            self.count(graph, node);
+            arrivals.clear();
+            Self::arrivals(self.unit, graph, node).for_each(|arrival| arrivals.push(arrival));
+            let entry = (Self::rate_into(graph, node, arrivals.iter().copied()).to_bits(), node);
             if cheapest.len() <= MOST_LISTED {
                 cheapest.push(entry);
             } else if let Some(mut dearest) = cheapest.peek_mut().filter(|dearest| entry < **dearest) {
-                *dearest = entry;
+                let (_, ousted) = std::mem::replace(&mut *dearest, entry);
+                self.absorb(graph, ousted, Self::arrivals(self.unit, graph, ousted));
+            } else {
+                self.absorb(graph, node, arrivals.iter().copied());
             }
         }
-        let cheapest = cheapest.into_sorted_vec();
+        cheapest.into_sorted_vec()
+    }
+
+    fn worth_listing(graph: &Graph, cheapest: &[(u64, u32)]) -> Vec<u32> {
         let mut steps = 0;
         let mut beyond = cheapest.iter().skip_while(|&&(_, node)| {
             steps += Self::degree(graph, node);
@@ -111,8 +123,8 @@ impl Floor {
         listed
     }
 
-    /// The stored steps into a node that cover some ground: link, base cost and straight distance.
-    fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = (Hop, f64, f64)> + '_ {
+    /// The stored steps into a node that cover some ground.
+    fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = Arrival> + '_ {
         let ports = graph.ports(node).iter().filter(move |port| graph.leads(port.link, node));
         let measured = ports.map(move |port| {
             (*port, graph.base_cost(port.link, node), unit.between(graph.spot(node), graph.spot(port.node)))
@@ -121,7 +133,7 @@ impl Floor {
     }
 
     /// The least base cost, per unit of straight line, of a step into the node.
-    fn rate_into(&self, graph: &Graph, node: u32) -> f64 {
+    fn rate_into(graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) -> f64 {
         let implied = match graph.board_of(node).filter(|_| !graph.is_wall(node)) {
             Some(board) if board.layout.shape == Shape::Square8 => {
                 graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / Shape::Square8.slant())
@@ -129,17 +141,17 @@ impl Floor {
             Some(_) => graph.cell_cost(node, 1),
             None => f64::INFINITY,
         };
-        Self::arrivals(self.unit, graph, node).fold(implied, |rate, (_, cost, straight)| rate.min(cost / straight))
+        arrivals.fold(implied, |rate, (_, cost, straight)| rate.min(cost / straight))
     }
 
     /// Lowers the minima until they bound every step into the node.
-    fn absorb(&mut self, graph: &Graph, node: u32) {
+    fn absorb(&mut self, graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) {
         let kind = graph.kind(node);
         if node < graph.cells && !kind.wall {
             let minima = &mut self.minima[kind.terrain as usize];
             minima.offset = minima.offset.min(kind.offset.0);
         }
-        for (hop, cost, straight) in Self::arrivals(self.unit, graph, node) {
+        for (hop, cost, straight) in arrivals {
             let minima = &mut self.minima[graph.terrain(hop.link, node) as usize];
             minima.rate = minima.rate.min(cost / straight);
             minima.stretch = minima.stretch.min(graph.distance(hop.link) / straight);
@@ -174,10 +186,10 @@ impl Floor {
                 self.listed.iter().chain([&node]).map(|&n| Self::degree(graph, n)).sum::<usize>()
                     <= Self::allowance(graph)
             };
-            if self.rate_into(graph, node) < cheap && room() {
+            if Self::rate_into(graph, node, Self::arrivals(self.unit, graph, node)) < cheap && room() {
                 self.listed.push(node);
             } else {
-                self.absorb(graph, node);
+                self.absorb(graph, node, Self::arrivals(self.unit, graph, node));
             }
         }
         self.settle(graph);
@@ -188,7 +200,7 @@ impl Floor {
 
     /// The least cost of a unit of distance, and of a diagonal, into an unlisted node.
     fn least_costs(&self, graph: &Graph, factor_of: impl Fn(u32) -> f64, offsets: bool) -> [f64; 2] {
-        let distances = [1.0, graph.board.as_ref().map_or(1.0, |board| board.layout.shape.slant())];
+        let distances = [1.0, graph.slant()];
         let mut least = [f64::INFINITY; 2];
         for (terrain, minima) in (0..).zip(&self.minima) {
             let (factor, own) = (factor_of(terrain), graph.terrains.factors[terrain as usize]);
