@@ -26,14 +26,14 @@ pub(super) fn tighten(piece: &Piece, border: &[u32]) -> Option<Vec<u32>> {
         piece,
         roles,
         before: vec![NONE; piece.len()],
-        marks: vec![[Mark::default(); 2]; piece.len()],
+        visits: vec![[Visit::default(); 2]; piece.len()],
         pass: 0,
     };
     let sources: Vec<u32> = band.iter().copied().filter(|&node| paths.roles[node as usize] == Role::Source).collect();
     while paths.augment(&sources) {}
     // The last pass got into these and not out of them. A source is always got into.
     let is_cut = |&node: &u32| {
-        let [inside, beyond] = paths.marks[node as usize].map(|mark| mark.pass == paths.pass);
+        let [inside, beyond] = paths.visits[node as usize].map(|visit| visit.pass == paths.pass);
         !beyond && (inside || paths.roles[node as usize] == Role::Source)
     };
     Some(band.into_iter().filter(is_cut).collect())
@@ -71,7 +71,7 @@ fn lay_band(piece: &Piece, border: &[u32]) -> Option<(Vec<Role>, Vec<u32>)> {
 
 /// How a pass reached one half of a node: its way in, or its way out.
 #[derive(Clone, Copy, Default)]
-struct Mark {
+struct Visit {
     pass: u32,
     /// The node whose other half it was reached from.
     from: u32,
@@ -84,7 +84,7 @@ struct Paths<'a> {
     roles: Vec<Role>,
     /// The node before each on its path: itself where a path starts, `NONE` off the paths.
     before: Vec<u32>,
-    marks: Vec<[Mark; 2]>,
+    visits: Vec<[Visit; 2]>,
     pass: u32,
 }
 
@@ -101,7 +101,7 @@ impl Paths<'_> {
         let mut next = 0;
         while let Some(&node) = queue.get(next) {
             next += 1;
-            let root = self.marks[node as usize][1].root;
+            let root = self.visits[node as usize][1].root;
             if is_done[root as usize] {
                 continue;
             }
@@ -123,8 +123,8 @@ impl Paths<'_> {
         for &end in &ends {
             let mut left = end;
             while left != NONE {
-                let entered = self.marks[left as usize][1].from;
-                left = self.marks[entered as usize][0].from;
+                let entered = self.visits[left as usize][1].from;
+                left = self.visits[entered as usize][0].from;
                 self.before[entered as usize] = match left {
                     NONE => entered,
                     _ if left == entered => NONE,
@@ -139,17 +139,17 @@ impl Paths<'_> {
     #[inline]
     fn enter(&mut self, node: u32, from: u32, root: u32, queue: &mut Vec<u32>) {
         let pass = self.pass;
-        if self.marks[node as usize][0].pass == pass {
+        if self.visits[node as usize][0].pass == pass {
             return;
         }
-        self.marks[node as usize][0] = Mark { pass, from, root };
+        self.visits[node as usize][0] = Visit { pass, from, root };
         let onward = match self.before[node as usize] {
             NONE => node,
             before if before == node => return,
             before => before,
         };
-        if self.marks[onward as usize][1].pass != pass {
-            self.marks[onward as usize][1] = Mark { pass, from: node, root };
+        if self.visits[onward as usize][1].pass != pass {
+            self.visits[onward as usize][1] = Visit { pass, from: node, root };
             queue.push(onward);
         }
     }
