@@ -2,7 +2,8 @@
 
 #![expect(clippy::redundant_closure_for_method_calls, reason = "a method's path would fix the judge's lifetime")]
 
-use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
+use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Traveller, Twin, for_seeds};
+use downhill::{Link, Map, Node, Rules};
 use fastrand::Rng;
 
 /// Shows `check` three travellers on each of `count` worlds: graphs and boards of every shape, from one node to a thousand.
@@ -83,7 +84,7 @@ fn one_travellers_route_is_checked_and_cut_for_another() {
 
 #[test]
 fn a_prepared_map_keeps_every_promise_about_routes() {
-    on_random_maps(downhill::Map::prepare, 500, |judge, rng| {
+    on_random_maps(Map::prepare, 500, |judge, rng| {
         judge.check_routes(rng, 6);
         judge.check_strategies(rng);
         judge.check_partial(rng);
@@ -96,7 +97,7 @@ fn a_prepared_map_keeps_them_with_things_in_the_way() {
     for_seeds(120, |rng| {
         let size = [150, 900, 3000, 4500][rng.usize(..4)];
         let (mut style, shape) = (Style::new(rng, size), SHAPES.get(rng.usize(..9)).copied());
-        let mut twin = Twin::new(style.world(rng, shape), downhill::Map::prepare);
+        let mut twin = Twin::new(style.world(rng, shape), Map::prepare);
         for _ in 0..2 {
             let traveller = style.hindered(rng, &twin.world);
             if rng.bool() {
@@ -109,4 +110,37 @@ fn a_prepared_map_keeps_them_with_things_in_the_way() {
             });
         }
     });
+}
+
+#[test]
+fn a_prepared_map_keeps_them_with_others_on_the_very_route() {
+    for_seeds(150, |rng| {
+        let size = [100, 400, 700, 700][rng.usize(..4)];
+        let (mut style, shape) = (Style::new(rng, size), SHAPES.get(rng.usize(..8)).copied());
+        let twin = Twin::new(style.world(rng, shape), Map::prepare);
+        Judge::with(&twin, &Traveller { flags: rng.u8(..16), ..Traveller::default() }, |alone| {
+            for _ in 0..12 {
+                let Some(route) = alone.any_route(rng).map(|route| alone.places(&route)) else { continue };
+                Judge::among(&twin, &alone.ambushed(rng, &route), vec![route[0], route[route.len() - 1]], |judge| {
+                    for _ in 0..2 {
+                        judge.check_routes(rng, 3);
+                        judge.check_partial(rng);
+                        judge.check_slices(rng);
+                    }
+                });
+            }
+        });
+    });
+}
+
+#[test]
+fn a_terrain_that_one_node_of_many_has_can_be_made_the_cheapest() {
+    let station = Node::new("station", (-1, 0)).terrain("rail");
+    let nodes = [station].into_iter().chain((0..=300).map(|at| Node::new(at.to_string(), (at, 0))));
+    let road = (0..300).map(|at| Link::new(at.to_string(), (at + 1).to_string()));
+    let rail = [Link::new("300", "station").one_way(), Link::new("station", "0")];
+    let map = Map::builder().terrain("rail", 5).nodes(nodes).links(road.chain(rail)).build().unwrap();
+    let mut rules = Rules::new();
+    let query = map.query(rules.set_multiplier("rail", 0).unwrap());
+    assert_eq!(query.cost(map.id("200").unwrap(), map.id("0").unwrap()), Ok(101.0));
 }

@@ -83,7 +83,7 @@ impl Judge<'_> {
     pub fn check_partial(&self, rng: &mut Rng) {
         let (world, from) = (&self.twin.world, self.any_place(rng));
         let bests = self.cheapest(from, Crowds::Count);
-        let mut beyond: Vec<usize> = world.present().filter(|&to| bests[to].is_none()).collect();
+        let mut beyond: Vec<usize> = self.asked.iter().copied().filter(|&to| bests[to].is_none()).collect();
         rng.shuffle(&mut beyond);
         for to in beyond.into_iter().take(4) {
             let strategy = Self::any_strategy(rng);

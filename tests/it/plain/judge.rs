@@ -1,5 +1,6 @@
 //! Dijkstra over a traveller's steps, and the checking of one route against them.
 
+use super::generate::pick;
 use super::traveller::{Move, Traveller};
 use super::world::Twin;
 use downhill::{LinkId, Presence, Query, Route, Rules, Step};
@@ -36,13 +37,19 @@ pub struct Judge<'a> {
     /// The open steps out of each place.
     pub out: Vec<Vec<Move>>,
     into: Vec<Vec<Move>>,
-    present: Vec<usize>,
+    /// The places that questions are about.
+    pub(super) asked: Vec<usize>,
     /// No route costs more.
     ceiling: f64,
 }
 
 impl Judge<'_> {
     pub fn with<R>(twin: &Twin, traveller: &Traveller, work: impl FnOnce(&Judge) -> R) -> R {
+        Self::among(twin, traveller, twin.world.present().collect(), work)
+    }
+
+    /// The same, for questions about these places only.
+    pub fn among<R>(twin: &Twin, traveller: &Traveller, asked: Vec<usize>, work: impl FnOnce(&Judge) -> R) -> R {
         let rules: Rules = traveller.rules(twin);
         let price = |step: &Step| {
             traveller.tariff?.price((twin.places[&step.from], twin.places[&step.to]), step.cost, step.rise)
@@ -58,13 +65,30 @@ impl Judge<'_> {
             into[step.to].push(step);
         }
         let ceiling = out.iter().flatten().map(|step| step.cost).sum();
-        work(&Judge { twin, traveller, query, out, into, present: twin.world.present().collect(), ceiling })
+        work(&Judge { twin, traveller, query, out, into, asked, ceiling })
     }
 
     /// Any place, though seldom a wall.
     pub fn any_place(&self, rng: &mut Rng) -> usize {
-        let tries = [(); 3].map(|()| self.present[rng.usize(..self.present.len())]);
+        let tries = [(); 3].map(|()| self.asked[rng.usize(..self.asked.len())]);
         tries.into_iter().find(|&place| !self.twin.world.places[place].wall).unwrap_or(tries[0])
+    }
+
+    /// This traveller with others standing in rows along a route, and perhaps all around one of its places.
+    pub fn ambushed(&self, rng: &mut Rng, route: &[usize]) -> Traveller {
+        use Presence::{Blocked, Occupied, PassOnly, StopOnly};
+        let mut traveller = self.traveller.clone();
+        for _ in 0..rng.usize(1..4) {
+            let row = route.iter().skip(rng.usize(..route.len())).take(rng.usize(1..4));
+            traveller.presences.extend(row.map(|&place| (place, pick(rng, &[Blocked, StopOnly, Occupied, PassOnly]))));
+        }
+        let (anywhere, presence) = (pick(rng, route), pick(rng, &[Blocked, StopOnly, Occupied]));
+        if let Some(middle) = pick(rng, &[None, None, Some(route[0]), route.last().copied(), Some(anywhere)]) {
+            let around =
+                self.into[middle].iter().map(|step| step.from).chain(self.out[middle].iter().map(|step| step.to));
+            traveller.presences.extend(around.map(|place| (place, presence)));
+        }
+        traveller
     }
 
     pub fn may_stop(&self, place: usize) -> bool {
@@ -179,10 +203,10 @@ impl Judge<'_> {
         assert!(found.cost <= weight * best.cost + self.slack(found), "{found:?} is dearer than {weight} × {best:?}");
     }
 
-    /// Checks a cost that comes without its route.
+    /// Checks a cost that comes without its route. Among ties that may be another, whose steps are rounded by 2⁻²⁷.
     #[track_caller]
     pub fn assert_cost(&self, cost: Option<f64>, best: Option<Best>) {
-        let close = |(cost, best): (f64, Best)| (cost - best.cost).abs() <= self.slack(best) + 1e-9 * best.cost;
+        let close = |(cost, best): (f64, Best)| (cost - best.cost).abs() <= self.slack(best) + 1e-8 * best.cost;
         assert!(cost.zip(best).map_or(cost.is_none() && best.is_none(), close), "{cost:?} is not {best:?}");
     }
 }
