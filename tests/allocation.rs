@@ -27,6 +27,15 @@ fn graph() -> Map {
 
 /// Asks twice to warm up and once more, when every allocation must be one that the answer holds.
 #[track_caller]
+fn assert_keeps_all<R>(map: &Map, ask: impl Fn() -> R) {
+    let mut answer = None;
+    (0..2).for_each(|_| drop(ask()));
+    let made = measure(|| answer = Some(ask()));
+    assert_eq!(made.count_total as i64, made.count_current, "on {map:?}, prepared: {}", map.is_prepared());
+}
+
+/// The same on several maps, under several rules.
+#[track_caller]
 fn assert_only_result<R>(ask: impl Fn(Query, NodeId, NodeId) -> R) {
     let maps = [graph(), board(Shape::Square8, 40), board(Shape::HexOddRows, 40)];
     let prepared = maps.clone().map(|mut map| {
@@ -41,10 +50,7 @@ fn assert_only_result<R>(ask: impl Fn(Query, NodeId, NodeId) -> R) {
         marked.set_presence(any(), Presence::Blocked).set_presence(any(), Presence::PassOnly);
         for rules in [&Rules::new(), &marked] {
             for (from, to) in (0..30).map(|_| (any(), any())) {
-                let mut answer = None;
-                (0..2).for_each(|_| drop(ask(map.query(rules), from, to)));
-                let made = measure(|| answer = Some(ask(map.query(rules), from, to)));
-                assert_eq!(made.count_total as i64, made.count_current, "on {map:?}, prepared: {}", map.is_prepared());
+                assert_keeps_all(map, || ask(map.query(rules), from, to));
             }
         }
     }
@@ -56,6 +62,24 @@ fn a_warm_route_allocates_only_itself() {
         assert_only_result(|query, from, to| query.strategy(strategy).route(from, to));
     }
     assert_only_result(|query, from, to| query.price(&|step: &Step| Some(2.0 * step.cost)).route(from, to));
+}
+
+#[test]
+fn so_does_one_that_is_mended_or_that_the_coarse_map_cannot_prove() {
+    for ice in [1, 0] {
+        let mut rng = Rng::with_seed(5);
+        let cell = |_| if rng.u8(..5) == 0 { Cell::open().terrain("ice") } else { Cell::open() };
+        let grid = Grid::from_fn(Shape::Square8, (60, 60), cell).unwrap();
+        let (mut map, mut rules) = (Map::builder().terrain("ice", ice).grid(grid).build().unwrap(), Rules::new());
+        map.prepare();
+        let mut any = || map.cell((rng.i32(0..60), rng.i32(0..60))).unwrap();
+        for _ in 0..200 {
+            rules.set_presence(any(), Presence::Blocked);
+        }
+        for (from, to) in (0..100).map(|_| (any(), any())) {
+            assert_keeps_all(&map, || map.query(&rules).route(from, to));
+        }
+    }
 }
 
 #[test]

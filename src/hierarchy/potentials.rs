@@ -114,8 +114,9 @@ pub(crate) struct Potentials<'a, F> {
     pub(super) known: &'a mut Known,
     /// Cost to a unit of weight.
     pub(super) unit: f64,
-    /// Whether the search may end on a node. Such a node's key is shrunk by as much as `unit` is stretched, so that it wins ties.
-    pub(super) is_end: F,
+    /// Whether a detour may end on a node. Such a node's key is shrunk by as much as `unit` is stretched, so that it wins ties.
+    /// That is a share of its value too, so it must hold for none in a search that pays tolls, which dwarf any step.
+    pub(super) rejoins: F,
     pub(super) shrink: f64,
     /// The better bound where the rules make all ground dearer.
     pub(super) guide: Guide<'a>,
@@ -129,6 +130,6 @@ impl<F: Fn(u32) -> bool> Estimate for Potentials<'_, F> {
         let (coarse, straight) =
             (f64::from(self.known.weight(self.tree, self.weights, node)) * self.unit, self.guide.at(spot));
         let key = value + if coarse > straight { coarse } else { straight };
-        if (self.is_end)(node) { key * self.shrink } else { key }
+        if (self.rejoins)(node) { key * self.shrink } else { key }
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Coarse<'a> {
         self,
         pricing: &Pricing,
         guide: Guide<'a>,
-        (goal, flow, is_end): (u32, Flow, F),
+        (goal, flow, rejoins): (u32, Flow, F),
         resumed: bool,
         climb: &'a mut Climb,
     ) -> Potentials<'a, F> {
@@ -134,7 +134,7 @@ impl<'a> Coarse<'a> {
             weights,
             known: &mut climb.known,
             unit: stretch / weights.scale,
-            is_end,
+            rejoins,
             shrink: 1.0 / stretch,
             guide,
         }

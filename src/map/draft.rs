@@ -56,6 +56,10 @@ pub(super) struct Draft {
     /// Whether nothing has been asked for it yet.
     is_new: bool,
     is_changed: bool,
+    /// Whether a step may have closed since it was looked at.
+    is_in_doubt: bool,
+    /// The memory of a route that could not be proved. Once there is some, each is priced there and copied if it is.
+    spare: Option<Route>,
     /// The nodes on which a detour may end, and how many steps come before each.
     beyond: HashMap<u32, usize>,
 }
@@ -65,7 +69,7 @@ impl Draft {
     #[inline]
     pub fn begin(&mut self, graph: &Graph, coarse: Coarse, ends: [u32; 2], climb: &mut Climb) -> Option<()> {
         self.floor = coarse.way(graph, ends, climb, &mut self.hops)?;
-        (self.start, self.spoilt, self.is_new) = (ends[0], 0..0, true);
+        (self.start, self.spoilt, self.is_new, self.is_in_doubt) = (ends[0], 0..0, true, false);
         (self.at, self.tries, self.failures, self.is_changed) = (0, 0, 0, false);
         Some(())
     }
@@ -176,10 +180,25 @@ impl Draft {
         Some(())
     }
 
+    /// Says that the search has paused, so the query's closure may be another one.
+    pub const fn doubt(&mut self) {
+        self.is_in_doubt = true;
+    }
+
     /// The route, if it is provably cheapest. It must have no snag left.
     #[inline]
-    pub fn finish(&self, pricing: &Pricing, coarse: Coarse, revision: u64) -> Option<Route> {
-        let route = Route::new(pricing, revision, self.start, &self.hops);
-        coarse.proves(pricing, &route, self.floor, self.is_changed).then_some(route)
+    pub fn finish(&mut self, pricing: &Pricing, coarse: Coarse, revision: u64) -> Option<Route> {
+        let is_shut = |(step, hop): (usize, &Hop)| pricing.cost(self.node(step), hop.node, hop.link).is_err();
+        if self.is_in_doubt && self.hops.iter().enumerate().any(is_shut) {
+            return None;
+        }
+        let has_spare = self.spare.is_some();
+        let route = Route::replacing(self.spare.take(), pricing, revision, self.start, &self.hops);
+        let is_proved = coarse.proves(pricing, &route, self.floor, self.is_changed);
+        if is_proved && !has_spare {
+            return Some(route);
+        }
+        let route = self.spare.insert(route);
+        is_proved.then(|| route.clone())
     }
 }

@@ -92,6 +92,9 @@ impl Hunt {
         mut allowance: usize,
     ) -> Outcome {
         let coarse = map.coarse(pricing);
+        if pricing.closure.is_some() {
+            desk.draft.doubt();
+        }
         if matches!(self.pass, Pass::NotBegun)
             && let Some(outcome) = self.begin(map, pricing, coarse, desk)
         {
@@ -243,8 +246,9 @@ impl Hunt {
         let mut pass = Run { sweep, begin, values, frontier, allowance };
         if let (Pass::Forward | Pass::Detour(_), Some(coarse)) = (&self.pass, coarse) {
             let is_detour = matches!(self.pass, Pass::Detour(_));
-            let is_end = |node| node == goal || is_detour && draft.is_rejoined_at(node);
-            return pass.until(coarse.estimate(pricing, guide, (goal, flow, is_end), self.running, climb), is_end);
+            let rejoins = |node| is_detour && draft.is_rejoined_at(node);
+            let potentials = coarse.estimate(pricing, guide, (goal, flow, rejoins), self.running, climb);
+            return pass.until(potentials, |node| node == goal || rejoins(node));
         }
         if let (Pass::Forward, Strategy::Exact, Some(Aid::Landmarks(landmarks))) = (&self.pass, strategy, map.aid())
             && let Some(sighting) = landmarks.estimate(pricing, guide, (source, goal))
@@ -329,14 +333,18 @@ impl Hunt {
     }
 
     /// The best route known to a paused search.
-    pub fn best_so_far<T: Table>(&self, map: &Map, pricing: &mut Pricing, desk: &mut Desk<T>) -> Option<Route> {
+    pub fn best_so_far<T: Table>(&self, map: &Map, pricing: &mut Pricing, desk: &mut Desk<T>) -> Route {
         if let Pass::Backward(forward) = &self.pass {
-            return Some(Route::clone(forward));
-        }
-        if desk.values.order.is_empty() || self.course().1.0 != self.from {
-            return Some(Route::new(pricing, map.revision(), self.from, &[]));
+            return Route::clone(forward);
         }
         self.set_crossing(map, pricing);
+        let is_on_its_way = !desk.values.order.is_empty() && self.course().1.0 == self.from;
+        // No way leads down if the query's closure has closed it since.
+        let route = is_on_its_way.then(|| self.nearest_route(map, pricing, desk)).flatten();
+        route.unwrap_or_else(|| Route::new(pricing, map.revision(), self.from, &[]))
+    }
+
+    fn nearest_route<T: Table>(&self, map: &Map, pricing: &Pricing, desk: &mut Desk<T>) -> Option<Route> {
         let ends = self.nearest_settled(pricing, desk).into_iter();
         let end = ends.min_by(|&a, &b| desk.values.value(a).total_cmp(&desk.values.value(b)))?;
         self.route_to(map, pricing, desk, end)

@@ -128,6 +128,11 @@ impl<'a> Query<'a> {
         self
     }
 
+    /// All that can be told of the closure: whether there is one, and its floor.
+    pub(super) fn closure_key(&self) -> Option<u64> {
+        self.price.map(|_| self.price_floor.to_bits())
+    }
+
     #[inline(always)]
     pub(crate) fn pricing(&self) -> Result<Pricing<'a>> {
         let closure = self.price.map(|price| amount("the price floor", self.price_floor).map(|floor| (price, floor)));

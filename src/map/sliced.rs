@@ -29,7 +29,8 @@ pub struct Search {
     options: Options,
     /// The map's state and the rules' digest that the values were written under.
     made_under: (u64, u64),
-    preparation: u64,
+    /// What decides the passes and their estimate, which cannot change under way.
+    method: (u64, Option<u64>),
     revision: u64,
     restarts: usize,
     hunt: Hunt,
@@ -51,7 +52,7 @@ impl Query<'_> {
             ends: (from, to),
             options: self.options,
             made_under: self.state(),
-            preparation: self.map.history.preparation,
+            method: self.method(),
             revision: self.map.revision(),
             restarts: 0,
             report: hunt.report(Outcome::Searching),
@@ -59,6 +60,10 @@ impl Query<'_> {
             desk: Box::default(),
             visited: Vec::new(),
         })
+    }
+
+    fn method(&self) -> (u64, Option<u64>) {
+        (self.map.history.preparation, self.closure_key())
     }
 
     /// What tells a result made under this map and these rules from any other.
@@ -71,13 +76,14 @@ impl Search {
     /// Expands at most `expansions` more nodes. Once it has ended, it gives the same report again.
     ///
     /// If the map or the rules have changed since the last call, it starts over, even after it has ended.
+    /// Until then it also does if a closure has come or gone, or its floor has moved. It cannot see a change in the prices.
     ///
     /// # Errors
     /// [`Error::NoSuchNode`](crate::Error::NoSuchNode) if an end has been removed, or the query is on another map.
     pub fn advance(&mut self, mut query: Query, expansions: usize) -> Result<&Report> {
         query.options = self.options;
         let is_searching = self.report.outcome == Outcome::Searching;
-        if query.state() != self.made_under || is_searching && query.map.history.preparation != self.preparation {
+        if query.state() != self.made_under || is_searching && query.method() != self.method {
             *self = Self { restarts: self.restarts + 1, ..query.begin(self.ends.0, self.ends.1)? };
         }
         if self.report.outcome == Outcome::Searching {
@@ -101,7 +107,9 @@ impl Search {
         query.options = self.options;
         Map::stale_unless(query.state() == self.made_under)?;
         Ok(match &self.report.outcome {
-            Outcome::Searching => self.hunt.best_so_far(query.map, &mut query.strategy_pricing()?, &mut self.desk),
+            Outcome::Searching => {
+                Some(self.hunt.best_so_far(query.map, &mut query.strategy_pricing()?, &mut self.desk))
+            }
             ended => ended.clone().into_route(),
         })
     }

@@ -41,15 +41,25 @@ impl Route {
     /// Prices `hops`, which are open and follow on from `start`.
     #[inline]
     pub(crate) fn new(pricing: &Pricing, revision: u64, start: u32, hops: &[Hop]) -> Self {
-        let graph = pricing.graph;
+        Self::replacing(None, pricing, revision, start, hops)
+    }
+
+    /// The same, in the memory of a route that is no longer wanted.
+    #[inline]
+    pub(crate) fn replacing(old: Option<Self>, pricing: &Pricing, revision: u64, start: u32, hops: &[Hop]) -> Self {
+        let (graph, room) = (pricing.graph, 3 * hops.len() + 2);
+        let mut words = old.map_or_else(|| Vec::with_capacity(room), |old| old.words);
+        words.clear();
         let is_usual = !pricing.repriced && pricing.rules.hazards == 0 && pricing.rules.favoured.is_empty();
         let mut route = match graph.kinds.uniform_exactly().filter(|_| is_usual && graph.links.is_empty()) {
             // Reading nothing of the map matters on a long route, whose cells are scattered in memory.
-            Some(steps) => Self::sum(graph, start, hops, |_, hop| steps[usize::from(Board::is_slanted(hop.link))]),
-            None if is_usual => {
-                Self::sum(graph, start, hops, |_, hop| [graph.cost(hop.link, hop.node), graph.distance(hop.link)])
+            Some(steps) => {
+                Self::sum(words, graph, start, hops, |_, hop| steps[usize::from(Board::is_slanted(hop.link))])
             }
-            None => Self::sum(graph, start, hops, |from, hop| {
+            None if is_usual => Self::sum(words, graph, start, hops, |_, hop| {
+                [graph.cost(hop.link, hop.node), graph.distance(hop.link)]
+            }),
+            None => Self::sum(words, graph, start, hops, |from, hop| {
                 [pricing.open_cost(from, hop.node, hop.link), graph.distance(hop.link)]
             }),
         };
@@ -63,9 +73,8 @@ impl Route {
 
     /// `step` gives the cost and the distance of a hop from a node.
     #[inline(always)]
-    fn sum(graph: &Graph, start: u32, hops: &[Hop], step: impl Fn(u32, Hop) -> [f64; 2]) -> Self {
+    fn sum(mut words: Vec<u64>, graph: &Graph, start: u32, hops: &[Hop], step: impl Fn(u32, Hop) -> [f64; 2]) -> Self {
         let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
-        let mut words = Vec::with_capacity(3 * hops.len() + 2);
         // Until an edit adds something, every id has the map's stamp, and none needs looking up.
         let stamp = graph.later_stamps.is_empty().then_some(graph.stamp);
         words.push(cast(graph.id(start)));

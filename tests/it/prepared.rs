@@ -2,7 +2,9 @@
 
 use crate::ties::straying;
 use approx::assert_relative_eq;
-use downhill::{Cell, Error, Grid, Link, Map, Multiplier, Node, NodeId, Outcome, Presence, Rules, Shape, Strategy};
+use downhill::{
+    Cell, Error, Grid, Link, Map, Multiplier, Node, NodeId, Outcome, Presence, Rules, Shape, Step, Strategy,
+};
 use fastrand::Rng;
 
 const SHAPES: [Shape; 4] = [Shape::Square8, Shape::Square4, Shape::HexOddRows, Shape::HexEvenColumns];
@@ -324,5 +326,67 @@ fn a_small_graph_needs_no_search_before_or_after_edits() {
         for map in [&mut plain, &mut prepared] {
             map.edit(|edit| edit.set_offset(node, 4)).unwrap();
         }
+    }
+}
+
+#[test]
+fn a_route_through_a_crowd_takes_the_cheapest_last_step() {
+    let cell = |at| match at {
+        (30, 30) | (48, 47) | (49 | 50, 48) => Cell::open(),
+        (30, _) => Cell::wall(),
+        (48..=52, 47..=51) => Cell::open().terrain("mud"),
+        _ => Cell::open(),
+    };
+    // A dear terrain raises the toll for walking through someone, beside which a step is very little.
+    let grid = Grid::from_fn(Shape::Square8, (60, 60), cell).unwrap();
+    let mut map = Map::builder().terrain("mud", 3).terrain("cliff", 1000).grid(grid).build().unwrap();
+    map.prepare();
+    let [from, door, to] = [(0, 30), (30, 30), (50, 49)].map(|cell| map.cell(cell).unwrap());
+    let mut rules = Rules::new();
+    let route = map.query(rules.set_presence(door, Presence::Occupied)).route(from, to).unwrap();
+    assert_eq!(route.occupied(), [door]);
+    assert_relative_eq!(route.cost(), 35.0 + 18.0 * 2f64.sqrt(), max_relative = 1e-12);
+}
+
+/// A board too large for plain search to be tried first, and the ends of a level route across it.
+fn meadow() -> (Map, NodeId, NodeId) {
+    let mut map = board(Shape::Square8, 70, |(_, row)| if row < 5 { Cell::wall() } else { Cell::open() });
+    map.prepare();
+    let [from, to] = [(0, 40), (69, 40)].map(|cell| map.cell(cell).unwrap());
+    (map, from, to)
+}
+
+#[test]
+fn a_sliced_search_takes_no_step_that_its_closure_has_since_forbidden() {
+    let ((map, from, to), rules) = (meadow(), Rules::new());
+    let [rock, near, far, dear] = [10, 2, 50, 60].map(|column| map.cell((column, 40)).unwrap());
+    let before = |step: &Step| (step.to != rock).then_some(step.cost);
+    // One step costs as much more as the forbidden one did, so the route's cost gives nothing away.
+    let after = |step: &Step| (![rock, near, far].contains(&step.to)).then(|| step.cost + f64::from(step.to == dear));
+    let [before, after] = [&before as &dyn Fn(&Step) -> _, &after].map(|f| map.query(&rules).price(f).price_floor(1.0));
+    let mut bests = Vec::new();
+    for pause in 0..before.search(from, to).unwrap().expanded {
+        let mut search = before.begin(from, to).unwrap();
+        search.advance(before, pause).unwrap();
+        let best = search.best_so_far(after).unwrap();
+        if let Outcome::Found(route) = &search.advance(after, usize::MAX).unwrap().outcome {
+            assert_eq!(after.first_break(route), None, "paused after {pause}");
+        }
+        bests.push(best);
+    }
+    assert!(bests.into_iter().all(|best| after.first_break(&best.unwrap()).is_none()));
+}
+
+#[test]
+fn a_sliced_search_starts_over_when_a_closure_comes_or_goes_or_its_floor_moves() {
+    let ((map, from, to), mut rules) = (meadow(), Rules::new());
+    let query = map.query(rules.set_presence(map.cell((30, 40)).unwrap(), Presence::Blocked));
+    let same = |step: &Step| Some(step.cost);
+    let queries = [query, query.price(&same), query.price(&same).price_floor(1.0)];
+    for (first, second) in (0..9).map(|pair| (pair / 3, pair % 3)) {
+        let mut search = queries[first].begin(from, to).unwrap();
+        assert_eq!(search.advance(queries[first], 20).unwrap().outcome, Outcome::Searching);
+        assert_eq!(search.advance(queries[second], usize::MAX), Ok(&queries[second].search(from, to).unwrap()));
+        assert_eq!(search.restarts(), usize::from(first != second));
     }
 }
