@@ -1,6 +1,6 @@
 //! Random edits, after each of which every answer is that of the plain model and of a map built afresh.
 
-use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
+use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Traveller, Twin, for_seeds};
 use downhill::{Error, Map, Shape};
 use fastrand::Rng;
 
@@ -49,10 +49,15 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
                 judge.check_old_route(rng, route);
             }
             route = judge.any_route(rng);
-            if let Some(route) = &route {
-                coarse += usize::from(judge.query.search(route.start(), route.goal()).unwrap().expanded == 0);
-            }
         });
+        if twin.map.is_prepared() {
+            // Many travellers have rules that get plain search, and this one never does.
+            Judge::with(&twin, &Traveller { flags: traveller.flags, ..Traveller::default() }, |judge| {
+                let Some(route) = judge.any_route(rng) else { return };
+                coarse += usize::from(judge.query.search(route.start(), route.goal()).unwrap().expanded == 0);
+                judge.check_routes(rng, 4);
+            });
+        }
         if batch % 4 == 0 {
             twin.check_contents();
             let fresh = Twin::new(twin.world.clone(), AS_BUILT);
