@@ -141,6 +141,7 @@ impl Hunt {
         desk: &mut Desk<T>,
     ) -> Option<Outcome> {
         if let Some(Aid::Signposts(signposts)) = map.aid()
+            && self.options.strategy == Strategy::Exact
             && !pricing.cheapened
             && let Some(route) = desk.draft.follow(signposts, pricing, [self.from, self.to], map.revision())
         {

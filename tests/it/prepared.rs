@@ -390,3 +390,16 @@ fn a_sliced_search_starts_over_when_a_closure_comes_or_goes_or_its_floor_moves()
         assert_eq!(search.restarts(), usize::from(first != second));
     }
 }
+
+#[test]
+fn a_small_graph_keeps_its_inexact_routes() {
+    let rng = &mut Rng::with_seed(7);
+    let (plain, rules) = (lattice(rng, 7), Rules::new());
+    let mut prepared = plain.clone();
+    prepared.prepare();
+    for _ in 0..50 {
+        let (from, to) = (any_node(rng, &plain), any_node(rng, &plain));
+        let greedy = |map: &Map| map.query(&rules).strategy(Strategy::Greedy).search(from, to);
+        assert_eq!(greedy(&prepared), greedy(&plain));
+    }
+}
