@@ -24,11 +24,12 @@ pub(super) fn map(text: &str) -> Result<Map> {
 fn parse(text: &str) -> Result<Document<'_>> {
     // Only a game's data can nest deeply and still parse, and it takes a comma to list a node.
     let is_long = text.len() > MAX_NODES && commas(text) >= MAX_NODES;
-    if is_long || text.contains("data") {
+    let surveys_first = is_long || text.contains("data");
+    if surveys_first {
         survey(text)?;
     }
     data::options().from_str(text).map_err(|error| {
-        if let Err(refusal) = survey(text) {
+        if !surveys_first && let Err(refusal) = survey(text) {
             return refusal;
         }
         // What a later version adds would be blamed in its place.

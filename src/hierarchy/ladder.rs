@@ -23,10 +23,7 @@ impl Chunks {
     #[inline(always)]
     pub fn add(&mut self, region: &Region) -> usize {
         let start = self.0.len();
-        // Unlike `resize`, this is compiled with the caller's vector instructions.
-        for _ in 0..usize::from(region.width).div_ceil(LANES) {
-            self.0.push(Chunk([FAR; LANES]));
-        }
+        self.0.resize(start + usize::from(region.width).div_ceil(LANES), Chunk([FAR; LANES]));
         start
     }
 

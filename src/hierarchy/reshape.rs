@@ -197,8 +197,7 @@ impl Regions {
             for (one, other) in
                 (0..members.len()).flat_map(|one| (one + 1..members.len()).map(move |other| (one, other)))
             {
-                let place = pairs.place(one, other);
-                for leg in &mut way.halves[tree.region(place.region).entry(place.row, place.column)] {
+                for leg in &mut way.halves[pairs.entry(one, other).0] {
                     if !leg.is_step() && old.entries().contains(&leg.entry()) {
                         let row = starts.partition_point(|&start| start <= leg.entry()) - 1;
                         *leg = Leg::of_entry(new.row(row) + leg.entry() - starts[row]).turned(leg.way());
@@ -242,8 +241,7 @@ impl Regions {
                 for (one, other) in
                     (own.rows.into()..width).flat_map(|one| (one + 1..width).map(move |other| (one, other)))
                 {
-                    let (place, source) = (pairs.place(one, other), own.entry(one, other));
-                    let target = tree.region(place.region).entry(place.row, place.column);
+                    let (target, source) = (pairs.entry(one, other).0, own.entry(one, other));
                     for (way, triangle) in weights.ways.iter_mut().zip(&front) {
                         if way.costs[target] == triangle.costs[source] && way.halves[target][1] != Leg::NONE {
                             way.halves[target] = triangle.halves[source];

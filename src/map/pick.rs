@@ -5,7 +5,7 @@ use crate::error::MAX_NUMBER;
 use crate::index::{Pin, Probe, Rect};
 use crate::model::{Graph, LinkId, NodeId};
 use crate::space::{Point, Pos};
-use crate::vector::{dot, length, minus};
+use crate::vector::{dot, minus, unit};
 use std::cmp::Ordering;
 
 /// The point of a link that is nearest a tap, from [`Query::pick_link`].
@@ -211,8 +211,8 @@ impl Map {
         // Scaling first keeps the squares from overflowing or vanishing.
         let largest = along.iter().fold(0.0, |most: f64, part| most.max(part.abs()));
         let along = along.map(|part| part / largest);
-        let along = Some(along.map(|part| part / length(along)))
-            .filter(|along| radius >= 0.0 && origin.iter().chain(along).all(|value| value.is_finite()));
+        let along =
+            unit(along).filter(|along| radius >= 0.0 && origin.iter().chain(along).all(|value| value.is_finite()));
         let (radius, heights) = (radius.min(4.0 * MAX_NUMBER), self.picking.heights(graph));
         self.picking.stages(graph, Ray { graph, origin, along, radius, heights }).map(|node| graph.id(node))
     }

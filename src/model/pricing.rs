@@ -242,7 +242,7 @@ impl<'a> Pricing<'a> {
     #[inline]
     pub fn ungated_cell_cost(&self, distance: f64, entered: u32) -> f64 {
         let kind = self.graph.kind(entered);
-        search_cost(distance, self.factor(kind.terrain), if self.rules.map_offsets { kind.offset.0 } else { 0.0 })
+        search_cost(distance, self.factor(kind.terrain), self.offset(kind.offset.0, Mark::default()))
     }
 
     /// The same as [`Self::search_cost`], given the step's base cost, which is the answer for most steps.
@@ -251,11 +251,7 @@ impl<'a> Pricing<'a> {
         let graph = self.graph;
         let gated = graph.has_gates()
             && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
-        if self.repriced || gated || self.rules.marks.may_have(to) && self.look_up(to) != Mark::default() {
-            self.search_cost(from, to, link)
-        } else {
-            base
-        }
+        if self.repriced || gated || self.mark(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
     }
 
     /// Passes a node that can be walked through once entered. Says whether it is occupied.

@@ -122,10 +122,9 @@ fn run_corridor<const PLAIN: bool>(
         let ports = &graph.ports.glances(flow)[span.first as usize..][..2];
         let ahead = usize::from((ports[0].node() == behind) & (span.len == 2));
         let link = || graph.ports.hops[span.first as usize + ahead].link;
-        let (base, (from, to)) =
-            (graph.port_cost(node, flow, ports[ahead], link), flow.ends(node, ports[ahead].node()));
-        value = below + if PLAIN { base } else { pricing.adjust(from, to, link(), base) };
-        (behind, node) = (node, ports[ahead].node());
+        let (next, base) = (ports[ahead].node(), graph.port_cost(node, flow, ports[ahead], link));
+        value = value_after::<PLAIN>((pricing, flow, node, below), next, if PLAIN { 0 } else { link() }, base);
+        (behind, node) = (node, next);
         if value >= values.get(node) {
             return None;
         }
