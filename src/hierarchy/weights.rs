@@ -166,12 +166,15 @@ impl Weights {
             graph.hops(node).for_each(|hop| {
                 // Most steps on a board repeat the one before.
                 let kinds = (graph.kind_of[node as usize], graph.kind_of[hop.node as usize]);
-                if Board::is_implied(hop.link)
-                    && std::mem::replace(&mut seen[usize::from(Board::is_slanted(hop.link))], kinds) == kinds
-                {
+                let last = &mut seen[usize::from(Board::is_slanted(hop.link))];
+                if Board::is_implied(hop.link) && *last == kinds {
                     return;
                 }
                 let weight = scales.weigh(node, hop, 0);
+                // A closed diagonal says nothing of others between such cells, which pass other corners.
+                if Board::is_implied(hop.link) && weight < FAR {
+                    *last = kinds;
+                }
                 if self.shortfall <= CLOSE {
                     self.shortfall = self.shortfall.max(scales.shortfall(node, hop));
                 }

@@ -2,8 +2,8 @@
 
 use super::levels::{FIRM, Levels, Piece};
 use super::sector::{SIZE, Sector, members};
-use crate::grid::{SIDES, Shape, directions};
-use crate::model::{Graph, Hop, Moves, NONE};
+use crate::grid::{SIDES, directions};
+use crate::model::{Board, Graph, Hop, Moves, NONE};
 
 /// The label of a join between touching cells of different classes. Other loose joins are labelled by their link.
 pub(super) const TOUCHING: u32 = NONE - 1;
@@ -133,10 +133,10 @@ impl Partition {
         for &node in touched {
             let (sector, member) = Sector::of(graph, node);
             sectors.push(sector);
-            // A wall also decides the diagonals between the cells beside it, and whether a link to it counts.
-            let reaches_out = self.minds_corners(graph)
-                && (Sector::outwards(member) != 0
-                    || graph.board_of(node).is_some_and(|b| b.moves[node as usize].on_rim()));
+            // A cell also decides the diagonals between the cells beside it, and whether a link to it counts.
+            let reaches_out = self.strict
+                && Self::compass(graph) == SIDES
+                && (Sector::outwards(member) != 0 || Self::regular(graph, node).is_none());
             if reaches_out || !graph.ports(node).is_empty() {
                 sectors.extend(graph.surroundings(node).map(|other| Sector::of(graph, other).0));
             }
@@ -172,10 +172,7 @@ impl Partition {
         const MIDDLE: usize = 9;
         let (board, old) =
             (graph.board_of(node).filter(|_| Self::regular(graph, node).is_some())?, self.piece_of[node as usize]);
-        let (cell, compass) = (
-            |d: usize| node.wrapping_add(board.strides[d]),
-            if Self::has_corner_rule(graph) { SIDES } else { u8::MAX },
-        );
+        let (cell, compass) = (|d: usize| node.wrapping_add(board.strides[d]), Self::compass(graph));
         let outwards = Sector::outwards(Sector::of(graph, node).1);
         let is_open_ground = (0..8).map(cell).chain([node]).all(|cell| self.class(graph, cell) == 0);
         (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.levels.piece(old).class == 0))
@@ -211,18 +208,15 @@ impl Partition {
         }
     }
 
-    /// Whether there are diagonals that a wall beside them breaks, and that are looked at.
-    fn minds_corners(&self, graph: &Graph) -> bool {
-        self.strict && Self::has_corner_rule(graph)
+    /// The directions to look in. Under the corner rule a diagonal joins nothing that two sides do not.
+    fn compass(graph: &Graph) -> u8 {
+        if graph.board.as_ref().is_some_and(Board::has_corner_rule) { SIDES } else { u8::MAX }
     }
 
-    fn has_corner_rule(graph: &Graph) -> bool {
-        graph.board.as_ref().is_some_and(|board| board.layout.shape == Shape::Square8 && !board.layout.cut_corners)
-    }
-
-    /// The directions to look in. Under the corner rule a diagonal joins no rooms that two sides do not.
-    fn compass(&self, graph: &Graph) -> u8 {
-        if !self.strict && Self::has_corner_rule(graph) { SIDES } else { u8::MAX }
+    /// The links at a node that can join what no others do. Under the corner rule a diagonal can
+    /// only between two stages, which may be entered and yet not be walked through.
+    fn hops(graph: &Graph, node: u32) -> impl Iterator<Item = Hop> {
+        graph.hops(node).filter(|hop| !graph.passes_corner(hop.link, |cell| graph.kind(cell).clearing == 0))
     }
 
     fn is_free(graph: &Graph, link: u32) -> bool {
@@ -238,7 +232,9 @@ impl Partition {
     /// The label of the join that a link makes, or `None` if it ends on a wall.
     fn label_of(&self, graph: &Graph, node: u32, hop: Hop) -> Option<u32> {
         let (class, other) = (self.class(graph, node), self.class(graph, hop.node));
-        if graph.stored(hop.link).is_none() {
+        if graph.passes_corner(hop.link, |_| true) {
+            self.strict.then_some(hop.link)
+        } else if graph.stored(hop.link).is_none() {
             Some(if class == other { FIRM } else { TOUCHING })
         } else if graph.board.is_some() && graph.is_wall(hop.node) {
             None
@@ -255,7 +251,7 @@ impl Partition {
 
     /// Divides a sector into pieces, keeping old indices where it can. Lists old and new pieces, and those left unused.
     fn label(&mut self, graph: &Graph, sector: Sector) {
-        let (compass, listed) = (self.compass(graph), self.pieces.len());
+        let (compass, listed) = (Self::compass(graph), self.pieces.len());
         let (mut open, mut classed, mut firm) = (0u64, 0u64, [0u64; SIZE]);
         let mut last = NONE;
         for member in members(sector.all) {
@@ -273,7 +269,7 @@ impl Partition {
                 firm[member] = Sector::beside(member, moves.mask() & compass & !Sector::outwards(member));
                 continue;
             }
-            for hop in graph.hops(node) {
+            for hop in Self::hops(graph, node) {
                 let (there, other) = Sector::of(graph, hop.node);
                 if there == sector && self.label_of(graph, node, hop) == Some(FIRM) {
                     firm[member] |= 1 << other;
@@ -306,7 +302,7 @@ impl Partition {
 
     /// Lists the joins that the sector's pieces should have.
     fn survey(&mut self, graph: &Graph, sector: Sector) {
-        let compass = self.compass(graph);
+        let compass = Self::compass(graph);
         let mixed = self.strict && members(sector.all).any(|member| Class::packed(graph, sector.node(member)) != 0);
         let mut recent = [(NONE, NONE, NONE); 8];
         for member in members(sector.all) {
@@ -314,7 +310,7 @@ impl Partition {
             let piece = self.piece_of[node as usize];
             match (Self::regular(graph, node), &graph.board) {
                 _ if piece == NONE => {}
-                (Some(moves), Some(board)) => {
+                (Some(moves), Some(board)) if !self.strict || graph.kinds.stages == 0 => {
                     for direction in
                         directions(moves.mask() & compass & if mixed { u8::MAX } else { Sector::outwards(member) })
                     {
@@ -327,12 +323,7 @@ impl Partition {
                     }
                 }
                 _ => {
-                    let looked_at = |hop: &Hop| {
-                        compass == u8::MAX
-                            || graph.stored(hop.link).is_some()
-                            || !crate::model::Board::is_slanted(hop.link)
-                    };
-                    for hop in graph.hops(node).filter(looked_at) {
+                    for hop in Self::hops(graph, node) {
                         let other = self.piece_of[hop.node as usize];
                         if let Some(label) = self.label_of(graph, node, hop).filter(|_| other != piece) {
                             self.wanted.push((piece, other, label));

@@ -1,7 +1,7 @@
 //! Whether a traveller can get from one area to another, found by searching areas and doors instead of nodes.
 
 use super::partition::{Class, Partition, TOUCHING};
-use crate::model::{Flow, Pricing};
+use crate::model::{Closed, Flow, Pricing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -73,17 +73,20 @@ impl Reach {
 /// Whether a traveller who started on `start` can go from one area to the next by a join.
 fn is_open(areas: &Partition, pricing: &Pricing, start: u32, (left, entered): (u32, u32), label: u32) -> bool {
     let (graph, all) = (pricing.graph, areas.levels.components());
-    if matches!(Class::of(&all[left as usize]), Class::Door(door) if door != start && pricing.pass(door).is_err()) {
+    // Someone on a door may be passed by a diagonal that the areas do not record.
+    let is_dead_end = |door| door != start && pricing.pass(door) == Err(Closed::Uncleared);
+    if matches!(Class::of(&all[left as usize]), Class::Door(door) if is_dead_end(door)) {
         return false;
     }
-    if let Some(link) = graph.stored(label).filter(|_| label != TOUCHING) {
-        let (from, to) =
-            if areas.component(link.from) == Some(left) { (link.from, link.to) } else { (link.to, link.from) };
+    if label != TOUCHING
+        && let Ok((first, second)) = graph.ends(graph.link_id(label))
+    {
+        let (from, to) = if areas.component(first) == Some(left) { (first, second) } else { (second, first) };
         return pricing.cost(from, to, label).is_ok();
     }
     match Class::of(&all[entered as usize]) {
         Class::Open => true,
         Class::Terrain(terrain) => pricing.factor(terrain).is_finite(),
-        Class::Door(door) => pricing.enter(door).is_ok() && pricing.factor(graph.kind(door).terrain).is_finite(),
+        Class::Door(door) => pricing.is_walkable(door),
     }
 }

@@ -38,7 +38,7 @@ impl EdgeRef for Step {
 type Edge = fn(&Pricing, u32, u32, u32) -> Option<Step>;
 
 const GATES_OPEN: Edge = |pricing, from, to, link| {
-    let exists = pricing.graph.leads(link, to) && pricing.factor(pricing.graph.terrain(link, to)).is_finite();
+    let exists = pricing.graph.base_cost(link, to).is_finite();
     exists.then(|| pricing.describe(from, to, link, pricing.graph.cost(link, to)))
 };
 

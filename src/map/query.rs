@@ -205,7 +205,7 @@ impl<'a> Query<'a> {
     #[must_use]
     pub fn is_walkable(self, node: NodeId) -> bool {
         let (Ok(pricing), Ok(node)) = (self.pricing(), self.map.graph.index(node)) else { return false };
-        pricing.enter(node).is_ok() && pricing.factor(pricing.graph.kind(node).terrain).is_finite()
+        pricing.is_walkable(node)
     }
 
     /// Whether the traveller can walk on through a node after entering it: false for an uncleared stage or a zone of control.

@@ -281,7 +281,7 @@ impl Graph {
             self.kind_of[node as usize] = kinds[self.kind_of[node as usize] as usize];
             self.register_tags(node);
         }
-        self.board = Some(Board::new(layout, legend, |node| self.is_wall(node)));
+        self.board = Some(Board::new(layout, legend, |node| self.kinds.ground(self.kind_of[node as usize])));
         Ok(())
     }
 

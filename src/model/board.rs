@@ -13,14 +13,21 @@ const IMPLIED: u32 = 1 << 31;
 pub(crate) struct Moves(u16);
 
 impl Moves {
-    const RIM: u16 = 1 << 8;
-    const SHIFTED: u16 = 1 << 9;
-    const LINKED: u16 = 1 << 10;
+    // The high byte has a bit for each diagonal that blocked terrain closes, and these in the places of the sides.
+    const RIM: u16 = 1 << 9;
+    const SHIFTED: u16 = 1 << 11;
+    const LINKED: u16 = 1 << 12;
 
     /// The directions in which there is a step.
     #[inline(always)]
     pub const fn mask(self) -> u8 {
         self.0 as u8
+    }
+
+    /// The same without the diagonals that pass a corner of terrain which the map blocks.
+    #[inline(always)]
+    pub const fn base_mask(self) -> u8 {
+        self.mask() & !((self.0 >> 8) as u8 & !SIDES)
     }
 
     /// Whether the cell is in the first or last row or column.
@@ -46,6 +53,21 @@ impl Moves {
     }
 }
 
+/// What a cell is like for the steps around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Open,
+    /// Terrain that the map blocks, which rules can open.
+    Blocked,
+    Wall,
+}
+
+/// The directions of `open` that remain when a diagonal needs both sides beside it.
+const fn without_held_corners(open: u8) -> u8 {
+    let [up, left, right, down] = [open >> 1 & 1, open >> 3 & 1, open >> 4 & 1, open >> 6 & 1];
+    open & (SIDES | up & left | (up & right) << 2 | (down & left) << 5 | (down & right) << 7)
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub layout: Layout,
@@ -61,7 +83,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub fn new(layout: Layout, legend: Vec<(char, Kind)>, is_wall: impl Fn(u32) -> bool + Copy) -> Self {
+    pub fn new(layout: Layout, legend: Vec<(char, Kind)>, ground: impl Fn(u32) -> Ground + Copy) -> Self {
         let shape = layout.shape;
         let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };
         let minus = |a: [f64; 2], b: [f64; 2]| [a[0] - b[0], a[1] - b[1]];
@@ -74,7 +96,7 @@ impl Board {
             spot_steps: samples
                 .map(|(c, r)| AROUND.map(|(x, y)| minus(shape.spot((c + x, r + y)), shape.spot((c, r))))),
         };
-        board.moves = (0..layout.cell_count() as u32).map(|node| board.survey(node, is_wall)).collect();
+        board.moves = (0..layout.cell_count() as u32).map(|node| board.survey(node, ground)).collect();
         board
     }
 
@@ -90,11 +112,24 @@ impl Board {
         } else {
             (0..8).fold(0, |mask, d| mask | u8::from(!is_wall(node.wrapping_add(self.strides[d]))) << d)
         };
-        if layout.shape != Shape::Square8 || layout.cut_corners {
-            return open & touching;
-        }
-        let between = |a: u8, b: u8| open >> a & open >> b & 1;
-        open & (SIDES | between(1, 3) | between(1, 4) << 2 | between(6, 3) << 5 | between(6, 4) << 7)
+        if self.has_corner_rule() { without_held_corners(open) } else { open & touching }
+    }
+
+    /// Whether a diagonal is open only to a traveller who could enter both cells beside it.
+    #[inline(always)]
+    pub fn has_corner_rule(&self) -> bool {
+        self.layout.shape == Shape::Square8 && !self.layout.cut_corners
+    }
+
+    /// The two cells whose corners a link passes, if it is a diagonal under the corner rule.
+    #[inline(always)]
+    pub fn corners_passed(&self, link: u32) -> Option<[u32; 2]> {
+        (Self::is_implied(link) && Self::is_slanted(link) && self.has_corner_rule()).then(|| {
+            // From its first end a diagonal leads down, and to the left or the right.
+            let node = Self::first_end(link);
+            let sideways = if link & 2 == 0 { 3 } else { 4 };
+            [sideways, 6].map(|direction| self.neighbour(node, self.moves[node as usize], direction))
+        })
     }
 
     fn is_rim(&self, (column, row): (i32, i32)) -> bool {
@@ -103,18 +138,25 @@ impl Board {
     }
 
     #[inline]
-    fn survey(&self, node: u32, is_wall: impl Fn(u32) -> bool) -> Moves {
+    fn survey(&self, node: u32, ground: impl Fn(u32) -> Ground) -> Moves {
         let cell = self.layout.cell(node);
-        let mask = if is_wall(node) { 0 } else { self.openings(node, is_wall) };
+        let mask = if ground(node) == Ground::Wall { 0 } else { self.openings(node, |n| ground(n) == Ground::Wall) };
+        let mut held = 0;
+        if self.has_corner_rule() && mask & !SIDES != 0 {
+            let moves = Moves(u16::from(self.is_rim(cell)) * Moves::RIM);
+            let is_open = |&d: &usize| ground(self.neighbour(node, moves, d)) == Ground::Open;
+            let sides = directions(mask & SIDES).filter(is_open).fold(!SIDES, |sides, d| sides | 1 << d);
+            held = u16::from(mask & !SIDES & !without_held_corners(sides)) << 8;
+        }
         let rim = u16::from(self.is_rim(cell)) * Moves::RIM;
-        Moves(u16::from(mask) | rim | (u16::from(self.layout.shape.is_shifted(cell)) * Moves::SHIFTED))
+        Moves(u16::from(mask) | held | rim | (u16::from(self.layout.shape.is_shifted(cell)) * Moves::SHIFTED))
     }
 
-    /// Brings the masks up to date after a cell was walled or opened.
-    pub fn resurvey(&mut self, node: u32, is_wall: impl Fn(u32) -> bool + Copy) {
-        for other in self.touching(node).chain([node]) {
+    /// Brings the masks of these cells up to date with the ground around them.
+    pub fn resurvey(&mut self, cells: impl Iterator<Item = u32>, ground: impl Fn(u32) -> Ground + Copy) {
+        for other in cells {
             let linked = self.moves[other as usize].0 & Moves::LINKED;
-            self.moves[other as usize] = Moves(self.survey(other, is_wall).0 | linked);
+            self.moves[other as usize] = Moves(self.survey(other, ground).0 | linked);
         }
     }
 

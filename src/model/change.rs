@@ -236,7 +236,7 @@ impl Graph {
     }
 
     pub(super) fn swap_kind(&mut self, node: u32, kind: Kind) -> Kind {
-        let wall = kind.wall;
+        let ground = self.kinds.ground(self.kind_of[node as usize]);
         let index = self.kinds.acquire(kind, 1, &self.terrains.factors);
         let old = self.kinds.release(std::mem::replace(&mut self.kind_of[node as usize], index));
         for tag in &old.details().tags {
@@ -245,8 +245,8 @@ impl Graph {
             }
         }
         self.register_tags(node);
-        if let Some(board) = self.board.as_mut().filter(|_| node < self.cells && wall != old.wall) {
-            board.resurvey(node, |cell| self.kinds.all[self.kind_of[cell as usize] as usize].wall);
+        if let Some(board) = self.board.as_mut().filter(|_| node < self.cells && ground != self.kinds.ground(index)) {
+            board.resurvey(board.touching(node).chain([node]), |cell| self.kinds.ground(self.kind_of[cell as usize]));
         }
         // Ports are laid only after the nodes, while a map is being assembled.
         for at in self.span(node).range() {
@@ -271,6 +271,9 @@ impl Graph {
     fn swap_factor(&mut self, terrain: u32, factor: f64) -> f64 {
         let old = std::mem::replace(&mut self.terrains.factors[terrain as usize], factor);
         self.kinds.reprice(&self.terrains.factors);
+        if let Some(board) = self.board.as_mut().filter(|_| old.is_finite() != factor.is_finite()) {
+            board.resurvey(0..self.cells, |cell| self.kinds.ground(self.kind_of[cell as usize]));
+        }
         for node in 0..self.bound() as u32 {
             for at in self.span(node).range() {
                 self.set_port(at, node, self.ports.hops[at]);

@@ -235,7 +235,11 @@ impl Graph {
             let moves = board.moves[node as usize];
             for direction in directions(moves.mask() & mask) {
                 let hop = board.hop(node, moves, direction);
-                visit(hop, self.cell_cost(flow.ends(node, hop.node).1, direction));
+                let is_held = moves.base_mask() >> direction & 1 == 0;
+                visit(
+                    hop,
+                    if is_held { f64::INFINITY } else { self.cell_cost(flow.ends(node, hop.node).1, direction) },
+                );
             }
         }
         let span = self.span(node).range();
@@ -302,6 +306,13 @@ impl Graph {
         })
     }
 
+    /// Whether the link is a diagonal that the corner rule closes, given the cells that cannot be entered.
+    #[inline(always)]
+    pub fn passes_corner(&self, link: u32, is_closed: impl Fn(u32) -> bool) -> bool {
+        let corners = self.board.as_ref().and_then(|board| board.corners_passed(link));
+        corners.is_some_and(|[one, other]| is_closed(one) || is_closed(other))
+    }
+
     /// The map's own cost for a step that is open.
     #[inline(always)]
     pub fn cost(&self, link: u32, entered: u32) -> f64 {
@@ -320,7 +331,8 @@ impl Graph {
     /// The same under other multipliers, with or without offsets.
     #[inline]
     pub fn ungated_cost(&self, link: u32, entered: u32, factor: impl Fn(u32) -> f64, offsets: bool) -> f64 {
-        if !self.leads(link, entered) {
+        if !self.leads(link, entered) || self.passes_corner(link, |cell| factor(self.kind(cell).terrain).is_infinite())
+        {
             return f64::INFINITY;
         }
         let offset = if offsets { self.kind(entered).offset.0 } else { 0.0 };

@@ -1,5 +1,6 @@
 //! Kinds of node. Nodes that are alike share one, so a cell takes four bytes whatever it holds.
 
+use super::board::Ground;
 use super::cost::{search_cost, step_cost};
 use super::gate::{Gate, Names};
 use crate::hash::hash_of;
@@ -75,6 +76,8 @@ pub(crate) struct Kinds {
     pub uniform: Option<[f64; 2]>,
     /// How many kinds in use are gated.
     pub gated: usize,
+    /// How many have `blocks_until`.
+    pub stages: usize,
     uses: Vec<u32>,
     free: Vec<u32>,
     table: HashTable<u32>,
@@ -90,6 +93,7 @@ impl Kinds {
             costs: Vec::new(),
             uniform: None,
             gated: 0,
+            stages: 0,
             uses: Vec::new(),
             free: Vec::new(),
             table: HashTable::new(),
@@ -112,6 +116,7 @@ impl Kinds {
             self.all.len() as u32 - 1
         });
         self.gated += usize::from(kind.gated);
+        self.stages += usize::from(kind.clearing != 0);
         self.all[index as usize] = kind;
         self.uses[index as usize] = uses;
         self.table.insert_unique(hash, index, |&index| hash_of(&self.all[index as usize]));
@@ -128,10 +133,22 @@ impl Kinds {
                 entry.remove();
             }
             self.gated -= usize::from(kind.gated);
+            self.stages -= usize::from(kind.clearing != 0);
             self.all[index as usize] = Kind::wall();
             self.free.push(index);
         }
         kind
+    }
+
+    #[inline]
+    pub fn ground(&self, index: u32) -> Ground {
+        if self.costs[index as usize][0].is_finite() {
+            Ground::Open
+        } else if self.all[index as usize].wall {
+            Ground::Wall
+        } else {
+            Ground::Blocked
+        }
     }
 
     /// Brings the costs up to date with the terrains' multipliers.

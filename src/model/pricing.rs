@@ -16,7 +16,7 @@ const TABLE: usize = 32;
 /// What keeps a traveller from a step, or from walking through a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Closed {
-    /// Against a one-way link, or from or to a wall.
+    /// Against a one-way link, from or to a wall, or past the corner of a cell that cannot be entered.
     NoStep,
     LinkGate,
     NodeGate,
@@ -169,6 +169,12 @@ impl<'a> Pricing<'a> {
         }
     }
 
+    /// Whether the node can be entered over its own terrain. A cell that cannot holds its corners, as a wall does.
+    #[inline(always)]
+    pub fn is_walkable(&self, node: u32) -> bool {
+        self.enter(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
+    }
+
     /// What this traveller pays on entering a node that has the map's offset `own`.
     #[inline(always)]
     pub fn offset(&self, own: f64, mark: Mark) -> f64 {
@@ -185,6 +191,9 @@ impl<'a> Pricing<'a> {
     #[inline(always)]
     pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
         let graph = self.graph;
+        if graph.passes_corner(link, |cell| !self.is_walkable(cell)) {
+            return Err(Closed::NoStep);
+        }
         if let Some(stored) = graph.stored(link)
             && stored.gated
             && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag))
@@ -251,7 +260,9 @@ impl<'a> Pricing<'a> {
         let graph = self.graph;
         let gated = graph.has_gates()
             && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
-        if self.repriced || gated || self.mark(to) != Mark::default() { self.search_cost(from, to, link) } else { base }
+        let may_be_closed = |cell| self.rules.marks.may_have(cell) || graph.has_gates() && graph.kind(cell).locked;
+        let is_special = gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed);
+        if self.repriced || is_special { self.search_cost(from, to, link) } else { base }
     }
 
     /// Passes a node that can be walked through once entered. Says whether it is occupied.

@@ -26,8 +26,9 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
     };
     if CELLS && let Some(board) = graph.board_of(node) {
         let moves = board.moves[node as usize];
+        let open = if bounded { moves.base_mask() } else { moves.mask() };
         if moves.on_rim() {
-            for direction in directions(moves.mask()) {
+            for direction in directions(open) {
                 let hop = board.hop(node, moves, direction);
                 let base = graph.cell_cost(flow.ends(node, hop.node).1, direction);
                 offer(values, hop.node, value_after::<PLAIN>(from, hop.node, hop.link, base), graph.spot(hop.node));
@@ -35,7 +36,7 @@ pub(super) fn expand<const PLAIN: bool, const CELLS: bool, V: Values>(
         } else {
             // All eight are compared at once, since a branch for each could not be predicted.
             let (old, costs) = (values.around(node, &board.strides), costs_around(graph, board, node, flow));
-            let mask = moves.mask() & (0..8).fold(0, |mask, d| mask | lowers(costs[d], old[d]) << d);
+            let mask = open & (0..8).fold(0, |mask, d| mask | lowers(costs[d], old[d]) << d);
             let spot = board.spot(node, moves);
             for direction in directions(mask) {
                 let other = node.wrapping_add(board.strides[direction]);

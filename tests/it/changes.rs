@@ -204,22 +204,24 @@ fn only_an_edit_that_changes_something_bumps_the_revision() {
 }
 
 #[test]
-fn a_wall_beside_a_diagonal_between_doors_divides_the_area_wherever_it_is() {
+fn a_diagonal_passes_between_uncleared_stages_but_not_walls_or_locked_doors_wherever_it_is() {
     for (column, row) in (0..18).flat_map(|column| (0..18).map(move |row| (column, row))) {
         let [near, far, door, other] =
             [(0, 0), (1, 1), (1, 0), (0, 1)].map(|(x, y)| ((column + x) % 18, (row + y) % 18));
         let cell = |cell| match cell {
             _ if cell == near || cell == far => Cell::open(),
-            _ if cell == door || cell == other => Cell::open().needs(["key"]),
+            _ if cell == door || cell == other => Cell::open().blocks_until(["key"]),
             _ => Cell::wall(),
         };
         let grid = Grid::from_fn(Shape::Square8, (18, 18), cell).unwrap().wrap_x().wrap_y();
         let mut map = Map::builder().grid(grid).build().unwrap();
         let [near, far, door] = [near, far, door].map(|cell| map.cell(cell).unwrap());
-        for wall in [true, false] {
-            map.edit(|edit| edit.set_wall(door, wall)).unwrap();
-            assert_eq!(map.area(near) != map.area(far), wall, "at {column},{row}");
-            assert_eq!(map.query(&Rules::new()).reachable(near, far), Ok(!wall));
+        let stage = Cell::open().blocks_until(["key"]);
+        for cell in [Cell::wall(), stage.clone(), stage.clone().needs(["key"]), stage.clone()] {
+            map.edit(|edit| edit.set_cell(door, cell.clone())).unwrap();
+            assert_ne!(map.area(near), map.area(far));
+            let reachable = map.query(&Rules::new()).max_expansions(0).reachable(near, far);
+            assert_eq!(reachable, Ok(cell == stage), "at {column},{row}");
         }
     }
 }

@@ -306,9 +306,7 @@ impl Judge<'_> {
     pub fn check_steps(&self, rng: &mut Rng) {
         let (twin, from) = (self.twin, self.any_place(rng));
         let (world, id) = (&twin.world, twin.id(from));
-        let walkable =
-            self.traveller.can_enter(world, from) && self.traveller.times(world, world.places[from].terrain).is_some();
-        assert_eq!(self.query.is_walkable(id), walkable);
+        assert_eq!(self.query.is_walkable(id), self.traveller.can_walk(world, from));
         assert_eq!(self.query.is_passable(id), !world.places[from].wall && self.traveller.can_pass(world, from));
         assert_eq!(self.query.steps(id).unwrap().count(), self.out[from].len());
         for step in self.query.steps(id).unwrap() {

@@ -74,6 +74,10 @@ impl Traveller {
         !it.wall && it.lock.opens(self.flags) && !self.finds(Presence::Blocked, place)
     }
 
+    pub fn can_walk(&self, world: &World, place: usize) -> bool {
+        self.can_enter(world, place) && self.times(world, world.places[place].terrain).is_some()
+    }
+
     pub fn times(&self, world: &World, terrain: Option<usize>) -> Option<f64> {
         terrain.map_or(Some(1.0), |terrain| *self.terrains.get(&terrain).unwrap_or(&world.terrains[terrain]))
     }
@@ -94,7 +98,7 @@ impl Traveller {
     pub fn moves(&self, world: &World) -> Vec<Move> {
         let mut moves = Vec::new();
         for from in (0..world.cells()).filter(|&from| !world.places[from].wall) {
-            let touching = world.touching(from).into_iter();
+            let touching = world.touching_among(from, |side| self.can_walk(world, side)).into_iter();
             moves.extend(touching.filter_map(|(to, distance)| self.priced(world, (from, to), None, distance)));
         }
         for (index, way) in world.usable_ways().filter(|(_, way)| way.lock.opens(self.flags)) {

@@ -211,14 +211,19 @@ impl World {
 
     /// The open cells that a step joins this one to, were it open itself, each with its distance.
     pub fn touching(&self, place: usize) -> Vec<(usize, f64)> {
+        self.touching_among(place, |_| true)
+    }
+
+    /// The same, where a diagonal passes only the corners of cells that are `clear`.
+    pub fn touching_among(&self, place: usize, clear: impl Fn(usize) -> bool) -> Vec<(usize, f64)> {
         let Some(board) = self.board.filter(|_| place < self.cells()) else { return Vec::new() };
         let [column, row] = board.cell(place);
         let open = |cell| board.place(cell).filter(|&other| !self.places[other].wall);
         let step = |(x, y): (i64, i64)| {
             let (here, there) = (board.staggered([column, row]), board.staggered([column + x, row + y]));
             let apart = (there[0] - here[0]).abs() + (there[1] - here[1]).abs();
-            let corner_is_clear =
-                || board.cut_corners || open([column + x, row]).and(open([column, row + y])).is_some();
+            let sides = [[column + x, row], [column, row + y]];
+            let corner_is_clear = || board.cut_corners || sides.iter().all(|&side| open(side).is_some_and(&clear));
             let distance = match apart {
                 1.0 | 1.5 => 1.0,
                 2.0 if board.shape == Shape::Square8 && corner_is_clear() => std::f64::consts::SQRT_2,
@@ -241,7 +246,7 @@ impl World {
         let blocked = |terrain: Option<usize>| terrain.filter(|&terrain| self.terrains[terrain].is_none());
         let ground = |place: usize| (!self.places[place].is_door()).then(|| blocked(self.places[place].terrain));
         for place in (0..self.cells()).filter(|&place| !self.places[place].wall) {
-            for (other, _) in self.touching(place) {
+            for (other, _) in self.touching_among(place, |side| !areas || ground(side) == ground(place)) {
                 if !areas || ground(place).is_some() && ground(place) == ground(other) {
                     sets.union(place, other);
                 }
