@@ -139,3 +139,18 @@ fn ten_thousand_walkers_advance_with_no_allocation() {
     });
     assert!(events > 20_000 && made.count_total == 0, "{events} events, {made:?}");
 }
+
+#[test]
+fn adding_and_removing_a_link_for_ever_takes_constant_memory() {
+    let mut map = graph();
+    let mut churn = |times| {
+        for _ in 0..times {
+            let link = map.edit(|edit| edit.add_link(Link::new("0", "31"))).unwrap();
+            map.edit(|edit| edit.remove_link(link)).unwrap();
+        }
+    };
+    // The record of recent edits fills up first.
+    churn(40_000);
+    let grown = measure(|| churn(100_000)).bytes_current;
+    assert!(grown < 1000, "{grown} bytes");
+}

@@ -67,7 +67,8 @@ pub(super) enum Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(graph: &'a Graph, goals: Goals<'a>) -> Result<Self> {
+    pub fn new(pricing: &Pricing<'a>, goals: Goals<'a>) -> Result<Self> {
+        let graph = pricing.graph;
         let mut listed: SmallVec<_> = match goals {
             Goals::Where(test) => return Ok(Self::Tested(test)),
             Goals::Tag(tag) => match graph.tagged.get(tag) {
@@ -76,7 +77,7 @@ impl<'a> Targets<'a> {
             },
             Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
-            Goals::Beside(target) => beside(graph, graph.index(target)?).collect(),
+            Goals::Beside(target) => beside(graph, graph.index(target)?, |cell| !pricing.is_walkable(cell)),
         };
         listed.sort_unstable();
         listed.dedup();
@@ -109,18 +110,19 @@ pub(super) fn line_to_nearest(graph: &Graph, from: u32, goals: impl Iterator<Ite
 }
 
 /// The nodes from which a step would lead into the target, were it open. A pipe is no way to be next to something.
-fn beside(graph: &Graph, target: u32) -> impl Iterator<Item = u32> {
-    let cells = graph.board_of(target).into_iter().flat_map(move |board| {
+fn beside(graph: &Graph, target: u32, holds_corner: impl Fn(u32) -> bool) -> SmallVec<[u32; FEW]> {
+    let hops = graph.board_of(target).into_iter().flat_map(move |board| {
         let openings = directions(board.openings(target, |cell| graph.is_wall(cell)));
-        openings.map(move |direction| board.neighbour(target, board.moves[target as usize], direction))
+        openings.map(move |direction| board.hop(target, board.moves[target as usize], direction))
     });
+    let cells = hops.filter(|hop| !graph.passes_corner(hop.link, &holds_corner)).map(|hop| hop.node);
     let leads_in =
         move |link: u32| graph.stored(link).is_some_and(|link| !link.jump && (!link.one_way || link.to == target));
-    cells.chain(graph.ports(target).iter().filter(move |port| leads_in(port.link)).map(|port| port.node))
+    cells.chain(graph.ports(target).iter().filter(move |port| leads_in(port.link)).map(|port| port.node)).collect()
 }
 
 impl Map {
-    /// The nodes that [`Goals::Beside`] stands for, in order of id: where a target can be attacked from, or its zone of control.
+    /// The nodes that [`Goals::Beside`] stands for when only walls hold corners, in order of id: where a target can be attacked from, or its zone of control.
     ///
     /// ```
     /// # use downhill::{Grid, Map, Shape};
@@ -133,7 +135,10 @@ impl Map {
     /// # Errors
     /// [`Error::NoSuchNode`] if it was removed or is another map's.
     pub fn beside(&self, target: NodeId) -> Result<Vec<NodeId>> {
-        Ok(Targets::new(&self.graph, Goals::Beside(target))?.known().map(|node| self.graph.id(node)).collect())
+        let mut nodes = beside(&self.graph, self.graph.index(target)?, |_| false);
+        nodes.sort_unstable();
+        nodes.dedup();
+        Ok(nodes.into_iter().map(|node| self.graph.id(node)).collect())
     }
 }
 
@@ -156,7 +161,7 @@ impl Query<'_> {
     /// [`max_expansions`](Self::max_expansions) came first.
     pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: Option<f64>) -> Result<Route> {
         let (map, mut pricing) = (self.map, self.pricing()?);
-        let (from, mut targets) = (map.graph.index(from)?, Targets::new(&map.graph, goals.into())?);
+        let (from, mut targets) = (map.graph.index(from)?, Targets::new(&pricing, goals.into())?);
         let limit = budget.map(|budget| allowed("the budget", budget)).transpose()?;
         if map.graph.is_wall(from) {
             return Err(Error::Unreachable);

@@ -143,11 +143,11 @@ impl Range {
     /// The route to a node in range, read from the values with no second search.
     ///
     /// # Errors
-    /// [`Error::Unreachable`] if the node is out of range, or [`Error::Stale`] if the map or the rules have changed.
+    /// [`Error::Unreachable`] if the node is out of range, or [`Error::Stale`] if the map, the rules or the closure have changed.
     pub fn route(&self, query: Query, to: NodeId) -> Result<Route> {
         let (graph, mut pricing) = (&query.map.graph, query.pricing()?);
         let end = graph.index(to)?;
-        Map::stale_unless(query.state() == self.made_under)?;
+        Map::stale_unless(self.is_current(query))?;
         let pass = self.passes.iter().position(|pass| pass.destination(to).is_some()).ok_or(Error::Unreachable)?;
         if pass == 1 {
             pricing.cross(Crossing::Occupied(0.0));
@@ -156,6 +156,12 @@ impl Range {
         query
             .walk(&Walk { pricing: &pricing, flow: Flow::Out, values: &self.passes[pass], line }, end)
             .ok_or(Error::Stale)
+    }
+
+    /// Whether it was found under this query. If not, its nodes and costs are of the past: ask for a new range.
+    #[must_use]
+    pub fn is_current(&self, query: Query) -> bool {
+        query.state() == self.made_under
     }
 
     /// Where the traveller starts.

@@ -10,6 +10,7 @@ use crate::search::{Lookup, Walk};
 impl Query<'_> {
     /// The route that a downhill walk from `top` gives.
     pub(super) fn walk(self, walk: &Walk<impl Lookup>, top: u32) -> Option<Route> {
+        walk.holds(top).then_some(())?;
         self.map.desks.lend(0, |desk| {
             let start = walk.descend(top, &mut desk.hops)?;
             Some(Route::new(walk.pricing, self.map.revision(), start, &desk.hops))

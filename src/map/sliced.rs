@@ -30,7 +30,7 @@ pub struct Search {
     /// The map's state and the rules' digest that the values were written under.
     made_under: (u64, u64),
     /// What decides the passes and their estimate, which cannot change under way.
-    method: (u64, Option<u64>),
+    method: u64,
     revision: u64,
     restarts: usize,
     hunt: Hunt,
@@ -62,21 +62,21 @@ impl Query<'_> {
         })
     }
 
-    fn method(&self) -> (u64, Option<u64>) {
-        (self.map.history.preparation, self.closure_key())
+    const fn method(&self) -> u64 {
+        self.map.history.preparation
     }
 
-    /// What tells a result made under this map and these rules from any other.
-    pub(crate) const fn state(&self) -> (u64, u64) {
-        (self.map.history.state, self.rules.digest)
+    /// What tells a result made under this map, these rules and a closure or none from any other.
+    #[inline]
+    pub(crate) fn state(&self) -> (u64, u64) {
+        (self.map.history.state, self.rules.digest ^ self.closure_key().map_or(0, crate::hash::hash_of))
     }
 }
 
 impl Search {
     /// Expands at most `expansions` more nodes. Once it has ended, it gives the same report again.
     ///
-    /// If the map or the rules have changed since the last call, it starts over, even after it has ended.
-    /// Until then it also does if a closure has come or gone, or its floor has moved. It cannot see a change in the prices.
+    /// If the map or the rules have changed since the last call, or a closure has come or gone, it starts over, even after it has ended.
     ///
     /// # Errors
     /// [`Error::NoSuchNode`](crate::Error::NoSuchNode) if an end has been removed, or the query is on another map.

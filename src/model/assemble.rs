@@ -4,7 +4,7 @@ use super::board::Board;
 use super::gate::{Gate, Names};
 use super::graph::{Graph, Site};
 use super::grid::Grid;
-use super::id::fresh_stamp;
+use super::id::Stamps;
 use super::kind::{Kind, KindDetails, Kinds, Number};
 use super::link::{Link, LinkDetails, StoredLink};
 use super::names::NameTable;
@@ -220,7 +220,8 @@ impl Graph {
         if cells + parts.nodes.len() == 0 {
             return Err(Part::Map.fault("nodes", Error::Invalid("the map has no nodes".into())));
         }
-        let stamp = fresh_stamp();
+        let lineage = Stamps::new();
+        let stamp = lineage.first;
         let mut graph = Self {
             title: parts.title.take(),
             axes: parts.axes,
@@ -241,7 +242,7 @@ impl Graph {
             capacities: HashMap::default(),
             stamp,
             stamps: vec![stamp; free],
-            later_stamps: HashSet::default(),
+            lineage,
             empty_nodes: Vec::new(),
             empty_links: Vec::new(),
         };

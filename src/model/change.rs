@@ -2,7 +2,6 @@
 
 use super::assemble::{Checked, position};
 use super::graph::{Graph, Site};
-use super::id::fresh_stamp;
 use super::kind::Kind;
 use super::link::{Link, StoredLink};
 use super::node::{Cell, Location, Node};
@@ -80,9 +79,7 @@ impl Changes {
     }
 
     fn stamp(&mut self, graph: &mut Graph) -> u32 {
-        let stamp = *self.stamp.get_or_insert_with(fresh_stamp);
-        graph.later_stamps.insert(stamp);
-        stamp
+        *self.stamp.get_or_insert_with(|| graph.lineage.fresh())
     }
 
     pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {

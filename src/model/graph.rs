@@ -5,7 +5,7 @@
 
 use super::board::Board;
 use super::cost::{Flow, search_cost, step_cost};
-use super::id::{LinkId, NodeId};
+use super::id::{LinkId, NodeId, Stamps};
 use super::kind::{Kind, Kinds};
 use super::link::StoredLink;
 use super::names::NameTable;
@@ -55,8 +55,7 @@ pub(crate) struct Graph {
     pub stamp: u32,
     /// The stamps of free nodes; 0 in an empty slot.
     pub stamps: Vec<u32>,
-    /// The stamps that edits have given to nodes and links.
-    pub later_stamps: HashSet<u32>,
+    pub lineage: Stamps,
     pub empty_nodes: Vec<u32>,
     pub empty_links: Vec<u32>,
 }

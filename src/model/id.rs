@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use std::fmt;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// No node, link or other index.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -13,10 +15,57 @@ pub(crate) fn fresh_state() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// A stamp for the ids that one build or one edit hands out. Never 0, which marks an empty slot.
-pub(crate) fn fresh_stamp() -> u32 {
+/// The stamps that a map and its clones put on ids. A build has one, and so has each edit that adds something.
+///
+/// They are reserved in blocks that double in size, so telling them from another map's takes next to no memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Stamps {
+    /// The stamp of every id that the map was built with.
+    pub first: u32,
+    /// Whether this clone has handed out any other.
+    pub has_later: bool,
+    reserved: Arc<Mutex<Reserved>>,
+}
+
+#[derive(Debug, Default)]
+struct Reserved {
+    blocks: Vec<Range<u64>>,
+    unused: Range<u64>,
+}
+
+/// Takes numbers that no other map in this process has.
+fn reserve(count: u64) -> Range<u64> {
     static NEXT: AtomicU64 = AtomicU64::new(0);
-    (NEXT.fetch_add(1, Ordering::Relaxed) % u64::from(u32::MAX)) as u32 + 1
+    let start = NEXT.fetch_add(count, Ordering::Relaxed);
+    start..start + count
+}
+
+/// How many stamps there are. 0 is none: it marks an empty slot.
+const STAMPS: u64 = u32::MAX as u64;
+
+impl Stamps {
+    pub fn new() -> Self {
+        Self { first: (reserve(1).start % STAMPS) as u32 + 1, has_later: false, reserved: Arc::default() }
+    }
+
+    pub fn fresh(&mut self) -> u32 {
+        self.has_later = true;
+        let mut reserved = self.reserved.lock().unwrap_or_else(PoisonError::into_inner);
+        if reserved.unused.is_empty() {
+            let block = reserve(1 << reserved.blocks.len().min(24));
+            reserved.blocks.push(block.clone());
+            reserved.unused = block;
+        }
+        (reserved.unused.next().unwrap_or(0) % STAMPS) as u32 + 1
+    }
+
+    /// Whether an id with this stamp came from the map or one of its clones.
+    #[inline]
+    pub fn contains(&self, stamp: u32) -> bool {
+        let number = u64::from(stamp.wrapping_sub(1));
+        let holds = |block: &Range<u64>| (number + STAMPS - block.start % STAMPS) % STAMPS < block.end - block.start;
+        stamp == self.first || self.reserved.lock().is_ok_and(|reserved| reserved.blocks.iter().any(holds))
+    }
 }
 
 /// A node of one map and its clones.

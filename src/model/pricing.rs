@@ -107,7 +107,7 @@ impl<'a> Pricing<'a> {
     /// Refuses rules that mark nodes of another map. Marks on removed nodes are harmless.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        let is_ours = |stamp: &u32| *stamp == self.graph.stamp || self.graph.later_stamps.contains(stamp);
+        let is_ours = |stamp: &u32| self.graph.lineage.contains(*stamp);
         if self.rules.marks.is_empty() || self.rules.stamps.keys().all(is_ours) {
             Ok(())
         } else {

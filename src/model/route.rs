@@ -76,7 +76,7 @@ impl Route {
     fn sum(mut words: Vec<u64>, graph: &Graph, start: u32, hops: &[Hop], step: impl Fn(u32, Hop) -> [f64; 2]) -> Self {
         let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
         // Until an edit adds something, every id has the map's stamp, and none needs looking up.
-        let stamp = graph.later_stamps.is_empty().then_some(graph.stamp);
+        let stamp = (!graph.lineage.has_later).then_some(graph.stamp);
         words.push(cast(graph.id(start)));
         match stamp {
             Some(stamp) => words.extend(hops.iter().map(|hop| cast::<_, u64>(NodeId { index: hop.node, stamp }))),

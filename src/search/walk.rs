@@ -52,6 +52,23 @@ impl<V: Lookup> Walk<'_, V> {
         (least < f64::INFINITY.to_bits()).then_some((best, f64::from_bits(least)))
     }
 
+    /// The step down from a node whose value is final, if that step and no other accounts for the value.
+    ///
+    /// This is how kept values are found out when a closure's answers are no longer those that they were written under.
+    pub fn checked_step(&self, node: u32) -> Option<Hop> {
+        let value = self.values.value(node);
+        self.step(node, value).filter(|&(_, sum)| self.pricing.closure.is_none() || sum == value).map(|(hop, _)| hop)
+    }
+
+    /// Whether every step down from a node passes [`Self::checked_step`].
+    pub fn holds(&self, mut node: u32) -> bool {
+        while self.pricing.closure.is_some() && self.values.value(node) != SOURCE {
+            let Some(hop) = self.checked_step(node) else { return false };
+            node = hop.node;
+        }
+        true
+    }
+
     /// The node nearer the line wins. Of two links to one node, the cheaper does, which matters when steps are only counted.
     fn wins_tie(&self, node: u32, hop: Hop, holder: Hop) -> bool {
         if hop.node == holder.node {

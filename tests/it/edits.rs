@@ -9,7 +9,7 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
     let mut style = Style::new(rng, size);
     let mut twin = Twin::new(style.world(rng, shape), setup);
     let mut traveller = style.traveller(rng, &twin.world);
-    let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_field(rng));
+    let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_lasting_field(rng));
     let (mut route, mut coarse) = (None, 0);
     for batch in 1..=batches {
         if rng.u8(..4) == 0 {
@@ -43,7 +43,7 @@ fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize
             // Left alone now and then, the field has several edits to catch up with.
             if rng.u8(..4) > 0 {
                 field.repair(judge.query).unwrap();
-                judge.check_field(rng, &field, &goals);
+                judge.check_field(rng, &field, &judge.places_now(&goals));
             }
             if let Some(route) = &route {
                 judge.check_old_route(rng, route);

@@ -17,6 +17,7 @@ mod refusals;
 mod samples;
 mod saving;
 mod sharing;
+mod staleness;
 mod ties;
 #[cfg(feature = "tiled")]
 mod tiled;

@@ -13,6 +13,13 @@ fn reached<T>(result: downhill::Result<T>) -> Option<T> {
     result.map_err(|error| assert_eq!(error, Error::Unreachable)).ok()
 }
 
+/// Goals, in terms that outlast edits.
+pub enum Wanted {
+    These(Vec<usize>),
+    Tagged,
+    Beside(usize),
+}
+
 impl Judge<'_> {
     pub fn cheapest(&self, from: usize, crowds: Crowds) -> Vec<Option<Best>> {
         self.from(from, crowds, |step| step.cost)
@@ -159,24 +166,47 @@ impl Judge<'_> {
 
     /// Shows `ask` some goals of any kind, and the places that they stand for.
     pub fn with_goals<R>(&self, rng: &mut Rng, ask: impl FnOnce(Goals, Vec<usize>, &mut Rng) -> R) -> R {
-        let (twin, world) = (self.twin, &self.twin.world);
+        let twin = self.twin;
         let some: Vec<usize> = (0..pick(rng, &[0, 1, 2, 5, 20, 60])).map(|_| self.any_place(rng)).collect();
         let (ids, one): (Vec<NodeId>, _) = (some.iter().map(|&place| twin.id(place)).collect(), self.any_place(rng));
         match rng.u8(..5) {
             0 => ask(twin.id(one).into(), vec![one], rng),
             1 => ask((&ids).into(), some, rng),
             2 => ask(Goals::Where(&|node| ids.contains(&node)), some, rng),
-            3 => ask(Goals::Tag(TAG), world.present().filter(|&place| world.places[place].tagged).collect(), rng),
+            3 => ask(Goals::Tag(TAG), self.places_now(&Wanted::Tagged), rng),
             _ => {
-                let target = pick(rng, &world.present().collect::<Vec<_>>());
+                let target = pick(rng, &twin.world.present().collect::<Vec<_>>());
+                ask(Goals::Beside(twin.id(target)), self.places_now(&Wanted::Beside(target)), rng)
+            }
+        }
+    }
+
+    pub fn places_now(&self, wanted: &Wanted) -> Vec<usize> {
+        let world = &self.twin.world;
+        match *wanted {
+            Wanted::These(ref places) => places.clone(),
+            Wanted::Tagged => world.present().filter(|&place| world.places[place].tagged).collect(),
+            Wanted::Beside(target) => {
                 let ways = world.ways.iter().filter(|way| !way.removed && !way.jump);
                 let ends =
                     ways.flat_map(|way| [Some((way.from, way.to)), (!way.one_way).then_some((way.to, way.from))]);
                 let linked = ends.flatten().filter(|ends| ends.1 == target).map(|ends| ends.0);
-                let beside = world.touching(target).into_iter().map(|step| step.0).chain(linked).collect();
-                ask(Goals::Beside(twin.id(target)), beside, rng)
+                let touching = world.touching(target, |side| self.traveller.can_walk(world, side));
+                touching.into_iter().map(|step| step.0).chain(linked).collect()
             }
         }
+    }
+
+    /// A new field, and what its goals will be after any change.
+    pub fn any_lasting_field(&self, rng: &mut Rng) -> (Field, Wanted) {
+        self.with_goals(rng, |goals, places, _| {
+            let wanted = match goals {
+                Goals::Tag(_) => Wanted::Tagged,
+                Goals::Beside(target) => Wanted::Beside(self.twin.places[&target]),
+                _ => Wanted::These(places),
+            };
+            (self.query.field(goals).unwrap(), wanted)
+        })
     }
 
     pub fn check_nearest(&self, rng: &mut Rng) {

@@ -98,7 +98,7 @@ impl Traveller {
     pub fn moves(&self, world: &World) -> Vec<Move> {
         let mut moves = Vec::new();
         for from in (0..world.cells()).filter(|&from| !world.places[from].wall) {
-            let touching = world.touching_among(from, |side| self.can_walk(world, side)).into_iter();
+            let touching = world.touching(from, |side| self.can_walk(world, side)).into_iter();
             moves.extend(touching.filter_map(|(to, distance)| self.priced(world, (from, to), None, distance)));
         }
         for (index, way) in world.usable_ways().filter(|(_, way)| way.lock.opens(self.flags)) {

@@ -210,12 +210,9 @@ impl World {
     }
 
     /// The open cells that a step joins this one to, were it open itself, each with its distance.
-    pub fn touching(&self, place: usize) -> Vec<(usize, f64)> {
-        self.touching_among(place, |_| true)
-    }
-
-    /// The same, where a diagonal passes only the corners of cells that are `clear`.
-    pub fn touching_among(&self, place: usize, clear: impl Fn(usize) -> bool) -> Vec<(usize, f64)> {
+    ///
+    /// A diagonal passes only the corners of cells that are `clear`.
+    pub fn touching(&self, place: usize, clear: impl Fn(usize) -> bool) -> Vec<(usize, f64)> {
         let Some(board) = self.board.filter(|_| place < self.cells()) else { return Vec::new() };
         let [column, row] = board.cell(place);
         let open = |cell| board.place(cell).filter(|&other| !self.places[other].wall);
@@ -246,7 +243,7 @@ impl World {
         let blocked = |terrain: Option<usize>| terrain.filter(|&terrain| self.terrains[terrain].is_none());
         let ground = |place: usize| (!self.places[place].is_door()).then(|| blocked(self.places[place].terrain));
         for place in (0..self.cells()).filter(|&place| !self.places[place].wall) {
-            for (other, _) in self.touching_among(place, |side| !areas || ground(side) == ground(place)) {
+            for (other, _) in self.touching(place, |side| !areas || ground(side) == ground(place)) {
                 if !areas || ground(place).is_some() && ground(place) == ground(other) {
                     sets.union(place, other);
                 }
