@@ -12,6 +12,7 @@ mod guides;
 mod hash;
 mod hierarchy;
 mod index;
+mod interop;
 mod map;
 mod model;
 mod search;

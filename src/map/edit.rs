@@ -57,6 +57,7 @@ impl Map {
     }
 
     fn update_indexes(&mut self) {
+        self.numbering.take();
         self.changes.touched.sort_unstable();
         self.changes.touched.dedup();
         let (graph, touched, repriced) = (&self.graph, &self.changes.touched[..], self.changes.repriced);

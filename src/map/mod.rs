@@ -11,7 +11,6 @@ mod hunt;
 mod nearest;
 mod outcome;
 mod partial;
-mod petgraph;
 mod pick;
 mod prepare;
 mod query;
@@ -46,6 +45,7 @@ use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NO_RULES, NodeId, 
 use crate::search::Floor;
 use crate::space::{Axes, Point, Pos};
 use std::fmt;
+use std::sync::OnceLock;
 
 /// Nodes and links, with or without a board of cells. One map serves every traveller and thread.
 ///
@@ -69,6 +69,8 @@ pub struct Map {
     areas: Option<Partition>,
     hierarchy: Option<Hierarchy>,
     picking: Picking,
+    /// Every node and its name, as petgraph numbers them. Built on first use, and dropped by an edit.
+    pub(crate) numbering: OnceLock<Vec<(NodeId, String)>>,
     history: history::History,
     /// Empty between edits, and kept for its memory.
     changes: Changes,
@@ -89,6 +91,7 @@ impl Map {
             areas: Partition::areas(&graph),
             hierarchy: None,
             picking: Picking::default(),
+            numbering: OnceLock::new(),
             history: history::History::new(),
             changes: Changes::default(),
             desks: desk::Desks::default(),

@@ -1,19 +1,188 @@
 //! petgraph's algorithms on maps and queries, and maps made from its graphs.
 
 use crate::changes::{ids, lettered};
-use crate::plain::{AS_BUILT, Crowds, Judge, Traveller, for_seeds};
+use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Style, Traveller, Twin, for_seeds};
 use crate::queries::on_random_maps;
-use downhill::{Error, Link, Map, Node, Presence, Rules, Step};
+use downhill::{Error, Link, Map, Node, NodeId, Presence, Rules, Step};
 use petgraph::Direction::{Incoming, Outgoing};
-use petgraph::algo::{astar, bellman_ford, dijkstra, has_path_connecting, kosaraju_scc, min_spanning_tree, toposort};
+use petgraph::algo::{self, astar, bellman_ford, dijkstra, has_path_connecting, kosaraju_scc, toposort};
 use petgraph::data::Element;
+use petgraph::dot::Dot;
+use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::graphmap::UnGraphMap;
 use petgraph::stable_graph::StableDiGraph;
 use petgraph::visit::{
-    Bfs, EdgeRef, IntoEdgeReferences, IntoEdges, IntoEdgesDirected, IntoNeighborsDirected, NodeIndexable, Reversed,
-    Walker,
+    Bfs, Dfs, DfsPostOrder, EdgeRef, GraphProp, IntoEdgeReferences, IntoEdges, IntoEdgesDirected,
+    IntoNeighborsDirected, IntoNodeReferences, NodeCompactIndexable, NodeIndexable, Reversed, Topo, Visitable, Walker,
 };
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt::Debug;
+use std::hash::{Hash, RandomState};
+
+/// Answers by algorithm, as text in which nodes are their indices.
+#[derive(Default)]
+struct Answers(BTreeMap<&'static str, String>);
+
+impl Answers {
+    fn note(&mut self, algorithm: &'static str, answer: impl Debug) {
+        self.0.insert(algorithm, format!("{answer:?}"));
+    }
+}
+
+/// What a map, a query and a `Graph` have in common.
+trait View:
+    IntoEdgesDirected<NodeId: Eq + Hash + Debug, EdgeId: Eq + Hash, NodeWeight = String, EdgeWeight = f64>
+    + IntoNodeReferences
+    + NodeCompactIndexable
+    + Visitable
+    + GraphProp
+{
+}
+
+impl View for &Map {}
+impl View for downhill::Query<'_> {}
+impl View for &DiGraph<String, f64> {}
+
+/// Runs every algorithm that looks for paths.
+fn paths<G: View>(graph: G, ends: [usize; 2], answers: &mut Answers) {
+    let [start, goal] = ends.map(|index| graph.from_index(index));
+    let (index, cost) = (|node| graph.to_index(node), |edge: G::EdgeRef| *edge.weight());
+    let list = |nodes: Vec<G::NodeId>| nodes.into_iter().map(index).collect::<Vec<_>>();
+    let table = |costs: Vec<(G::NodeId, f64)>| -> BTreeMap<_, _> {
+        costs.into_iter().map(|(node, cost)| (index(node), cost)).collect()
+    };
+    let pairs = |costs: Vec<((G::NodeId, G::NodeId), f64)>| -> BTreeMap<_, _> {
+        costs.into_iter().map(|((from, to), cost)| ([from, to].map(index), cost)).collect()
+    };
+    let tree = |paths: bellman_ford::Paths<G::NodeId, f64>| {
+        (paths.distances, paths.predecessors.into_iter().map(|node| node.map(index)).collect::<Vec<_>>())
+    };
+    let found = astar(graph, start, |node| node == goal, cost, |_| 0.0);
+    answers.note("astar", found.map(|(cost, path)| (cost, list(path))));
+    answers.note("dijkstra", table(Vec::from_iter(dijkstra(graph, start, None, cost))));
+    answers.note("reversed", table(Vec::from_iter(dijkstra(Reversed(graph), goal, None, |edge| *edge.weight()))));
+    let nearest = dijkstra::with_dynamic_goal(graph, start, |&node| index(node) % 3 == 2, cost);
+    answers.note("with_dynamic_goal", nearest.goal_node.map(index));
+    answers.note("bidirectional_dijkstra", algo::bidirectional_dijkstra(graph, start, goal, cost));
+    answers.note("k_shortest_path", table(Vec::from_iter(algo::k_shortest_path(graph, start, None, 3, cost))));
+    answers.note("bellman_ford", bellman_ford(graph, start).map(tree));
+    answers.note("find_negative_cycle", algo::find_negative_cycle(graph, start).map(list));
+    answers.note("spfa", algo::spfa(graph, start, cost).map(tree));
+    answers.note("johnson", algo::johnson(graph, cost).map(Vec::from_iter).map(pairs));
+    answers.note("floyd_warshall", algo::floyd_warshall(graph, cost).map(Vec::from_iter).map(pairs));
+    answers.note("floyd_warshall_path", algo::floyd_warshall::floyd_warshall_path(graph, cost).map(|found| found.1));
+    answers.note("has_path_connecting", has_path_connecting(graph, start, goal, None));
+    let simple = algo::all_simple_paths::<_, _, RandomState>(graph, start, goal, 0, Some(2));
+    answers.note("all_simple_paths", simple.map(list).collect::<Vec<_>>());
+    let goals = [goal, graph.from_index(0)].into_iter().collect();
+    let simple = algo::all_simple_paths_multi::<_, _, RandomState>(graph, start, &goals, 0, Some(1));
+    answers.note("all_simple_paths_multi", simple.map(list).collect::<Vec<_>>());
+    answers.note("Bfs", list(Bfs::new(graph, start).iter(graph).collect()));
+    answers.note("Dfs", list(Dfs::new(graph, start).iter(graph).collect()));
+    answers.note("DfsPostOrder", list(DfsPostOrder::new(graph, start).iter(graph).collect()));
+    answers.note("Topo", list(Topo::new(graph).iter(graph).collect()));
+}
+
+/// Runs every other algorithm that compiles on a map.
+fn structure<G: View>(graph: G, root: usize, answers: &mut Answers) {
+    let (root, index) = (graph.from_index(root), |node| graph.to_index(node));
+    let list = |nodes: Vec<G::NodeId>| nodes.into_iter().map(index).collect::<Vec<_>>();
+    let cuts = algo::articulation_points::articulation_points(graph);
+    answers.note("articulation_points", cuts.into_iter().map(index).collect::<BTreeSet<_>>());
+    let bridges = algo::bridges(graph).map(|edge| [edge.source(), edge.target()].map(index));
+    answers.note("bridges", bridges.collect::<Vec<_>>());
+    answers.note("connected_components", algo::connected_components(graph));
+    answers.note("kosaraju_scc", kosaraju_scc(graph).into_iter().map(list).collect::<Vec<_>>());
+    answers.note("tarjan_scc", algo::tarjan_scc(graph).into_iter().map(list).collect::<Vec<_>>());
+    answers.note("toposort", toposort(graph, None).map(list).map_err(|cycle| index(cycle.node_id())));
+    answers.note("is_cyclic", [algo::is_cyclic_directed(graph), algo::is_cyclic_undirected(graph)]);
+    answers.note("is_bipartite_undirected", algo::is_bipartite_undirected(graph, root));
+    let dominators = algo::dominators::simple_fast(graph, root);
+    let dominators = graph.node_identifiers().map(|node| dominators.immediate_dominator(node).map(index));
+    answers.note("dominators", dominators.collect::<Vec<_>>());
+    let (colours, _) = algo::dsatur_coloring(graph);
+    answers.note("dsatur_coloring", graph.node_identifiers().map(|node| colours[&node]).collect::<Vec<_>>());
+    for (name, matching) in [("greedy", algo::greedy_matching(graph)), ("maximum", algo::maximum_matching(graph))] {
+        let mates: Vec<_> = matching.edges().map(|(one, other)| [one, other].map(index)).collect();
+        answers.note(name, (mates, matching.is_perfect()));
+    }
+    answers.note("min_spanning_tree", algo::min_spanning_tree(graph).collect::<Vec<_>>());
+    answers.note("min_spanning_tree_prim", algo::min_spanning_tree_prim(graph).collect::<Vec<_>>());
+    answers.note("page_rank", algo::page_rank(graph, 0.85, 2));
+    answers.note("Dot", Dot::new(graph));
+}
+
+/// Holds a view to its copy, and the copy's nodes to the map's.
+fn assert_same_answers(view: impl View<NodeId = NodeId>, copy: &DiGraph<NodeId, f64>, map: &Map, ends: [usize; 2]) {
+    fn all(graph: impl View, ends: [usize; 2]) -> Answers {
+        let mut answers = Answers::default();
+        paths(graph, ends, &mut answers);
+        structure(graph, ends[0], &mut answers);
+        answers
+    }
+    let nodes: BTreeSet<_> = map.nodes().map(downhill::NodeRef::id).collect();
+    assert!(copy.node_weights().eq(&nodes));
+    assert!(copy.node_references().all(|(index, &id)| view.to_index(id) == index.index()));
+    let named = copy.map(|_, &id| map.node(id).unwrap().name().into_owned(), |_, &cost| cost);
+    let (ours, theirs) = (all(view, ends), all(&named, ends));
+    for (algorithm, answer) in &ours.0 {
+        assert_eq!(answer, &theirs.0[algorithm], "{algorithm}");
+    }
+}
+
+#[test]
+fn every_algorithm_gives_what_it_gives_on_an_equal_graph_before_and_after_edits() {
+    for_seeds(120, |rng| {
+        let size = rng.usize(1..=24);
+        let (mut style, shape) = (Style::new(rng, size), SHAPES.get(rng.usize(..12)).copied());
+        let mut twin = Twin::new(style.world(rng, shape), AS_BUILT);
+        for _ in 0..4 {
+            let (map, ends) = (&twin.map, [(); 2].map(|()| rng.usize(..twin.map.node_count())));
+            assert_same_answers(map, &map.to_petgraph(|step| step.cost), map, ends);
+            Judge::with(&twin, &style.traveller(rng, &twin.world), |judge| {
+                let copy = judge.query.to_petgraph(|step| step.cost);
+                assert_same_answers(judge.query, &copy, map, ends);
+                let (start, goal) = (copy[NodeIndex::new(ends[0])], copy[NodeIndex::new(ends[1])]);
+                let (from, to) = (twin.places[&start], twin.places[&goal]);
+                if judge.traveller.can_pass(&twin.world, from) && !twin.world.places[from].wall && judge.may_stop(to) {
+                    let cost = bellman_ford(&copy, NodeIndex::new(ends[0])).unwrap().distances[ends[1]];
+                    let best = judge.from(from, Crowds::Ignore, |step| step.cost)[to];
+                    judge.assert_cost(cost.is_finite().then_some(cost), best);
+                }
+            });
+            twin.edit(rng, &style, 12);
+        }
+    });
+}
+
+#[test]
+fn the_middle_of_a_line_is_its_articulation_point() {
+    let map = lettered(&[("AB", 1.0), ("BC", 1.0)]);
+    assert!(algo::articulation_points::articulation_points(&map).into_iter().eq(ids(&map, ["B"])));
+}
+
+#[test]
+fn dot_shows_names_and_costs() {
+    let mut map = Map::from_ron(r#"Map(grid: (shape: Square4, rows: [".."]))"#).unwrap();
+    assert!(Dot::new(&map).to_string().contains(r#"1 [ label = "1,0" ]"#));
+    map.edit(|edit| edit.add_node(Node::at_cell("castle", (1, 0)))).unwrap();
+    let dot = Dot::new(&map).to_string();
+    assert!(dot.contains(r#"1 [ label = "castle" ]"#) && dot.contains(r#"0 -> 1 [ label = "1" ]"#), "{dot}");
+}
+
+#[test]
+fn flows_run_on_a_copy_that_leads_back_to_nodes_and_links() {
+    let mut map =
+        lettered(&[("AB", 1.0), ("BE", 1.0), ("AC", 2.0), ("CE", 3.0), ("AE", 4.0), ("EA", 5.0), ("DE", 1.0)]);
+    let [a, b, e] = ids(&map, ["A", "B", "E"]);
+    map.edit(|edit| edit.remove_node(b)).unwrap();
+    let graph = map.to_petgraph(|step| step.distance);
+    let [source, sink] = [a, e].map(|id| NodeIndex::new(map.to_index(id)));
+    assert_eq!([graph[source], graph[sink]], [a, e]);
+    let (most, flows) = algo::ford_fulkerson(&graph, source, sink);
+    assert_eq!([most, algo::dinics(&graph, source, sink).0], [11.0; 2]);
+    assert!(map.edge_references().zip(flows).all(|(step, flow)| step.from != a || flow == step.distance));
+}
 
 #[test]
 fn searches_on_a_query_find_the_travellers_own_costs() {
@@ -80,12 +249,17 @@ fn an_edited_map_with_gaps_among_its_indices_is_still_a_graph() {
     let mut map = lettered(&[("AB", 1.0), ("BC", 1.0), ("AC", 5.0), ("CD", 2.0), ("AD", 9.0)]);
     let [a, b, d] = ids(&map, ["A", "B", "D"]);
     map.edit(|edit| edit.remove_node(b)).unwrap();
-    assert_eq!(bellman_ford(&map, a).unwrap().distances[d.index()], 7.0);
+    assert_eq!(bellman_ford(&map, a).unwrap().distances[map.to_index(d)], 7.0);
     let weight = |element| if let Element::Edge { weight, .. } = element { weight } else { 0.0 };
-    assert_eq!(min_spanning_tree(&map).map(weight).sum::<f64>(), 7.0);
-    assert_eq!((map.from_index(d.index()), map.edges(b).count()), (d, 0));
-    for index in [b.index(), 99, usize::MAX] {
+    assert_eq!(algo::min_spanning_tree(&map).map(weight).sum::<f64>(), 7.0);
+    assert_eq!((map.from_index(map.to_index(d)), algo::connected_components(&map)), (d, 1));
+    assert_eq!(algo::k_shortest_path(&map, a, None, 2, |step| step.cost)[&d], 9.0);
+    for index in [3, 99, usize::MAX] {
         assert_eq!(map.node(map.from_index(index)).err(), Some(Error::NoSuchNode));
+    }
+    let larger = lettered(&[("AB", 1.0), ("CD", 1.0), ("EF", 1.0)]);
+    for stranger in larger.nodes().map(downhill::NodeRef::id).chain([b]) {
+        assert!(bellman_ford(&map, stranger).is_ok() && map.edges(stranger).len() == 0);
     }
 }
 

@@ -1,13 +1,19 @@
 //! petgraph both ways: its algorithms run on a [`Map`] or a [`Query`], and its graphs become maps.
+//!
+//! In this file an edge is petgraph's: a [`Step`].
 
-use super::{Map, MapBuilder, NO_RULES, Query};
-use crate::model::{Flow, Hop, Link, LinkId, Node, NodeId, Pricing, Step};
+use crate::map::{Map, MapBuilder, Query};
+use crate::model::{Flow, Link, LinkId, NO_RULES, Node, NodeId, Pricing, Step};
+use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{
     Data, EdgeRef, GraphBase, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoEdgesDirected, IntoNeighbors,
-    IntoNeighborsDirected, IntoNodeIdentifiers, IntoNodeReferences, NodeCount, NodeIndexable, NodeRef, Visitable,
+    IntoNeighborsDirected, IntoNodeIdentifiers, IntoNodeReferences, NodeCompactIndexable, NodeCount, NodeIndexable,
+    NodeRef, Visitable,
 };
 use petgraph::{Directed, Direction};
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::vec::IntoIter;
 
 type Items<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
 
@@ -44,18 +50,34 @@ const GATES_OPEN: Edge = |pricing, from, to, link| {
 
 const WALKABLE: Edge = |pricing, from, to, link| pricing.pass(from).and_then(|_| pricing.step(from, to, link)).ok();
 
-fn edges(query: Query<'_>, edge: Edge, node: NodeId, direction: Direction) -> impl Iterator<Item = Step> {
-    let (graph, flow) = (&query.map.graph, if direction == Direction::Outgoing { Flow::Out } else { Flow::In });
-    query.pricing().ok().zip(graph.index(node).ok()).into_iter().flat_map(move |(pricing, node)| {
-        graph.hops(node).filter_map(move |Hop { node: other, link }| {
-            let (from, to) = flow.ends(node, other);
-            edge(&pricing, from, to, link)
-        })
+/// The edges at a node, last first, as a `Graph` lists them. Algorithms so break ties as they do on the copy.
+fn edges(query: Query<'_>, edge: Edge, node: NodeId, direction: Direction) -> IntoIter<Step> {
+    let (Ok(pricing), Ok(node)) = (query.pricing(), query.map.graph.index(node)) else { return IntoIter::default() };
+    let flow = if direction == Direction::Outgoing { Flow::Out } else { Flow::In };
+    let steps = query.map.graph.hops(node).filter_map(|hop| {
+        let (from, to) = flow.ends(node, hop.node);
+        edge(&pricing, from, to, hop.link)
+    });
+    let mut steps: Vec<Step> = steps.collect();
+    steps.sort_unstable_by_key(|step| Reverse((step.from, step.to, step.link)));
+    steps.into_iter()
+}
+
+/// Every node and its name, in order of id. A node's place here is its index for petgraph.
+///
+/// [`NodeId::index`] will not do: removed nodes leave gaps, and some algorithms size their tables by the node count.
+fn numbering(map: &Map) -> &[(NodeId, String)] {
+    map.numbering.get_or_init(|| {
+        let mut nodes: Vec<_> = map.nodes().map(|node| (node.id(), node.name().into_owned())).collect();
+        nodes.sort_unstable_by_key(|&(id, _)| id);
+        nodes
     })
 }
 
-fn nodes(map: &Map) -> impl Iterator<Item = NodeId> {
-    map.nodes().map(super::NodeRef::id)
+fn to_index(map: &Map, node: NodeId) -> usize {
+    let has_gaps = map.node_count() < map.node_bound();
+    let index = if has_gaps { numbering(map).partition_point(|&(id, _)| id < node) } else { node.index() };
+    index.min(map.node_count() - 1)
 }
 
 /// The two views differ only in how they come by a query and in which steps are edges.
@@ -68,7 +90,7 @@ macro_rules! view {
         }
 
         impl Data for $graph {
-            type NodeWeight = ();
+            type NodeWeight = String;
             type EdgeWeight = f64;
         }
 
@@ -84,18 +106,22 @@ macro_rules! view {
 
         impl NodeIndexable for $graph {
             fn node_bound(&$this) -> usize {
-                $query.map.node_bound()
+                $query.map.node_count()
             }
 
-            fn to_index(&self, node: NodeId) -> usize {
-                node.index()
+            /// This is [`NodeId::index`], less the gaps that removed nodes have left below it. As with a `Graph`'s
+            /// stale `NodeIndex`, an id that [`Map::node`] refuses gives some other node's index.
+            fn to_index(&$this, node: NodeId) -> usize {
+                to_index($query.map, node)
             }
 
             /// Where no node has the index, the id is one that the map refuses.
             fn from_index(&$this, index: usize) -> NodeId {
-                $query.map.graph.id(u32::try_from(index).unwrap_or(u32::MAX))
+                numbering($query.map).get(index).map_or($query.map.graph.id(u32::MAX), |&(id, _)| id)
             }
         }
+
+        impl NodeCompactIndexable for $graph {}
 
         impl Visitable for $graph {
             type Map = HashSet<NodeId>;
@@ -113,16 +139,17 @@ macro_rules! view {
             type NodeIdentifiers = Items<'a, NodeId>;
 
             fn node_identifiers($this) -> Self::NodeIdentifiers {
-                Box::new(nodes($query.map))
+                Box::new(numbering($query.map).iter().map(|&(id, _)| id))
             }
         }
 
         impl<'a> IntoNodeReferences for $reference {
-            type NodeRef = (NodeId, ());
-            type NodeReferences = Items<'a, (NodeId, ())>;
+            type NodeRef = (NodeId, &'a String);
+            type NodeReferences = Items<'a, Self::NodeRef>;
 
+            // `articulation_points` needs the iterator's exact `size_hint`.
             fn node_references($this) -> Self::NodeReferences {
-                Box::new(nodes($query.map).map(|node| (node, ())))
+                Box::new(numbering($query.map).iter().map(|(id, name)| (*id, name)))
             }
         }
 
@@ -130,13 +157,13 @@ macro_rules! view {
             type EdgeRef = Step;
             type EdgeReferences = Items<'a, Step>;
 
-            fn edge_references($this) -> Self::EdgeReferences {
-                Box::new(nodes($query.map).flat_map(move |node| edges($query, $edge, node, Direction::Outgoing)))
+            fn edge_references(self) -> Self::EdgeReferences {
+                Box::new(self.node_identifiers().flat_map(move |node| self.edges(node).rev()))
             }
         }
 
         impl<'a> IntoEdges for $reference {
-            type Edges = Items<'a, Step>;
+            type Edges = IntoIter<Step>;
 
             fn edges(self, node: NodeId) -> Self::Edges {
                 self.edges_directed(node, Direction::Outgoing)
@@ -144,10 +171,10 @@ macro_rules! view {
         }
 
         impl<'a> IntoEdgesDirected for $reference {
-            type EdgesDirected = Items<'a, Step>;
+            type EdgesDirected = IntoIter<Step>;
 
             fn edges_directed($this, node: NodeId, direction: Direction) -> Self::EdgesDirected {
-                Box::new(edges($query, $edge, node, direction))
+                edges($query, $edge, node, direction)
             }
         }
 
@@ -173,9 +200,9 @@ macro_rules! view {
 view! {
     /// `&Map` is a directed petgraph graph of the whole world, **with every gate open and every stage cleared**.
     ///
-    /// Its nodes are [`Map::nodes`], and a wall is one with no edges. Its edges are [`Step`]s at the
-    /// map's own costs: two for a link, one if it is one-way, and none into blocked terrain. For what
-    /// one traveller can walk, use a [`Query`] in its place.
+    /// Its nodes are [`Map::nodes`], weighted by their names, and a wall is one with no edges. Its edges are
+    /// [`Step`]s at the map's own costs: two for a link, one if it is one-way, and none into blocked terrain.
+    /// For what one traveller can walk, use a [`Query`] in its place.
     ///
     /// ```
     /// # use downhill::{Link, Map, Node};
@@ -212,6 +239,47 @@ view! {
 }
 
 impl GraphRef for Query<'_> {}
+
+fn copy<G, E>(view: G, mut weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E>
+where
+    G: IntoNodeIdentifiers<NodeId = NodeId> + IntoEdgeReferences<EdgeRef = Step> + NodeIndexable,
+{
+    let mut graph = DiGraph::with_capacity(view.node_bound(), 0);
+    for node in view.node_identifiers() {
+        graph.add_node(node);
+    }
+    for step in view.edge_references() {
+        let [from, to] = [step.from, step.to].map(|end| NodeIndex::new(view.to_index(end)));
+        graph.add_edge(from, to, weight(step));
+    }
+    graph
+}
+
+impl Map {
+    /// Copies the graph that `&Map` is, with every gate open, for algorithms that need more than a view.
+    ///
+    /// Each node's weight is its id, and its index is the map's [`to_index`](NodeIndexable::to_index).
+    /// Edges are in the order of [`edge_references`](IntoEdgeReferences::edge_references).
+    ///
+    /// ```
+    /// # use downhill::{Link, Map, Node};
+    /// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (3, 4))]).link(Link::new("a", "b")).build()?;
+    /// let graph = map.to_petgraph(|step| step.cost);
+    /// let (from, to) = graph.edge_endpoints(0.into()).expect("a link is two edges");
+    /// assert_eq!(map.route(graph[from], graph[to])?.cost(), 5.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn to_petgraph<E>(&self, weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E> {
+        copy(self, weight)
+    }
+}
+
+impl Query<'_> {
+    /// As [`Map::to_petgraph`], but of the steps that this traveller can take.
+    pub fn to_petgraph<E>(self, weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E> {
+        copy(self, weight)
+    }
+}
 
 impl MapBuilder {
     /// Adds the nodes and edges of any petgraph graph.
