@@ -60,24 +60,21 @@ impl Layout {
 
     /// The cell that holds a point, whether or not it is on the board.
     ///
-    /// A point on a border belongs to the later row or column.
+    /// A point on a border, or within `f64` rounding of it, belongs to the later row or column.
+    /// Between hexes, the later of the staggered rows or columns comes first.
     #[must_use]
     pub fn cell_at(&self, point: impl Into<Point>) -> (i32, i32) {
-        self.cell_of_spot(self.spot_at(self.axes.pos(point)))
-    }
-
-    /// The cells on the board that touch this one, walls included, across wrapped edges too.
-    pub fn neighbours(&self, cell: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
-        let layout = *self;
-        directions(self.shape.touching(cell)).filter_map(move |direction| layout.beside(cell, direction))
-    }
-
-    pub(crate) fn cell_of_spot(&self, spot: [f64; 2]) -> (i32, i32) {
+        let pos = self.axes.pos(point);
+        let [along, across] = self.shape.turn(self.spot_at(pos));
+        // Moving the point on by more than its rounding error takes it off the border, to the later side.
+        let [along_error, across_error] = self.shape.turn(self.rounding_at(pos));
+        let along = along + along_error;
         let round = |value: f64| (value + 0.5).floor() as i32;
         if !self.shape.is_hex() {
-            return (round(spot[0]), round(spot[1]));
+            return (round(along), round(across + across_error));
         }
-        let [along, across] = self.shape.turn(spot);
+        // A hex's slanted borders need a move across that outweighs the move along.
+        let across = across + 2.0 * (along_error + across_error);
         let nearest_in = |line: i32| {
             let shift = if self.shape.is_shifted((line, line)) { 0.5 } else { 0.0 };
             let place = round(along - shift);
@@ -88,6 +85,19 @@ impl Layout {
         let line = across.floor() as i32;
         let (earlier, later) = (nearest_in(line), nearest_in(line.saturating_add(1)));
         (if earlier.0 < later.0 { earlier.1 } else { later.1 }).into()
+    }
+
+    /// The cells on the board that touch this one, walls included, across wrapped edges too.
+    pub fn neighbours(&self, cell: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
+        let layout = *self;
+        directions(self.shape.touching(cell)).filter_map(move |direction| layout.beside(cell, direction))
+    }
+
+    /// A bound, in columns and rows, on the rounding error of a trip through [`Self::pos_at`] and [`Self::spot_at`].
+    fn rounding_at(&self, pos: Pos) -> [f64; 2] {
+        let (corner, pitch, at) = (self.axes.ground(self.origin), self.pitch(), self.axes.ground(pos));
+        // The cap keeps centres in their own cells, even where floats can barely tell cells apart.
+        [0, 1].map(|i| (4.0 * f64::EPSILON * (at[i].abs() + corner[i].abs() + self.cell_size[i]) / pitch[i]).min(0.03))
     }
 
     /// How far apart columns and rows are, in world units.
@@ -132,6 +142,11 @@ impl Layout {
     pub(crate) fn beside(&self, cell: (i32, i32), direction: usize) -> Option<(i32, i32)> {
         let (columns, rows) = AROUND[direction];
         self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
+    }
+
+    /// The index of the cell that `cell` stands for once the board wraps around.
+    pub(crate) fn wrapped_index(&self, cell: (i32, i32)) -> Option<u32> {
+        self.index(self.wrapped(cell)?)
     }
 
     /// What a step in a direction adds to the spot of the cell at `index`, as if no edge were wrapped.

@@ -129,7 +129,7 @@ impl Map {
         self.graph.link_named(name).map(|link| self.graph.link_id(link))
     }
 
-    /// The cell at `(column, row)`, wall or not.
+    /// The cell at `(column, row)`, wall or not. A wrapped board repeats, so there `(-1, 0)` is in the last column.
     ///
     /// # Errors
     /// If the map has no such cell.

@@ -151,7 +151,7 @@ impl Graph {
     pub fn cell(&self, cell: (i32, i32)) -> Result<u32> {
         let layout =
             &self.board.as_ref().ok_or_else(|| Error::Invalid("the map has no grid, and so no cells".into()))?.layout;
-        layout.index(cell).ok_or_else(|| {
+        layout.wrapped_index(cell).ok_or_else(|| {
             let (columns, rows) = layout.size();
             Error::Invalid(format!(
                 "cell {},{} is outside the grid of {columns} columns and {rows} rows",

@@ -71,7 +71,9 @@ impl NameTable {
 
 fn parse_cell(name: &str) -> Option<(i32, i32)> {
     let (column, row) = name.split_once(',')?;
-    let parse = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?;
+    let parse = |text: &str| {
+        text.parse().ok().filter(|&number| text.starts_with('-') == (number < 0) && !text.starts_with('+'))
+    };
     Some((parse(column)?, parse(row.trim_start_matches(' '))?))
 }
 
@@ -81,12 +83,13 @@ impl Graph {
         self.names.find(name).or_else(|| self.board.as_ref()?.layout.index(parse_cell(name)?))
     }
 
+    /// As [`Self::find`], but a name that no node has may also be a cell beyond the side of a wrapped board.
     #[inline]
     pub fn named(&self, name: &str) -> Result<u32> {
-        self.find(name).ok_or_else(|| {
+        self.find(name).or_else(|| self.board.as_ref()?.layout.wrapped_index(parse_cell(name)?)).ok_or_else(|| {
             if let (Some(board), Some((column, row))) = (&self.board, parse_cell(name)) {
                 let (columns, rows) = board.layout.size();
-                let nearest = format!("{},{}", column.min(columns - 1), row.min(rows - 1));
+                let nearest = format!("{},{}", column.clamp(0, columns - 1), row.clamp(0, rows - 1));
                 return Error::unknown("cell", name, [nearest.as_str()]);
             }
             let nodes = self.names.cells.keys().copied().chain(self.free_nodes());

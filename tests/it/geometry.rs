@@ -2,7 +2,7 @@
 
 use crate::plain::{SHAPES, for_seeds};
 use approx::assert_abs_diff_eq;
-use downhill::{Axes, Cell, Grid, Map, NodeRef, Pos, Rules, Shape};
+use downhill::{Axes, Cell, Grid, Link, Map, Node, NodeRef, Pos, Rules, Shape};
 use hexx::{Hex, HexLayout, HexOrientation, OffsetHexMode, Vec2};
 use std::collections::BTreeSet;
 
@@ -94,6 +94,69 @@ fn a_border_belongs_to_the_later_cell_below_zero_too() {
             assert_eq!(map.layout().unwrap().cell_at((border, border)), (line + 2, line - 1), "cells of {size}");
         }
     }
+}
+
+#[test]
+fn a_cell_of_a_tenth_holds_its_own_left_border_however_that_is_worked_out() {
+    let map = map(open(Shape::Square4, (100, 1)).cell_size(0.1, 0.1));
+    let layout = map.layout().unwrap();
+    for column in 0..100 {
+        let (corner, centre) = (layout.corners((column, 0)).next().unwrap(), layout.centre((column, 0)));
+        for x in [corner.x, centre.x - 0.05, f64::from(column) * 0.1, f64::from(column) / 10.0] {
+            assert_eq!(map.cell_at((x, 0.0)), map.cell((column, 0)).ok());
+            assert_eq!(layout.cell_at((x - 1e-12, 0.0)), (column - 1, 0));
+        }
+    }
+}
+
+#[test]
+fn corners_and_borders_belong_to_the_latest_cell_that_has_them_for_any_size_and_origin() {
+    for_seeds(600, |rng| {
+        let (shape, axes) = (SHAPES[rng.usize(..6)], [Axes::YDown, Axes::YUp, Axes::XZ][rng.usize(..3)]);
+        let unit = 10f64.powi(rng.i32(-6..5));
+        let [width, height] = [(); 2].map(|()| unit * [0.1, 1.0, 1.0 / 3.0, 0.05 + 9.0 * rng.f64()][rng.usize(..4)]);
+        let origin = [(); 2].map(|()| unit * (rng.f64() - 0.5) * [0.0, 1.0, 100.0, 1e5][rng.usize(..4)]);
+        let grid = open(shape, (2, 2)).cell_size(width, height).origin(origin);
+        let layout = *Map::builder().axes(axes).grid(grid).build().unwrap().layout().unwrap();
+        let is_flat = matches!(shape, Shape::HexOddColumns | Shape::HexEvenColumns);
+        for far in [3, 3, 3, 50, 50, 5000] {
+            let cell = (rng.i32(-far..far), rng.i32(-far..far));
+            let latest_with = |points: [Pos; 2]| {
+                let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| (cell.0 + x, cell.1 + y)));
+                let has = |cell, point| layout.corners(cell).any(|corner| corner.distance(point) < 1e-6 * unit);
+                let sharing = around.filter(|&cell| points.iter().all(|&point| has(cell, point)));
+                sharing.max_by_key(|&(column, row)| if is_flat { (column, row) } else { (row, column) }).unwrap()
+            };
+            let corners: Vec<Pos> = layout.corners(cell).collect();
+            for (&corner, &next) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                let border = corner.lerp(next, 0.01 + 0.98 * rng.f64());
+                assert_eq!(layout.cell_at(corner), latest_with([corner; 2]), "{layout:?}");
+                assert_eq!(layout.cell_at(border), latest_with([corner, next]), "{layout:?}");
+                assert_eq!(layout.cell_at(border.lerp(layout.centre(cell), 1e-6)), cell, "{layout:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn every_way_to_name_a_cell_wraps_with_the_board() {
+    let builder = Map::builder().grid(open(Shape::Square4, (4, 3)).wrap_x());
+    let nodes = [Node::at_cell("port", (-1, 2)), Node::new("5,0", (9, 9))];
+    let mut map = builder.nodes(nodes).link(Link::new("5,0", "-2,1").distance(1)).build().unwrap();
+    let fort = map.edit(|edit| edit.add_node(Node::at_cell("fort", (6, 0)))).unwrap();
+    let cell = |id| map.node(id).unwrap().cell();
+    assert_eq!(cell(map.cell((-1, 0)).unwrap()), Some((3, 0)));
+    assert_eq!(cell(map.cell((i32::MIN, 1)).unwrap()), Some((0, 1)));
+    assert_eq!([cell(fort), cell(map.links().next().unwrap().to())], [Some((2, 0)), Some((2, 1))]);
+    assert_eq!([map.id("-1,2"), map.id("7, 2")], [map.id("port"), map.cell((3, 2))]);
+    assert_eq!(cell(map.id("5,0").unwrap()), None, "a node's own name comes first");
+    assert!(map.cell((0, -1)).is_err() && map.cell((0, 3)).is_err());
+    assert!(["0,-1", "0,3", "-0,0", "+1,0", "--1,0"].iter().all(|name| map.id(name).is_err()));
+    assert_eq!(Map::from_ron(&map.to_ron()).unwrap(), map);
+
+    let text = r#"(grid: (shape: Square4, wrap_y: true, rows: [".", ".", "."]), nodes: [(id: "pole", cell: (0, -1))])"#;
+    let map = Map::from_ron(text).unwrap();
+    assert_eq!(map.id("pole"), map.cell((0, 2)));
 }
 
 #[test]
