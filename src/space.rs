@@ -228,33 +228,3 @@ pub enum Dir {
 impl Dir {
     pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 }
-
-#[cfg(feature = "mint")]
-mod mint_conversions {
-    use super::{Point, Pos};
-
-    macro_rules! convert {
-        ($($type:ident: $size:literal),*) => {$(
-            impl<T: Into<f64>> From<mint::$type<T>> for Point {
-                fn from(value: mint::$type<T>) -> Self {
-                    <[T; $size]>::from(value).into()
-                }
-            }
-
-            impl From<Pos> for mint::$type<f32> {
-                fn from(pos: Pos) -> Self {
-                    <[f32; $size]>::from(pos).into()
-                }
-            }
-        )*};
-    }
-
-    convert!(Point2: 2, Vector2: 2, Point3: 3, Vector3: 3);
-
-    #[test]
-    fn points_and_vectors_convert_both_ways() {
-        let pos = Pos::new(1.0, 2.0, 3.0);
-        assert_eq!(Point::from(mint::Point3::<f32>::from(pos)), Point::Space(pos));
-        assert_eq!(Point::from(mint::Vector2::<f32>::from(pos)), Point::Ground([1.0, 2.0]));
-    }
-}

@@ -1,3 +1,5 @@
 //! Conversions to and from other crates' types.
 
+#[cfg(feature = "mint")]
+mod mint;
 mod petgraph;

@@ -238,3 +238,14 @@ fn a_hexagon_holds_every_cell_within_its_radius() {
         assert_eq!([range.len(), map.nodes().filter(|node| !node.is_wall()).count()], [asked.len(); 2]);
     }
 }
+
+#[cfg(feature = "mint")]
+#[test]
+fn mint_points_and_vectors_convert_both_ways_and_f64_loses_nothing() {
+    use downhill::Point;
+    let (whole, tenths) = (Pos::new(1.0, 2.0, 3.0), Pos::new(0.1, 0.2, 0.3));
+    assert_eq!(Point::from(mint::Point3::<f32>::from(whole)), Point::Space(whole));
+    assert_eq!(Point::from(mint::Vector2::<f32>::from(whole)), Point::Ground([1.0, 2.0]));
+    assert_eq!(Point::from(mint::Vector3::<f64>::from(tenths)), Point::Space(tenths));
+    assert_eq!(Point::from(mint::Point2::<f64>::from(tenths)), Point::Ground([0.1, 0.2]));
+}
