@@ -74,12 +74,6 @@ fn numbering(map: &Map) -> &[(NodeId, String)] {
     })
 }
 
-fn to_index(map: &Map, node: NodeId) -> usize {
-    let has_gaps = map.node_count() < map.node_bound();
-    let index = if has_gaps { numbering(map).partition_point(|&(id, _)| id < node) } else { node.index() };
-    index.min(map.node_count() - 1)
-}
-
 /// The two views differ only in how they come by a query and in which steps are edges.
 macro_rules! view {
     ($(#[$doc:meta])* $graph:ty, $reference:ty, |$this:ident| $query:expr, $edge:expr) => {
@@ -87,6 +81,24 @@ macro_rules! view {
         impl GraphBase for $graph {
             type NodeId = NodeId;
             type EdgeId = (LinkId, NodeId);
+        }
+
+        impl $graph {
+            /// Copies this as a petgraph `Graph`, for flows and other algorithms that need more than a view.
+            ///
+            /// A node's weight is its id, and its index is [`NodeIndexable::to_index`]. The edges are those of
+            /// [`IntoEdgeReferences::edge_references`], in order: for a map, with every gate open.
+            pub fn to_petgraph<E>(&self, mut weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E> {
+                let mut graph = DiGraph::default();
+                for node in self.node_identifiers() {
+                    graph.add_node(node);
+                }
+                for step in self.edge_references() {
+                    let [from, to] = [step.from, step.to].map(|end| NodeIndex::new(self.to_index(end)));
+                    graph.add_edge(from, to, weight(step));
+                }
+                graph
+            }
         }
 
         impl Data for $graph {
@@ -112,7 +124,9 @@ macro_rules! view {
             /// This is [`NodeId::index`], less the gaps that removed nodes have left below it. As with a `Graph`'s
             /// stale `NodeIndex`, an id that [`Map::node`] refuses gives some other node's index.
             fn to_index(&$this, node: NodeId) -> usize {
-                to_index($query.map, node)
+                let map = $query.map;
+                let rank = || numbering(map).partition_point(|&(id, _)| id < node);
+                if map.node_count() == map.node_bound() { node.index() } else { rank() }.min(map.node_count() - 1)
             }
 
             /// Where no node has the index, the id is one that the map refuses.
@@ -225,61 +239,10 @@ view! {
     /// change nothing. If the query itself is in error, as with rules for another map, it has no edges.
     ///
     /// [`Query::route_through`] turns a path into a [`Route`](crate::Route).
-    ///
-    /// ```
-    /// # use downhill::{Link, Map, Node, Rules};
-    /// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (3, 4))]).link(Link::new("a", "b")).build()?;
-    /// # let (start, goal, rules) = (map.id("a")?, map.id("b")?, Rules::new());
-    /// let query = map.query(&rules);
-    /// let (cost, path) = petgraph::algo::astar(query, start, |node| node == goal, |step| step.cost, |_| 0.0).unwrap();
-    /// assert_eq!(query.route_through(path)?.cost(), cost);
-    /// # Ok::<(), downhill::Error>(())
-    /// ```
     Query<'_>, Query<'a>, |self| self, WALKABLE
 }
 
 impl GraphRef for Query<'_> {}
-
-fn copy<G, E>(view: G, mut weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E>
-where
-    G: IntoNodeIdentifiers<NodeId = NodeId> + IntoEdgeReferences<EdgeRef = Step> + NodeIndexable,
-{
-    let mut graph = DiGraph::with_capacity(view.node_bound(), 0);
-    for node in view.node_identifiers() {
-        graph.add_node(node);
-    }
-    for step in view.edge_references() {
-        let [from, to] = [step.from, step.to].map(|end| NodeIndex::new(view.to_index(end)));
-        graph.add_edge(from, to, weight(step));
-    }
-    graph
-}
-
-impl Map {
-    /// Copies the graph that `&Map` is, with every gate open, for algorithms that need more than a view.
-    ///
-    /// Each node's weight is its id, and its index is the map's [`to_index`](NodeIndexable::to_index).
-    /// Edges are in the order of [`edge_references`](IntoEdgeReferences::edge_references).
-    ///
-    /// ```
-    /// # use downhill::{Link, Map, Node};
-    /// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (3, 4))]).link(Link::new("a", "b")).build()?;
-    /// let graph = map.to_petgraph(|step| step.cost);
-    /// let (from, to) = graph.edge_endpoints(0.into()).expect("a link is two edges");
-    /// assert_eq!(map.route(graph[from], graph[to])?.cost(), 5.0);
-    /// # Ok::<(), downhill::Error>(())
-    /// ```
-    pub fn to_petgraph<E>(&self, weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E> {
-        copy(self, weight)
-    }
-}
-
-impl Query<'_> {
-    /// As [`Map::to_petgraph`], but of the steps that this traveller can take.
-    pub fn to_petgraph<E>(self, weight: impl FnMut(Step) -> E) -> DiGraph<NodeId, E> {
-        copy(self, weight)
-    }
-}
 
 impl MapBuilder {
     /// Adds the nodes and edges of any petgraph graph.

@@ -51,7 +51,7 @@ fn paths<G: View>(graph: G, ends: [usize; 2], answers: &mut Answers) {
     let table = |costs: Vec<(G::NodeId, f64)>| -> BTreeMap<_, _> {
         costs.into_iter().map(|(node, cost)| (index(node), cost)).collect()
     };
-    let pairs = |costs: Vec<((G::NodeId, G::NodeId), f64)>| -> BTreeMap<_, _> {
+    let pairs = |costs: Vec<(_, f64)>| -> BTreeMap<_, _> {
         costs.into_iter().map(|((from, to), cost)| ([from, to].map(index), cost)).collect()
     };
     let tree = |paths: bellman_ford::Paths<G::NodeId, f64>| {
