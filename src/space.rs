@@ -47,10 +47,6 @@ impl Pos {
     pub(crate) const fn coordinates(self) -> [f64; 3] {
         [self.x, self.y, self.z]
     }
-
-    fn all(&self, other: &Self, close: impl Fn(&f64, &f64) -> bool) -> bool {
-        close(&self.x, &other.x) && close(&self.y, &other.y) && close(&self.z, &other.z)
-    }
 }
 
 impl AbsDiffEq for Pos {
@@ -61,7 +57,7 @@ impl AbsDiffEq for Pos {
     }
 
     fn abs_diff_eq(&self, other: &Self, epsilon: f64) -> bool {
-        self.all(other, |a, b| a.abs_diff_eq(b, epsilon))
+        self.coordinates()[..].abs_diff_eq(&other.coordinates()[..], epsilon)
     }
 }
 
@@ -75,7 +71,7 @@ impl RelativeEq for Pos {
     }
 
     fn relative_eq(&self, other: &Self, epsilon: f64, max_relative: f64) -> bool {
-        self.all(other, |a, b| a.relative_eq(b, epsilon, max_relative))
+        self.coordinates()[..].relative_eq(&other.coordinates()[..], epsilon, max_relative)
     }
 }
 
@@ -108,6 +104,10 @@ impl From<Pos> for [f32; 2] {
 /// A position as it is handed in: three numbers, or two on the map's ground plane.
 ///
 /// Arrays and tuples of `f32`, `f64` or `i32` convert to it, and so does [`Pos`].
+///
+/// ```
+/// assert_eq!(downhill::Point::from((3, 4.5)), downhill::Point::Ground([3.0, 4.5]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Point {
     /// On the ground: x and y, or x and z under [`Axes::XZ`].
@@ -147,6 +147,10 @@ impl<X: Into<f64>, Y: Into<f64>, Z: Into<f64>> From<(X, Y, Z)> for Point {
 }
 
 /// Which plane is the ground, and which way is up on screen.
+///
+/// ```
+/// assert_eq!(downhill::Axes::XZ.pos((3, 4)), downhill::Pos::new(3.0, 0.0, 4.0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Axes {
     /// The ground is x and y, and y grows down the screen.
@@ -193,7 +197,7 @@ impl Axes {
         }
     }
 
-    /// Turns ground coordinates into rightwards and downwards on screen, or back.
+    /// Converts ground coordinates to rightwards and downwards on screen, or back.
     pub(crate) const fn flip(self, [x, other]: [f64; 2]) -> [f64; 2] {
         match self {
             Self::YUp => [x, 0.0 - other],
@@ -207,12 +211,16 @@ impl Axes {
     }
 }
 
-/// The cosine up to a right angle, by its series, because the standard one differs between platforms.
+/// The cosine up to a right angle, by its Taylor series, because the standard one differs between platforms.
 pub(crate) fn cos(angle: f64) -> f64 {
     (1..=9).rev().fold(1.0, |rest, k| 1.0 - rest * angle * angle / f64::from(2 * k * (2 * k - 1)))
 }
 
 /// A joypad direction, as seen on screen.
+///
+/// ```
+/// let stairs = downhill::Link::new("hall", "attic").from_dir(downhill::Dir::Up);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Dir {
     /// Towards the top of the screen.

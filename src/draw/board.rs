@@ -1,21 +1,13 @@
 //! Draws a board's cells.
 
-use super::canvas::Canvas;
-use super::key::Sample;
+use super::canvas::{Canvas, Sample};
 use super::outline::{Outline, Px, shift};
+use super::scene::Scene;
 use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, WALL};
-use super::{Scene, labels};
 use crate::grid::Layout;
 use crate::model::Kind;
 use std::collections::BTreeMap;
 use svg::node::element::Group;
-
-/// The colour of a terrain, and what the key says of it.
-pub(super) fn terrain(scene: &Scene, index: u32) -> Option<(Colour, String)> {
-    let (name, factor) = (scene.graph.terrains.name(index)?, scene.pricing.factor(index));
-    let times = if factor.is_finite() { format!(" ×{}", labels::brief(factor)) } else { ", blocked".into() };
-    Some((style::terrain(name, index), labels::cut(name, 1.0, 14.0) + &times))
-}
 
 pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     let (graph, Some(board)) = (scene.graph, &scene.graph.board) else { return };
@@ -36,7 +28,7 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
         })
     };
     if !scene.values.is_empty() {
-        canvas.key.note(Sample::Fill(GROUND.mix(style::VALUE, 0.35)), scene.meaning);
+        canvas.explain(Sample::Fill(GROUND.mix(style::VALUE, 0.35)), scene.meaning);
     }
     if scene.frame.is_detailed() {
         tiles(scene, &board.layout, fill, canvas);
@@ -46,14 +38,12 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
 }
 
 fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colour {
-    let (colour, meaning) = match terrain(scene, kind.terrain) {
-        _ if kind.wall => (WALL, "wall".into()),
-        terrain => terrain.unwrap_or((GROUND, String::new())),
-    };
-    canvas.key.note(Sample::Fill(colour), &meaning);
     if kind.wall {
-        return colour;
+        canvas.explain(Sample::Fill(WALL), "wall");
+        return WALL;
     }
+    let (colour, meaning) = scene.terrain(kind.terrain).unwrap_or((GROUND, String::new()));
+    canvas.explain(Sample::Fill(colour), &meaning);
     let rise = (kind.height.0 / tallest * 8.0).round() / 8.0;
     let colour = colour.mix(if rise > 0.0 { INK } else { NIGHT }, 0.3 * rise.abs());
     if kind.offset.0 == 0.0 || scene.frame.is_detailed() {
@@ -61,7 +51,7 @@ fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colo
     }
     // There is no room for a symbol.
     let (tint, meaning) = if kind.offset.0 > 0.0 { (HAZARD, "hazard") } else { (FAVOUR, "favoured") };
-    canvas.key.note(Sample::Fill(GROUND.mix(tint, 0.7)), meaning);
+    canvas.explain(Sample::Fill(GROUND.mix(tint, 0.7)), meaning);
     colour.mix(tint, 0.7)
 }
 
@@ -69,33 +59,29 @@ fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colo
 fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
     for cell in (0..scene.graph.cells).map(|node| layout.cell(node)) {
-        outlines
-            .entry(fill(cell).unwrap_or(NIGHT))
-            .or_default()
-            .shape(layout.corners(cell).map(|pos| scene.frame.at(pos)));
+        let corners = layout.corners(cell).map(|pos| scene.frame.at(pos));
+        outlines.entry(fill(cell).unwrap_or(NIGHT)).or_default().shape(corners);
     }
     for (colour, outline) in outlines {
         canvas.paint(&outline, Group::new().set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
     }
 }
 
-/// Cells of one colour that follow each other in a row, or in a staggered column, as one thick line.
+/// Run-length encoding: cells of one colour that follow each other in a row, or a staggered column, are one thick line.
 fn runs(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
-    /// Where there are more cells than pixels, only one in so many is looked at.
-    fn stride(pixels: f64) -> usize {
-        (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize
-    }
+    // Where there are more cells than pixels, only one in so many is looked at.
+    let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
     let (shape, frame) = (layout.shape, &scene.frame);
-    let ([count, lines], pitch) =
-        (shape.turn(layout.size().into()), shape.turn(layout.pitch()).map(|side| side * frame.scale));
+    let [count, lines] = shape.turn(layout.size().into());
+    let pitch = shape.turn(layout.pitch()).map(|side| side * frame.scale);
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
     for line in (0..lines).step_by(stride(pitch[1])) {
         let cell = |place| shape.turn([place, line]).into();
-        let edge = |place| shift(frame.at(layout.centre(cell(place))), shape.turn([pitch[0], 0.0]), -0.5);
+        let border = |place| shift(frame.at(layout.centre(cell(place))), shape.turn([pitch[0], 0.0]), -0.5);
         let mut first = 0;
         for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
             if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {
-                outlines.entry(colour).or_default().line(&[edge(first), edge(place)], 0.0);
+                outlines.entry(colour).or_default().line(&[border(first), border(place)], 0.0);
                 first = place;
             }
         }

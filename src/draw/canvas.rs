@@ -1,15 +1,27 @@
-//! The SVG being built. A user's text enters it only through [`text`] and [`tooltip`].
+//! The SVG being built, and the key under it. A user's text enters it only through [`text`] and [`harmless`].
 
-use super::key::{Key, Sample};
-use super::labels::Room;
+use super::labels::{Room, cut, text_width};
 use super::outline::{Outline, Px};
-use super::style::{Colour, Glyph, INK, NIGHT, Pen};
+use super::style::{Colour, Glyph, INK, NIGHT, PATH, Pen};
 use crate::error::{harmless, tame};
 use crate::vector::Xy;
 use std::collections::BTreeSet;
 use svg::Document;
 use svg::node::element::{Definitions, Group, Path, Rectangle, Text, Title, Use};
 use svg::node::{Node, Value};
+
+const KEY_FONT: f64 = 12.0;
+/// The most entries in the key, however many terrains there are.
+const KEY_ENTRIES: usize = 40;
+
+/// What an entry of the key shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sample {
+    Route(Pen),
+    Glyph(Glyph),
+    Line(Pen),
+    Fill(Colour),
+}
 
 impl From<Colour> for Value {
     fn from(colour: Colour) -> Self {
@@ -28,22 +40,18 @@ pub(super) fn text(words: &str, [x, y]: Xy) -> Text {
     Text::new(words.chars().map(tame).collect::<String>()).set("x", Px(x)).set("y", Px(y))
 }
 
-fn tooltip(words: &str) -> Title {
-    Title::new(harmless(words))
-}
-
 pub(super) struct Canvas {
     size: Xy,
     body: Group,
     glyphs: BTreeSet<Glyph>,
-    pub key: Key,
+    key: BTreeSet<(Sample, String)>,
     pub room: Room,
 }
 
 impl Canvas {
     pub fn new(size: Xy) -> Self {
         let body = Group::new().set("fill", "none").set("stroke-linecap", "round").set("stroke-linejoin", "round");
-        Self { size, body, glyphs: BTreeSet::new(), key: Key::default(), room: Room::new(size) }
+        Self { size, body, glyphs: BTreeSet::new(), key: BTreeSet::new(), room: Room::new(size) }
     }
 
     pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
@@ -68,45 +76,83 @@ impl Canvas {
         self.paint(outline, paint.set("stroke", colour).set("stroke-width", Px(width)));
     }
 
-    /// Draws a symbol that is turned to point along the unit vector `way`.
-    pub fn turned(&mut self, glyph: Glyph, at: Xy, way: Xy, zoom: f64, hint: &str) {
+    /// Draws a symbol that is rotated to point along the unit vector `way`.
+    pub fn rotated(&mut self, glyph: Glyph, at: Xy, way: Xy, zoom: f64, hint: &str) {
         let [x, y] = way.map(|part| (part * zoom * 100.0).round() / 100.0 + 0.0);
         let place = format!("matrix({x} {y} {} {x} {} {})", 0.0 - y, Px(at[0]), Px(at[1]));
         let symbol = Use::new().set("href", format!("#{glyph:?}")).set("transform", place);
-        self.add(if hint.is_empty() { symbol } else { symbol.add(tooltip(hint)) });
+        self.add(if hint.is_empty() { symbol } else { symbol.add(Title::new(harmless(hint))) });
         self.glyphs.insert(glyph);
-        self.key.note(Sample::Glyph(glyph), glyph.meaning());
+        self.explain(Sample::Glyph(glyph), glyph.meaning());
         self.room.cover(at, zoom * if glyph == Glyph::Start || glyph == Glyph::Goal { 15.0 } else { 11.0 });
     }
 
     pub fn glyph(&mut self, glyph: Glyph, at: Xy, zoom: f64, hint: &str) {
-        self.turned(glyph, at, [1.0, 0.0], zoom, hint);
+        self.rotated(glyph, at, [1.0, 0.0], zoom, hint);
+    }
+
+    /// Adds an entry to the key, unless the meaning is empty.
+    pub fn explain(&mut self, sample: Sample, meaning: &str) {
+        if !meaning.is_empty() {
+            self.key.insert((sample, cut(meaning, KEY_FONT, 300.0)));
+        }
+    }
+
+    /// Draws the key in rows under the picture, and gives the height of both.
+    fn draw_key(&mut self) -> f64 {
+        let [width, top] = self.size;
+        let key = std::mem::take(&mut self.key);
+        let [mut x, mut y] = [24.0, top + 2.0];
+        for (sample, meaning) in key.iter().take(KEY_ENTRIES) {
+            let indent = if matches!(sample, Sample::Route(_) | Sample::Line(_)) { 32.0 } else { 22.0 };
+            let needed = indent + text_width(meaning, KEY_FONT);
+            if x + needed > width - 24.0 {
+                x = 24.0;
+                y += 24.0;
+            }
+            match *sample {
+                Sample::Glyph(glyph) => self.glyph(glyph, [x + 8.0, y], 0.7, ""),
+                Sample::Route(pen) | Sample::Line(pen) => {
+                    let mut line = Outline::default();
+                    line.line(&[[x + 2.0, y], [x + 24.0, y]], 0.0);
+                    self.stroke(&line, pen, 3.5);
+                }
+                Sample::Fill(colour) => {
+                    let square = Rectangle::new().set("x", Px(x)).set("y", Px(y - 8.0)).set("rx", 3);
+                    self.add(square.set("width", 16).set("height", 16).set("fill", colour));
+                }
+            }
+            self.add(text(meaning, [x + indent, y + 4.0]).set("font-size", KEY_FONT).set("fill", PATH));
+            x += needed + 14.0;
+        }
+        if key.is_empty() { top } else { y + 24.0 }
     }
 
     pub fn finish(mut self, title: Option<&str>) -> String {
-        let [width, top] = self.size;
-        let height = std::mem::take(&mut self.key).draw(&mut self, width, top);
+        let width = self.size[0];
+        let height = self.draw_key();
         let mut document =
             Document::new().set("viewBox", (0.0, 0.0, width, height)).set("width", width).set("height", height);
         if let Some(title) = title {
-            document.append(tooltip(title));
-            let shown = super::labels::cut(title, 20.0, width - 48.0);
+            document.append(Title::new(harmless(title)));
+            let shown = cut(title, 20.0, width - 48.0);
             self.add(text(&shown, [24.0, 38.0]).set("font-size", 20).set("fill", INK));
         }
-        let define = |glyph: &Glyph| {
-            glyph.strokes().iter().fold(
-                Group::new().set("id", format!("{glyph:?}")),
-                |group, &(path, fill, stroke, width)| {
-                    let path = Path::new().set("d", path).set("stroke", stroke).set("stroke-width", width);
-                    group.add(fill.into_iter().fold(path, |path, fill| path.set("fill", fill)))
-                },
-            )
-        };
         let document = document
             .set("font-family", "'Segoe UI', 'Helvetica Neue', Helvetica, Arial, sans-serif")
-            .add(self.glyphs.iter().map(define).fold(Definitions::new(), Definitions::add))
+            .add(self.glyphs.iter().copied().map(define).fold(Definitions::new(), Definitions::add))
             .add(Rectangle::new().set("width", width).set("height", height).set("rx", 12).set("fill", NIGHT))
             .add(self.body);
         format!("{document}\n")
     }
+}
+
+/// A symbol's definition, to which each use of it refers.
+fn define(glyph: Glyph) -> Group {
+    let mut group = Group::new().set("id", format!("{glyph:?}"));
+    for &(path, fill, stroke, width) in glyph.strokes() {
+        let path = Path::new().set("d", path).set("stroke", stroke).set("stroke-width", width);
+        group.append(if let Some(fill) = fill { path.set("fill", fill) } else { path });
+    }
+    group
 }

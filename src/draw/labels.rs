@@ -1,8 +1,7 @@
-//! Finds each label a place where it covers no other, no symbol, and as little of a line as it can.
+//! The words of labels, and their greedy placement: each covers no other, no symbol, and as little of a line as it can.
 
-use super::canvas::{Canvas, text};
 use super::outline::lerp;
-use super::style::{Colour, NIGHT};
+use crate::model::Gate;
 use crate::vector::{Xy, distance};
 
 /// The side of the squares in which the picture is told as free or taken, in pixels.
@@ -44,7 +43,14 @@ pub(super) fn brief(number: f64) -> String {
     if rounded == 0.0 || (1e-3..1e7).contains(&rounded.abs()) { rounded.to_string() } else { format!("{number:.1e}") }
 }
 
-/// What is where in the picture so far.
+/// A gate, in the words of a file.
+pub(super) fn describe(gate: &Gate) -> String {
+    let lists = [("needs", &gate.needs), ("needs any of", &gate.needs_any), ("unless", &gate.unless)];
+    let given = lists.into_iter().filter(|(_, flags)| !flags.is_empty());
+    given.map(|(field, flags)| format!("{field} {}", flags.join(", "))).collect::<Vec<_>>().join("; ")
+}
+
+/// An occupancy grid of the picture so far.
 pub(super) struct Room {
     columns: usize,
     squares: Vec<u8>,
@@ -60,7 +66,7 @@ impl Room {
     /// The squares that a box touches, as far as it is in the picture.
     fn under(&self, middle: Xy, half: Xy) -> impl Iterator<Item = usize> + use<> {
         let square = |sign: f64| [0, 1].map(|i| ((middle[i] + sign * half[i]).min(self.size[i]) / SQUARE) as usize);
-        let (low, high, columns) = (square(-1.0), square(1.0), self.columns);
+        let ([low, high], columns) = ([-1.0, 1.0].map(square), self.columns);
         (low[1]..=high[1]).flat_map(move |row| row * columns + low[0]..=row * columns + high[0])
     }
 
@@ -75,9 +81,9 @@ impl Room {
     pub fn cross(&mut self, line: &[Xy]) {
         for piece in line.windows(2) {
             let steps = (distance(piece[0], piece[1]) / SQUARE) as u32 + 1;
-            (0..=steps).for_each(|step| {
+            for step in 0..=steps {
                 self.mark(lerp(piece[0], piece[1], f64::from(step) / f64::from(steps)), [2.0; 2], LINE);
-            });
+            }
         }
     }
 
@@ -86,36 +92,20 @@ impl Room {
         (0..2).all(|i| middle[i] >= half[i] && middle[i] + half[i] <= self.size[i]).then_some(())?;
         self.under(middle, half).map(|at| (self.squares[at] != TAKEN).then_some(usize::from(self.squares[at]))).sum()
     }
-}
 
-pub(super) struct Label {
-    pub words: String,
-    pub colour: Colour,
-    pub font: f64,
-    /// The middle and the radius of what it names.
-    pub at: Xy,
-    pub radius: f64,
-}
-
-impl Label {
-    /// Draws it beside what it names, unless there is no room.
-    pub fn draw(&self, canvas: &mut Canvas) {
+    /// Takes the cheapest box for a label beside a symbol, if any is free. Gives its side of the symbol, and its middle.
+    pub fn place(&mut self, half: Xy, symbol: Xy, radius: f64) -> Option<(Xy, Xy)> {
         const SIDES: [Xy; 8] = [[0., 1.], [0., -1.], [1., 0.], [-1., 0.], [1., 1.], [-1., 1.], [1., -1.], [-1., -1.]];
-        let half = [text_width(&self.words, self.font) / 2.0, self.font * 0.55];
         let places = [0.0, 5.0].into_iter().flat_map(|further| {
             SIDES.map(|side| {
                 // At a corner, a label may tuck in a little along the line of its text.
-                let reach = [if side[1] == 0.0 { self.radius + SQUARE } else { 7.0 }, self.radius + SQUARE];
-                (side, [0, 1].map(|i| self.at[i] + side[i] * (reach[i] + further + half[i])))
+                let reach = [if side[1] == 0.0 { radius + SQUARE } else { 7.0 }, radius + SQUARE];
+                (side, [0, 1].map(|i| symbol[i] + side[i] * (reach[i] + further + half[i])))
             })
         });
-        let priced = places.filter_map(|(side, middle)| Some((canvas.room.cost(middle, half)?, side, middle)));
-        let Some((_, side, middle)) = priced.min_by_key(|place| place.0) else { return };
-        canvas.room.mark(middle, [half[0] + 2.0, half[1]], TAKEN);
-        // The font may be narrower than allowed for, so the text holds on to the side nearest its node.
-        let anchor = ["end", "middle", "start"][(side[0] + 1.0) as usize];
-        let words = text(&self.words, [middle[0] - side[0] * half[0], middle[1] + 0.33 * self.font]);
-        let words = words.set("text-anchor", anchor).set("font-size", self.font).set("fill", self.colour);
-        canvas.add(words.set("stroke", NIGHT).set("stroke-width", 4).set("paint-order", "stroke"));
+        let priced = places.filter_map(|(side, middle)| Some((self.cost(middle, half)?, side, middle)));
+        let (_, side, middle) = priced.min_by_key(|place| place.0)?;
+        self.mark(middle, [half[0] + 2.0, half[1]], TAKEN);
+        Some((side, middle))
     }
 }

@@ -1,19 +1,15 @@
 //! Draws links, the route over them, and their gates and arrows.
 
-use super::canvas::Canvas;
-use super::key::Sample;
-use super::labels::brief;
+use super::canvas::{Canvas, Sample};
+use super::labels::{brief, describe};
 use super::outline::{Outline, along, arc, line_length};
 use super::style::{FAINT, Glyph, JUMP, NIGHT, PATH, Pen, ROUTE};
-use super::{Scene, board, nodes};
+use super::{nodes, scene::Scene};
 use crate::hash::{HashMap, HashSet};
-use crate::model::{Gate, Route, StoredLink};
+use crate::model::{Route, StoredLink};
 use crate::travel::Track;
 use crate::vector::{Xy, distance};
 use std::collections::BTreeMap;
-
-/// How far to one side the links are drawn that would otherwise lie on something else.
-type Bulges = HashMap<u32, f64>;
 
 pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
     let (graph, zoom) = (scene.graph, scene.frame.zoom);
@@ -52,38 +48,27 @@ fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &
         let zoom = scene.frame.zoom.min(line_length(&line) / 70.0).max(0.25);
         let is_progress =
             gate.unless.is_empty() && gate.needs.iter().chain(&gate.needs_any).all(|flag| progress.contains(flag));
-        let lock = if is_open(scene, gate) { (!is_progress).then_some(Glyph::Open) } else { Some(Glyph::Locked) };
+        let lock = if scene.is_open(gate) { (!is_progress).then_some(Glyph::Open) } else { Some(Glyph::Locked) };
         if let Some(lock) = lock {
             canvas.glyph(lock, along(&line, if link.one_way { 0.3 } else { 0.5 }).0, 0.8 * zoom, &describe(gate));
         }
         if link.one_way {
             let (at, way) = along(&line, if lock.is_some() { 0.75 } else { 0.5 });
-            canvas.turned(Glyph::Arrow, at, way, zoom, "");
+            canvas.rotated(Glyph::Arrow, at, way, zoom, "");
         }
     }
 }
 
-pub(super) fn is_open(scene: &Scene, gate: &Gate) -> bool {
-    gate.is_open(|flag| scene.pricing.rules.has_flag(flag))
-}
-
-/// A gate, in the words of a file.
-pub(super) fn describe(gate: &Gate) -> String {
-    let lists = [("needs", &gate.needs), ("needs any of", &gate.needs_any), ("unless", &gate.unless)];
-    let given = lists.into_iter().filter(|(_, flags)| !flags.is_empty());
-    given.map(|(field, flags)| format!("{field} {}", flags.join(", "))).collect::<Vec<_>>().join("; ")
-}
-
 fn pen(scene: &Scene, link: &StoredLink, canvas: &mut Canvas) -> Pen {
-    let is_closed = !is_open(scene, &link.details().gate) || scene.pricing.factor(link.terrain).is_infinite();
-    let (colour, meaning) = match board::terrain(scene, link.terrain) {
+    let is_closed = !scene.is_open(&link.details().gate) || scene.pricing.factor(link.terrain).is_infinite();
+    let (colour, meaning) = match scene.terrain(link.terrain) {
         _ if link.jump => (JUMP, "jump".into()),
         Some(terrain) => terrain,
         None if is_closed || !scene.frame.is_detailed() && scene.graph.board.is_none() => (FAINT, String::new()),
         None => (PATH, String::new()),
     };
     let pen = if link.jump { Pen::Dashed(colour) } else { Pen::Solid(colour) };
-    canvas.key.note(Sample::Line(pen), &meaning);
+    canvas.explain(Sample::Line(pen), &meaning);
     match (is_closed, link.jump) {
         (false, _) => pen,
         (true, false) => Pen::Dotted(colour),
@@ -91,19 +76,19 @@ fn pen(scene: &Scene, link: &StoredLink, canvas: &mut Canvas) -> Pen {
     }
 }
 
-/// Jumps are arcs, on the side with more room. Straight links between the same two nodes fan out.
-fn bulges(scene: &Scene) -> Bulges {
+/// How far to one side each link bulges. Jumps are arcs, on the side with more room. Parallel links fan out.
+fn bulges(scene: &Scene) -> HashMap<u32, f64> {
     /// Larger maps are not searched for the side with more room.
     const SEARCHED: usize = 500;
     let graph = scene.graph;
-    let (mut bulges, mut between) = (Bulges::default(), HashMap::<_, u32>::default());
+    let mut bulges = HashMap::default();
+    let mut between = HashMap::<_, u32>::default();
     let is_fanned = |link: &StoredLink| link.details().via.is_empty() && (link.jump || scene.frame.is_detailed());
     for (index, link) in graph.stored_links().filter(|(_, link)| is_fanned(link)) {
         let count = between.entry((link.from.min(link.to), link.from.max(link.to), link.jump)).or_default();
         let (from, to) = (scene.at(link.from), scene.at(link.to));
-        let fan =
-            f64::from(count.div_ceil(2)) * if count.is_multiple_of(2) == (link.from < link.to) { 1.0 } else { -1.0 };
-        let mut bulge = (fan * 16.0 * scene.frame.zoom).clamp(-40.0, 40.0);
+        let side = if count.is_multiple_of(2) == (link.from < link.to) { 1.0 } else { -1.0 };
+        let mut bulge = (f64::from(count.div_ceil(2)) * side * 16.0 * scene.frame.zoom).clamp(-40.0, 40.0);
         if link.jump {
             let room = |bulge: f64| {
                 let line = arc(from, to, bulge);
@@ -145,5 +130,5 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
         canvas.stroke(&outline, pen, width);
     }
     let meaning = format!("route: cost {}, length {}", brief(route.cost()), brief(route.length()));
-    canvas.key.note(Sample::Route(Pen::Solid(ROUTE)), &meaning);
+    canvas.explain(Sample::Route(Pen::Solid(ROUTE)), &meaning);
 }

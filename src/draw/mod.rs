@@ -2,21 +2,19 @@
 
 mod board;
 mod canvas;
-mod frame;
-mod key;
 mod labels;
 mod links;
 mod nodes;
 mod outline;
+mod scene;
 mod style;
 
 use crate::error::Result;
 use crate::file;
 use crate::map::{Query, Range};
-use crate::model::{Graph, NodeId, Pricing, Route};
-use crate::vector::Xy;
+use crate::model::{NodeId, Route};
 use canvas::Canvas;
-use frame::Frame;
+use scene::{Frame, Scene};
 use std::path::Path;
 
 /// A picture of a map as one traveller sees it, with gates open or closed by its rules.
@@ -70,7 +68,8 @@ impl<'a> Drawing<'a> {
     /// [`Error::NoSuchNode`](crate::Error::NoSuchNode) or [`Error::NoSuchLink`](crate::Error::NoSuchLink) if
     /// anything to be shown was removed or is another map's.
     pub fn to_svg(&self) -> Result<String> {
-        let (graph, pricing) = (&self.query.map.graph, self.query.pricing()?);
+        let graph = &self.query.map.graph;
+        let pricing = self.query.pricing()?;
         let mut values: Vec<(u32, f64)> =
             self.values.iter().map(|&(node, value)| Ok((graph.index(node)?, value))).collect::<Result<_>>()?;
         values.sort_by_key(|&(node, _)| node);
@@ -95,27 +94,5 @@ impl<'a> Drawing<'a> {
     /// As for [`to_svg`](Self::to_svg), or [`Error::Io`](crate::Error::Io).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         file::write(path.as_ref(), &self.to_svg()?)
-    }
-}
-
-/// What is to be drawn, checked.
-struct Scene<'a> {
-    graph: &'a Graph,
-    pricing: Pricing<'a>,
-    frame: Frame,
-    /// In order of node.
-    values: Vec<(u32, f64)>,
-    meaning: &'static str,
-    /// The route's start and goal.
-    ends: Vec<u32>,
-}
-
-impl Scene<'_> {
-    fn at(&self, node: u32) -> Xy {
-        self.frame.at(self.graph.pos(node))
-    }
-
-    fn value(&self, node: u32) -> Option<f64> {
-        self.values.binary_search_by_key(&node, |&(node, _)| node).ok().map(|at| self.values[at].1)
     }
 }

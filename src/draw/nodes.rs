@@ -1,11 +1,9 @@
 //! Draws nodes' symbols, names and values.
 
-use super::Scene;
-use super::canvas::{Canvas, text};
-use super::key::Sample;
-use super::labels::{Label, brief, cut, text_width};
-use super::links::{describe, is_open};
+use super::canvas::{Canvas, Sample, text};
+use super::labels::{brief, cut, describe, text_width};
 use super::outline::{Outline, Px, shift};
+use super::scene::Scene;
 use super::style::{FAVOUR, Glyph, HAZARD, INK, NIGHT, PATH, Pen, ROUTE, VALUE};
 use crate::model::{Closed, Presence};
 use smallvec::SmallVec;
@@ -17,7 +15,6 @@ fn is_crowded(scene: &Scene) -> bool {
 
 pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     let (graph, frame) = (scene.graph, &scene.frame);
-    let is_named = |node: &u32| graph.names.given(*node).is_some();
     let mut shown: Vec<u32> = match (frame.is_detailed(), is_crowded(scene)) {
         (true, _) => graph.nodes().collect(),
         (_, true) => Vec::new(),
@@ -25,15 +22,15 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     };
     let zoom = frame.zoom.max(if frame.is_detailed() { 0.0 } else { 0.5 });
     shown.retain(|node| !scene.ends.contains(node));
-    let end_zoom = zoom.max(0.6);
-    for (node, zoom) in shown.iter().map(|&node| (node, zoom)).chain(scene.ends.iter().map(|&node| (node, end_zoom))) {
-        symbols(scene, node, zoom, canvas);
+    let zoom_of = |node| if scene.ends.contains(&node) { zoom.max(0.6) } else { zoom };
+    for &node in shown.iter().chain(&scene.ends) {
+        symbols(scene, node, zoom_of(node), canvas);
     }
     // Where labels compete, the route's ends come first and junctions last.
-    shown.retain(is_named);
+    shown.retain(|&node| graph.names.given(node).is_some());
     shown.sort_by_key(|&node| graph.kind(node).junction);
-    for (node, zoom) in scene.ends.iter().map(|&node| (node, end_zoom)).chain(shown.iter().map(|&node| (node, zoom))) {
-        label(scene, node, zoom).draw(canvas);
+    for &node in scene.ends.iter().chain(&shown) {
+        label(scene, node, zoom_of(node), canvas);
     }
     cell_values(scene, canvas);
 }
@@ -41,24 +38,21 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
 /// The symbol of a node, and then its badges.
 fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
     let (graph, kind) = (scene.graph, scene.graph.kind(node));
-    let (details, mark) = (kind.details(), scene.pricing.mark(node));
-    let (offset, is_cell) = (offset(scene, node), node < graph.cells);
-    let own = [
-        (!details.blocks_until.is_empty())
-            .then(|| if scene.pricing.pass(node) == Err(Closed::Uncleared) { Glyph::Stage } else { Glyph::Cleared }),
-        (offset != 0.0).then_some(if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured }),
-    ];
+    let (details, offset) = (kind.details(), offset(scene, node));
+    let stage = || if scene.pricing.pass(node) == Err(Closed::Uncleared) { Glyph::Stage } else { Glyph::Cleared };
+    let sign = if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured };
+    let own = [(!details.blocks_until.is_empty()).then(stage), (offset != 0.0).then_some(sign)];
     let mut glyphs: SmallVec<_> = own.into_iter().flatten().filter(|_| !kind.wall).collect();
     if glyphs.is_empty() && graph.names.given(node).is_some() {
         glyphs.push(if kind.junction { Glyph::Junction } else { Glyph::Place });
     }
     if !details.gate.is_empty() && !kind.wall {
-        glyphs.push(if is_open(scene, &details.gate) { Glyph::Open } else { Glyph::Locked });
+        glyphs.push(if scene.is_open(&details.gate) { Glyph::Open } else { Glyph::Locked });
     }
-    if glyphs.is_empty() && is_cell && !details.tags.is_empty() {
+    if glyphs.is_empty() && node < graph.cells && !details.tags.is_empty() {
         glyphs.push(Glyph::Tagged);
     }
-    glyphs.extend((mark.presence == Some(Presence::Blocked)).then_some(Glyph::Blocked));
+    glyphs.extend((scene.pricing.mark(node).presence == Some(Presence::Blocked)).then_some(Glyph::Blocked));
     glyphs
 }
 
@@ -68,14 +62,15 @@ fn offset(scene: &Scene, node: u32) -> f64 {
 }
 
 fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
-    let (graph, at, glyphs) = (scene.graph, scene.at(node), glyphs(scene, node));
+    let (graph, at) = (scene.graph, scene.at(node));
     if node >= graph.cells && !is_crowded(scene) && scene.value(node).is_some() {
         canvas.glyph(Glyph::Valued, at, zoom, "");
-        canvas.key.note(Sample::Glyph(Glyph::Valued), scene.meaning);
+        canvas.explain(Sample::Glyph(Glyph::Valued), scene.meaning);
     }
     if let Some(end) = scene.ends.iter().position(|&end| end == node) {
         canvas.glyph([Glyph::Start, Glyph::Goal][end], at, zoom, "");
     }
+    let glyphs = glyphs(scene, node);
     let Some((&main, badges)) = glyphs.split_first() else { return };
     let details = graph.kind(node).details();
     let facts = [graph.name(node).into_owned(), describe(&details.gate), details.tags.join(", ")];
@@ -103,7 +98,7 @@ pub(super) fn specks(scene: &Scene, canvas: &mut Canvas) {
     for (colour, meaning, is_shown) in kinds {
         let mut dots = Outline::default();
         graph.free_nodes().filter(|&node| is_shown(node)).for_each(|node| dots.line(&[scene.at(node)], 0.0));
-        canvas.key.note(Sample::Line(Pen::Dotted(colour)), if dots.pieces.is_empty() { "" } else { meaning });
+        canvas.explain(Sample::Line(Pen::Dotted(colour)), if dots.pieces.is_empty() { "" } else { meaning });
         canvas.stroke(&dots, Pen::Solid(colour), (12.0 * scene.frame.zoom).max(1.2));
     }
 }
@@ -121,18 +116,26 @@ fn cell_values(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-fn label(scene: &Scene, node: u32, zoom: f64) -> Label {
+/// Writes a node's name, offset and value beside it, unless there is no room.
+fn label(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let (is_end, is_junction) = (scene.ends.contains(&node), scene.graph.kind(node).junction);
     let font = if is_junction { 11.0 } else { (10.0 + 4.0 * zoom).round() };
-    let mut words = vec![cut(&scene.graph.name(node), font, 14.0 * font)];
+    let mut words = cut(&scene.graph.name(node), font, 14.0 * font);
     let offset = offset(scene, node);
-    words
-        .extend((offset != 0.0).then(|| format!(" ({}{})", if offset > 0.0 { '+' } else { '−' }, brief(offset.abs()))));
+    let sign = if offset > 0.0 { '+' } else { '−' };
+    words.extend((offset != 0.0).then(|| format!(" ({sign}{})", brief(offset.abs()))));
     words.extend(scene.value(node).map(|value| format!(": {}", brief(value))));
     let colour = match (is_end, is_junction) {
         (true, _) => ROUTE,
         (_, true) => PATH,
         _ => INK,
     };
-    Label { words: words.concat(), colour, font, at: scene.at(node), radius: zoom * if is_end { 15.0 } else { 11.0 } }
+    let half = [text_width(&words, font) / 2.0, font * 0.55];
+    let radius = zoom * if is_end { 15.0 } else { 11.0 };
+    let Some((side, middle)) = canvas.room.place(half, scene.at(node), radius) else { return };
+    // The font may be narrower than allowed for, so the text holds on to the side nearest its node.
+    let anchor = ["end", "middle", "start"][(side[0] + 1.0) as usize];
+    let words = text(&words, [middle[0] - side[0] * half[0], middle[1] + 0.33 * font]);
+    let words = words.set("text-anchor", anchor).set("font-size", font).set("fill", colour);
+    canvas.add(words.set("stroke", NIGHT).set("stroke-width", 4).set("paint-order", "stroke"));
 }

@@ -35,7 +35,7 @@ pub(super) fn along(line: &[Xy], share: f64) -> (Xy, Xy) {
     (line[0], [1.0, 0.0])
 }
 
-/// An arc between two points, whose middle is `bulge` to the right of the straight line's.
+/// A quadratic Bézier curve between two points, whose middle is `bulge` to the right of the straight line's.
 pub(super) fn arc(from: Xy, to: Xy, bulge: f64) -> Vec<Xy> {
     let (middle, [x, y]) = (lerp(from, to, 0.5), way(from, to));
     let pull = shift(middle, [-y, x], 2.0 * bulge);

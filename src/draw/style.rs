@@ -7,7 +7,7 @@ pub(super) struct Colour(u32);
 
 impl Colour {
     pub fn mix(self, other: Self, share: f64) -> Self {
-        let (own, other) = (self.0.to_be_bytes().map(f64::from), other.0.to_be_bytes().map(f64::from));
+        let [own, other] = [self, other].map(|colour| colour.0.to_be_bytes().map(f64::from));
         Self(u32::from_be_bytes([0, 1, 2, 3].map(|i| (own[i] + (other[i] - own[i]) * share).round() as u8)))
     }
 }

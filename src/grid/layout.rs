@@ -1,11 +1,18 @@
 //! Where a board's cells lie in the world.
 
-use super::{AROUND, Shape, directions};
+use super::shape::{AROUND, Shape, directions};
 use crate::space::{Axes, Point, Pos};
+use crate::vector::minus;
 
 /// A board's size, and where its cells lie in the world. Get it from [`Map::layout`](crate::Map::layout).
 ///
-/// Cells are `(column, row)`. The geometry goes on past the board's edges, below zero too.
+/// Cells are `(column, row)`. The geometry goes on past the board's sides, below zero too.
+///
+/// ```
+/// let map = downhill::Map::from_ron(r#"(grid: (shape: Square4, cell_size: (16, 16), rows: ["..."]))"#)?;
+/// assert_eq!(map.layout().map(|layout| layout.cell_at((40, -1))), Some((2, -1)));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     pub(crate) shape: Shape,
@@ -87,7 +94,7 @@ impl Layout {
         (if earlier.0 < later.0 { earlier.1 } else { later.1 }).into()
     }
 
-    /// The cells on the board that touch this one, walls included, across wrapped edges too.
+    /// The cells on the board that touch this one, walls included, around a wrapped board too.
     pub fn neighbours(&self, cell: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
         let layout = *self;
         directions(self.shape.touching(cell)).filter_map(move |direction| layout.beside(cell, direction))
@@ -95,9 +102,9 @@ impl Layout {
 
     /// A bound, in columns and rows, on the rounding error of a trip through [`Self::pos_at`] and [`Self::spot_at`].
     fn rounding_at(&self, pos: Pos) -> [f64; 2] {
-        let (corner, pitch, at) = (self.axes.ground(self.origin), self.pitch(), self.axes.ground(pos));
+        let [corner, at] = [self.origin, pos].map(|pos| self.axes.ground(pos));
         // The cap keeps centres in their own cells, even where floats can barely tell cells apart.
-        [0, 1].map(|i| (4.0 * f64::EPSILON * (at[i].abs() + corner[i].abs() + self.cell_size[i]) / pitch[i]).min(0.03))
+        [0, 1].map(|i| (4.0 * f64::EPSILON * ((at[i].abs() + corner[i].abs()) / self.pitch()[i] + 1.5)).min(0.03))
     }
 
     /// How far apart columns and rows are, in world units.
@@ -115,8 +122,8 @@ impl Layout {
 
     /// The inverse of [`Self::pos_at`].
     pub(crate) fn spot_at(&self, pos: Pos) -> [f64; 2] {
-        let (corner, pitch, screen) = (self.axes.screen(self.origin), self.pitch(), self.axes.screen(pos));
-        [0, 1].map(|i| (screen[i] - corner[i]) / pitch[i] - self.cell_size[i] / pitch[i] / 2.0)
+        let (offset, pitch) = (minus(self.axes.screen(pos), self.axes.screen(self.origin)), self.pitch());
+        [0, 1].map(|i| offset[i] / pitch[i] - self.cell_size[i] / pitch[i] / 2.0)
     }
 
     /// The columns and rows after which the board repeats; infinite where it does not wrap.
@@ -129,7 +136,7 @@ impl Layout {
         self.columns as usize * self.rows as usize
     }
 
-    /// The cell on the board that `cell` stands for once wrapped edges are joined.
+    /// The cell on the board that `cell` stands for once the board wraps around.
     #[inline]
     pub(crate) fn wrapped(&self, cell: (i32, i32)) -> Option<(i32, i32)> {
         let fold = |value: i32, size: u32, wraps: bool| {
@@ -149,11 +156,10 @@ impl Layout {
         self.index(self.wrapped(cell)?)
     }
 
-    /// What a step in a direction adds to the spot of the cell at `index`, as if no edge were wrapped.
+    /// What a step in a direction adds to the spot of the cell at `index`, as if the board did not wrap.
     pub(crate) fn step(&self, index: u32, direction: usize) -> [f64; 2] {
         let (cell, (columns, rows)) = (self.cell(index), AROUND[direction]);
-        let (here, there) = (self.shape.spot(cell), self.shape.spot((cell.0 + columns, cell.1 + rows)));
-        [there[0] - here[0], there[1] - here[1]]
+        minus(self.shape.spot((cell.0 + columns, cell.1 + rows)), self.shape.spot(cell))
     }
 
     /// The index of a cell, if it is on the board as it stands, without wrapping.

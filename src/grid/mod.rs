@@ -7,7 +7,7 @@ pub use layout::Layout;
 pub use shape::Shape;
 pub(crate) use shape::{AROUND, SIDES, directions, is_slanted};
 
-/// Interleaves the low bits of `N` coordinates, so that places near each other sort near each other.
+/// The Morton code: interleaves the low bits of `N` coordinates, so that places near each other sort near each other.
 pub(crate) fn z_order<const N: usize>(coordinates: [u32; N], bits: u32) -> u64 {
     (0..bits)
         .rev()

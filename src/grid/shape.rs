@@ -29,6 +29,12 @@ pub(crate) fn directions(mut mask: u8) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// The shape of a board's cells.
+///
+/// ```
+/// use downhill::Shape;
+/// assert_eq!(Shape::HexOddRows.to_axial((0, -3)), (2, -3));
+/// assert_eq!(Shape::HexOddRows.from_axial((2, -3)), (0, -3));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
     /// Squares with four neighbours.
@@ -53,12 +59,6 @@ impl Shape {
     }
 
     /// The axial coordinates `(q, r)` of the cell at `(column, row)`. Squares keep theirs.
-    ///
-    /// ```
-    /// use downhill::Shape;
-    /// assert_eq!(Shape::HexOddRows.to_axial((0, -3)), (2, -3));
-    /// assert_eq!(Shape::HexOddRows.from_axial((2, -3)), (0, -3));
-    /// ```
     #[must_use]
     pub const fn to_axial(self, cell: (i32, i32)) -> (i32, i32) {
         let (columns, rows) = self.skew(cell);

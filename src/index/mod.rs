@@ -7,5 +7,5 @@ mod reach;
 mod sector;
 
 pub(crate) use partition::Partition;
-pub(crate) use pick::{Picking, Pin, Probe, Rect};
+pub(crate) use pick::{Entry, Picking, Probe, Rect};
 pub(crate) use reach::{Reach, Verdict};

@@ -1,4 +1,6 @@
-//! Finds stages and links by where they are. The trees are built on first use, and cells need none.
+//! Finds stages and links by where they are. The R*-trees are built on first use, and cells need none.
+//!
+//! A query is a best-first nearest-neighbour search (Hjaltason and Samet, "Distance Browsing in Spatial Databases").
 
 use crate::grid::Layout;
 use crate::hash::HashMap;
@@ -13,38 +15,37 @@ use std::sync::OnceLock;
 /// A rectangle on the ground.
 pub(crate) type Rect = AABB<[f64; 2]>;
 
-/// The most pins in a bin, and branches in a branch. A bin lies in one stretch of memory, as the tree's own leaves do not.
-const BIN: usize = 16;
+const FANOUT: usize = 16;
 
 /// A node and where it is, or a link and a corner of its rectangle.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pin {
+pub(crate) struct Entry {
     pub at: [f64; 2],
     pub index: u32,
 }
 
-/// A leaf of the tree.
+/// A leaf of the tree. Its entries lie in one stretch of memory, which is quicker to scan than `rstar`'s own nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Bin {
+struct Leaf {
     rect: Rect,
     holds: Holds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Holds {
-    /// A span of the shelf's pins.
+    /// A span of the tree's entries.
     Packed { first: u32, len: u16 },
     /// The one node or link that an edit put here.
     Loose(u32),
 }
 
-impl Bin {
-    fn loose(&self) -> Option<Pin> {
-        if let Holds::Loose(index) = self.holds { Some(Pin { at: self.rect.lower(), index }) } else { None }
+impl Leaf {
+    fn loose(&self) -> Option<Entry> {
+        if let Holds::Loose(index) = self.holds { Some(Entry { at: self.rect.lower(), index }) } else { None }
     }
 }
 
-impl RTreeObject for Bin {
+impl RTreeObject for Leaf {
     type Envelope = Rect;
 
     #[inline]
@@ -54,66 +55,65 @@ impl RTreeObject for Bin {
 }
 
 #[derive(Clone, Debug)]
-struct Fanout;
+struct Params;
 
-impl RTreeParams for Fanout {
+impl RTreeParams for Params {
     const MIN_SIZE: usize = 3;
-    const MAX_SIZE: usize = BIN;
+    const MAX_SIZE: usize = FANOUT;
     const REINSERTION_COUNT: usize = 2;
     type DefaultInsertionStrategy = RStarInsertionStrategy;
 }
 
-/// A tree, and where each index lies in it, so that an edit need not say where a thing was.
+/// An R*-tree, and where each index lies in it, so that an edit need not say where a thing was.
 #[derive(Clone, Debug)]
-struct Shelf {
-    tree: RTree<Bin, Fanout>,
-    /// Bin by bin. One that an edit has moved or removed has the index [`NONE`].
-    pins: Vec<Pin>,
-    /// The place in `pins` of each index from `first` on, or [`NONE`].
+struct Tree {
+    rtree: RTree<Leaf, Params>,
+    /// Leaf by leaf. One that an edit has moved or removed has the index [`NONE`].
+    entries: Vec<Entry>,
+    /// The place in `entries` of each index from `first` on, or [`NONE`].
     places: Vec<u32>,
     first: u32,
     loose: HashMap<u32, Rect>,
 }
 
-/// Makes a bin of each lowest branch in a tree of loose pins.
-fn pack(branch: &ParentNode<Bin>, pins: &mut Vec<Pin>, bins: &mut Vec<Bin>) {
-    let (children, first) = (branch.children(), pins.len());
+/// Makes a leaf of each lowest branch in a tree of loose entries.
+fn pack(branch: &ParentNode<Leaf>, entries: &mut Vec<Entry>, leaves: &mut Vec<Leaf>) {
+    let (children, first) = (branch.children(), entries.len());
     for child in children {
         match child {
-            RTreeNode::Parent(branch) => pack(branch, pins, bins),
-            RTreeNode::Leaf(bin) => pins.extend(bin.loose()),
+            RTreeNode::Parent(branch) => pack(branch, entries, leaves),
+            RTreeNode::Leaf(leaf) => entries.extend(leaf.loose()),
         }
     }
     if children.first().is_some_and(RTreeNode::is_leaf) {
-        bins.push(Bin {
-            rect: branch.envelope(),
-            holds: Holds::Packed { first: first as u32, len: children.len() as u16 },
-        });
+        let holds = Holds::Packed { first: first as u32, len: children.len() as u16 };
+        leaves.push(Leaf { rect: branch.envelope(), holds });
     }
 }
 
-impl Shelf {
+impl Tree {
     fn new(indices: Range<u32>, rect: impl Fn(u32) -> Option<Rect>) -> Self {
-        let (mut places, first) = (vec![NONE; indices.len()], indices.start);
+        let first = indices.start;
+        let mut places = vec![NONE; indices.len()];
         let loose: Vec<_> =
-            indices.filter_map(|index| Some(Bin { rect: rect(index)?, holds: Holds::Loose(index) })).collect();
-        let (mut pins, mut bins) = (Vec::with_capacity(loose.len()), Vec::new());
-        pack(RTree::<_, Fanout>::bulk_load_with_params(loose).root(), &mut pins, &mut bins);
-        for (place, pin) in (0..).zip(&pins) {
-            places[(pin.index - first) as usize] = place;
+            indices.filter_map(|index| Some(Leaf { rect: rect(index)?, holds: Holds::Loose(index) })).collect();
+        let (mut entries, mut leaves) = (Vec::with_capacity(loose.len()), Vec::new());
+        pack(RTree::<_, Params>::bulk_load_with_params(loose).root(), &mut entries, &mut leaves);
+        for (place, entry) in (0..).zip(&entries) {
+            places[(entry.index - first) as usize] = place;
         }
-        Self { tree: RTree::bulk_load_with_params(bins), pins, places, first, loose: HashMap::default() }
+        Self { rtree: RTree::bulk_load_with_params(leaves), entries, places, first, loose: HashMap::default() }
     }
 
-    /// Brings a shelf that has been built up to date. After a large edit, building it again is quicker.
+    /// Brings a tree that has been built up to date. After a large edit, building it again is quicker.
     fn update(
         built: &mut OnceLock<Self>,
         changed: impl Iterator<Item = u32> + Clone,
         rect: impl Fn(u32) -> Option<Rect>,
     ) {
         match built.get_mut() {
-            Some(shelf) if changed.clone().count() <= 64 + (shelf.pins.len() + shelf.loose.len()) / 8 => {
-                changed.for_each(|index| shelf.put(index, rect(index)));
+            Some(tree) if changed.clone().count() <= 64 + (tree.entries.len() + tree.loose.len()) / 8 => {
+                changed.for_each(|index| tree.put(index, rect(index)));
             }
             _ => drop(built.take()),
         }
@@ -122,17 +122,18 @@ impl Shelf {
     fn put(&mut self, index: u32, new: Option<Rect>) {
         let holds = Holds::Loose(index);
         if let Some(place) = self.places.get_mut((index - self.first) as usize).filter(|place| **place != NONE) {
-            let pin = &mut self.pins[*place as usize];
-            if new == Some(Rect::from_point(pin.at)) {
+            let entry = &mut self.entries[*place as usize];
+            if new == Some(Rect::from_point(entry.at)) {
                 return;
             }
-            (pin.index, *place) = (NONE, NONE);
+            entry.index = NONE;
+            *place = NONE;
         } else if let Some(rect) = self.loose.remove(&index) {
-            self.tree.remove(&Bin { rect, holds });
+            self.rtree.remove(&Leaf { rect, holds });
         }
         if let Some(rect) = new {
             self.loose.insert(index, rect);
-            self.tree.insert(Bin { rect, holds });
+            self.rtree.insert(Leaf { rect, holds });
         }
     }
 }
@@ -161,16 +162,16 @@ fn widen([low, high]: [f64; 2], height: f64) -> [f64; 2] {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Picking {
-    stages: OnceLock<Shelf>,
-    links: OnceLock<Shelf>,
+    stages: OnceLock<Tree>,
+    links: OnceLock<Tree>,
     heights: OnceLock<[f64; 2]>,
 }
 
 impl Picking {
     pub fn update(&mut self, graph: &Graph, nodes: &[u32], links: impl Iterator<Item = u32> + Clone) {
         let free = nodes.iter().copied().filter(|&node| node >= graph.cells);
-        Shelf::update(&mut self.stages, free, |node| stage(graph, node));
-        Shelf::update(&mut self.links, links, |link| line(graph, link));
+        Tree::update(&mut self.stages, free, |node| stage(graph, node));
+        Tree::update(&mut self.links, links, |link| line(graph, link));
         if let Some(heights) = self.heights.get_mut() {
             *heights = nodes.iter().map(|&node| graph.height(node)).fold(*heights, widen);
         }
@@ -186,7 +187,7 @@ impl Picking {
     #[inline]
     pub fn stages<'a, P: Probe>(&'a self, graph: &'a Graph, probe: P) -> Nearest<'a, P> {
         let free = graph.cells..graph.bound() as u32;
-        let mut nearest = Nearest::new(graph, probe, self.stages.get_or_init(|| Shelf::new(free, |n| stage(graph, n))));
+        let mut nearest = Nearest::new(graph, probe, self.stages.get_or_init(|| Tree::new(free, |n| stage(graph, n))));
         if let Some(board) = &graph.board {
             nearest.offer_board(&board.layout);
         }
@@ -196,7 +197,7 @@ impl Picking {
     /// The stored links that a probe finds, jumps aside.
     pub fn links<'a, P: Probe>(&'a self, graph: &'a Graph, probe: P) -> Nearest<'a, P> {
         let all = 0..graph.links.len() as u32;
-        Nearest::new(graph, probe, self.links.get_or_init(|| Shelf::new(all, |link| line(graph, link))))
+        Nearest::new(graph, probe, self.links.get_or_init(|| Tree::new(all, |link| line(graph, link))))
     }
 }
 
@@ -204,103 +205,105 @@ impl Picking {
 pub(crate) trait Probe {
     /// A key that nothing in the rectangle is below, or `None` if nothing in it can be found.
     fn bound(&self, rect: &Rect, on_board: bool) -> Option<f64>;
-    /// The pin's key, if it is found.
-    fn key(&self, pin: &Pin, on_board: bool) -> Option<f64>;
+    /// The entry's key, if it is found.
+    fn key(&self, entry: &Entry, on_board: bool) -> Option<f64>;
     /// A rectangle outside which nothing is found, if there is one.
     fn reach(&self) -> Option<Rect> {
         None
     }
-    /// The order among equal keys.
-    fn tie(&self, a: u32, b: u32) -> Ordering;
+    /// The order among equal keys. Names outlast saving and loading, as indices do not.
+    fn tie(&self, graph: &Graph, a: u32, b: u32) -> Ordering {
+        graph.name(a).cmp(&graph.name(b))
+    }
 }
 
 #[derive(Clone, Copy)]
-enum Lead<'a> {
-    Branch(&'a RTreeNode<Bin>),
-    /// A span of columns and a span of rows. Halving them makes a tree that needs no memory.
+enum Candidate<'a> {
+    Branch(&'a RTreeNode<Leaf>),
+    /// A span of columns and a span of rows. Halving them makes an implicit k-d tree.
     Cells([[u32; 2]; 2]),
     Found(u32),
 }
 
+/// A candidate in the priority queue, which gives the lowest key first.
 #[derive(Clone, Copy)]
-struct Waiting<'a>(f64, Lead<'a>);
+struct Queued<'a> {
+    key: f64,
+    candidate: Candidate<'a>,
+}
 
-impl Ord for Waiting<'_> {
+impl Ord for Queued<'_> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        other.0.total_cmp(&self.0)
+        other.key.total_cmp(&self.key)
     }
 }
 
-impl PartialOrd for Waiting<'_> {
+impl PartialOrd for Queued<'_> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Waiting<'_> {
+impl PartialEq for Queued<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Waiting<'_> {}
+impl Eq for Queued<'_> {}
 
 /// The indices that a probe finds, lowest key first. The shape of the tree never decides the order.
 pub(crate) struct Nearest<'a, P> {
     graph: &'a Graph,
-    pins: &'a [Pin],
+    entries: &'a [Entry],
     probe: P,
-    waiting: BinaryHeap<Waiting<'a>>,
+    queue: BinaryHeap<Queued<'a>>,
     /// All that have the present key, last first.
     tied: smallvec::SmallVec<[u32; 4]>,
 }
 
 impl<'a, P: Probe> Nearest<'a, P> {
     #[inline]
-    fn new(graph: &'a Graph, probe: P, shelf: &'a Shelf) -> Self {
-        let (waiting, tied) = (BinaryHeap::with_capacity(32), smallvec::smallvec![]);
-        let mut nearest = Self { graph, pins: &shelf.pins, probe, waiting, tied };
-        nearest.open(shelf.tree.root());
+    fn new(graph: &'a Graph, probe: P, tree: &'a Tree) -> Self {
+        let queue = BinaryHeap::with_capacity(32);
+        let mut nearest = Self { graph, entries: &tree.entries, probe, queue, tied: smallvec::smallvec![] };
+        nearest.open(tree.rtree.root());
         nearest
     }
 
     #[inline]
-    fn offer(&mut self, key: Option<f64>, lead: Lead<'a>) {
+    fn offer(&mut self, key: Option<f64>, candidate: Candidate<'a>) {
         if let Some(key) = key {
-            self.waiting.push(Waiting(key, lead));
+            self.queue.push(Queued { key, candidate });
         }
     }
 
     #[inline]
-    fn offer_pin(&mut self, pin: &Pin, on_board: bool) {
-        self.offer(self.probe.key(pin, on_board), Lead::Found(pin.index));
-    }
-
-    #[inline]
-    fn open(&mut self, branch: &'a ParentNode<Bin>) {
+    fn open(&mut self, branch: &'a ParentNode<Leaf>) {
         for child in branch.children() {
-            self.offer(self.probe.bound(&child.envelope(), false), Lead::Branch(child));
+            self.offer(self.probe.bound(&child.envelope(), false), Candidate::Branch(child));
         }
     }
 
     #[inline]
-    fn empty(&mut self, bin: &Bin) {
-        let packed = match bin.holds {
-            Holds::Packed { first, len } => &self.pins[first as usize..][..len.into()],
+    fn open_leaf(&mut self, leaf: &Leaf) {
+        let packed = match leaf.holds {
+            Holds::Packed { first, len } => &self.entries[first as usize..][..len.into()],
             Holds::Loose(_) => &[],
         };
-        for pin in packed.iter().filter(|pin| pin.index != NONE).chain(&bin.loose()) {
-            self.offer_pin(pin, false);
+        for entry in packed.iter().filter(|entry| entry.index != NONE).chain(&leaf.loose()) {
+            self.offer(self.probe.key(entry, false), Candidate::Found(entry.index));
         }
     }
 
-    /// Offers the columns and rows within the probe's reach, or all of them where that crosses a wrapped edge.
+    /// Offers the columns and rows within the probe's reach, or all of them where that wraps around the board.
     fn offer_board(&mut self, layout: &Layout) {
         let spots =
             self.probe.reach().map(|rect| [rect.lower(), rect.upper()].map(|at| layout.spot_at(layout.axes.pos(at))));
-        let spans = [(0, layout.columns), (1, layout.rows)].map(|(i, count)| {
+        let spans = [0, 1].map(|i| {
+            let count = [layout.columns, layout.rows][i];
             let Some([one, other]) = spots else { return [0, count] };
             // Hexes are shifted by half a cell, and the rest allows for rounding.
             let (low, high) = ((one[i].min(other[i]) - 0.625).ceil(), (one[i].max(other[i]) + 1.125).floor());
@@ -314,17 +317,18 @@ impl<'a, P: Probe> Nearest<'a, P> {
 
     fn offer_cells(&mut self, layout: &Layout, spans: [[u32; 2]; 2]) {
         let [columns, rows] = spans.map(|[first, end]| first..end);
-        if columns.len() * rows.len() > BIN {
+        if columns.len() * rows.len() > FANOUT {
             // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
             let corner = |end: usize| layout.axes.ground(layout.pos_at(spans.map(|span| f64::from(span[end]) - 0.25)));
-            return self.offer(self.probe.bound(&Rect::from_corners(corner(0), corner(1)), true), Lead::Cells(spans));
+            return self
+                .offer(self.probe.bound(&Rect::from_corners(corner(0), corner(1)), true), Candidate::Cells(spans));
         }
         for row in rows {
             for column in columns.clone() {
-                let (at, index) =
-                    (layout.axes.ground(layout.centre((column as i32, row as i32))), row * layout.columns + column);
-                let key = self.probe.key(&Pin { at, index }, true);
-                self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Lead::Found(index));
+                let at = layout.axes.ground(layout.centre((column as i32, row as i32)));
+                let index = row * layout.columns + column;
+                let key = self.probe.key(&Entry { at, index }, true);
+                self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Candidate::Found(index));
             }
         }
     }
@@ -347,19 +351,19 @@ impl<P: Probe> Iterator for Nearest<'_, P> {
     fn next(&mut self) -> Option<u32> {
         if self.tied.is_empty() {
             let mut found = f64::INFINITY;
-            while let Some(&Waiting(key, lead)) = self.waiting.peek().filter(|waiting| waiting.0 <= found) {
-                self.waiting.pop();
-                match lead {
-                    Lead::Branch(RTreeNode::Parent(branch)) => self.open(branch),
-                    Lead::Branch(RTreeNode::Leaf(bin)) => self.empty(bin),
-                    Lead::Cells(spans) => self.halve(spans),
-                    Lead::Found(index) => {
+            while let Some(&Queued { key, candidate }) = self.queue.peek().filter(|queued| queued.key <= found) {
+                self.queue.pop();
+                match candidate {
+                    Candidate::Branch(RTreeNode::Parent(branch)) => self.open(branch),
+                    Candidate::Branch(RTreeNode::Leaf(leaf)) => self.open_leaf(leaf),
+                    Candidate::Cells(spans) => self.halve(spans),
+                    Candidate::Found(index) => {
                         found = key;
                         self.tied.push(index);
                     }
                 }
             }
-            self.tied.sort_unstable_by(|&a, &b| self.probe.tie(b, a));
+            self.tied.sort_unstable_by(|&a, &b| self.probe.tie(self.graph, b, a));
         }
         self.tied.pop()
     }

@@ -140,10 +140,8 @@ impl Map {
     /// The cell that holds a point in the world, wall or not. Past a wrapped edge the board repeats.
     pub fn cell_at(&self, point: impl Into<Point>) -> Option<NodeId> {
         let (layout, pos) = (self.layout()?, self.axes().pos(point));
-        let cell = layout
-            .wrapped(layout.cell_at(pos))
-            .filter(|_| self.axes().ground(pos).iter().all(|value| value.is_finite()));
-        layout.index(cell?).map(|node| self.graph.id(node))
+        let is_finite = self.axes().ground(pos).iter().all(|value| value.is_finite());
+        layout.wrapped_index(layout.cell_at(pos)).filter(|_| is_finite).map(|node| self.graph.id(node))
     }
 
     /// The board's geometry, if the map has a board.

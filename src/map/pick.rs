@@ -2,13 +2,21 @@
 
 use super::{Map, Query};
 use crate::error::MAX_NUMBER;
-use crate::index::{Pin, Probe, Rect};
+use crate::index::{Entry, Probe, Rect};
 use crate::model::{Graph, LinkId, NodeId};
 use crate::space::{Point, Pos};
 use crate::vector::{dot, minus, unit};
 use std::cmp::Ordering;
 
 /// The point of a link that is nearest a tap, from [`Query::pick_link`].
+///
+/// ```
+/// # use downhill::{Link, Map, Node, Pos, Rules};
+/// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (8, 0))]).link(Link::new("a", "b")).build()?;
+/// let point = map.query(&Rules::new()).pick_link((2, 1), 1.5).expect("the path is 1 away");
+/// assert_eq!((point.pos, point.fraction), (Pos::new(2.0, 0.0, 0.0), 0.25));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkPoint {
@@ -20,11 +28,6 @@ pub struct LinkPoint {
     pub pos: Pos,
     /// How far it is from the tap, on the ground.
     pub gap: f64,
-}
-
-/// Names outlast saving and loading, as indices do not.
-fn by_name(graph: &Graph, a: u32, b: u32) -> Ordering {
-    graph.name(a).cmp(&graph.name(b))
 }
 
 /// Finds stages around a point on the ground. Its keys are squared distances.
@@ -68,18 +71,14 @@ impl Probe for Tap<'_> {
     }
 
     #[inline]
-    fn key(&self, pin: &Pin, on_board: bool) -> Option<f64> {
-        self.bound(&Rect::from_point(pin.at), on_board)
+    fn key(&self, entry: &Entry, on_board: bool) -> Option<f64> {
+        self.bound(&Rect::from_point(entry.at), on_board)
     }
 
     fn reach(&self) -> Option<Rect> {
         let radius = self.most.max(0.0).sqrt();
         let corner = |side: f64| self.at.map(|at| if self.most < 0.0 { 0.0 } else { at + side * radius });
         Some(Rect::from_corners(corner(-1.0), corner(1.0)))
-    }
-
-    fn tie(&self, a: u32, b: u32) -> Ordering {
-        by_name(self.graph, a, b)
     }
 }
 
@@ -93,7 +92,9 @@ impl LineTap<'_> {
         let Tap { graph, at, .. } = self.0;
         let link = &graph.links[index as usize];
         let points = graph.line((link.from, link.to), &link.details().via);
-        let (mut best, mut length) = ((f64::INFINITY, graph.pos(link.from), 0.0), 0.0);
+        let mut best = LinkPoint { link: graph.link_id(index), fraction: 0.0, pos: graph.pos(link.from), gap: 0.0 };
+        let mut least = f64::INFINITY;
+        let [mut along, mut length] = [0.0; 2];
         for (start, end) in points.clone().zip(points.skip(1)) {
             let first = graph.axes.ground(start);
             let way = minus(graph.axes.ground(end), first);
@@ -103,14 +104,16 @@ impl LineTap<'_> {
             let pos = if share >= 1.0 { end } else { start.lerp(end, share.max(0.0)) };
             let gap = minus(at, graph.axes.ground(pos));
             let key = dot(gap, gap);
-            if key < best.0 {
-                best = (key, pos, length + start.distance(pos));
+            if key < least {
+                least = key;
+                best.pos = pos;
+                along = length + start.distance(pos);
             }
             length += start.distance(end);
         }
-        let (key, pos, along) = best;
-        let fraction = if length > 0.0 { (along / length).min(1.0) } else { 0.0 };
-        (LinkPoint { link: graph.link_id(index), fraction, pos, gap: key.sqrt() }, key)
+        best.fraction = if length > 0.0 { (along / length).min(1.0) } else { 0.0 };
+        best.gap = least.sqrt();
+        (best, least)
     }
 }
 
@@ -119,12 +122,12 @@ impl Probe for LineTap<'_> {
         self.0.bound(rect, false)
     }
 
-    fn key(&self, pin: &Pin, _: bool) -> Option<f64> {
-        Some(self.nearest(pin.index).1).filter(|&key| key <= self.0.most)
+    fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
+        Some(self.nearest(entry.index).1).filter(|&key| key <= self.0.most)
     }
 
     /// Links are saved in this order.
-    fn tie(&self, a: u32, b: u32) -> Ordering {
+    fn tie(&self, _: &Graph, a: u32, b: u32) -> Ordering {
         a.cmp(&b)
     }
 }
@@ -142,14 +145,16 @@ struct Ray<'a> {
 
 impl Probe for Ray<'_> {
     fn bound(&self, rect: &Rect, _: bool) -> Option<f64> {
-        let ([left, top], [right, bottom], along) = (rect.lower(), rect.upper(), self.along?);
-        let (mut enters, mut leaves) = (f64::MIN, f64::MAX);
-        for (i, sides) in [[left, right], [top, bottom], self.heights].into_iter().enumerate() {
+        // The slab test, on the box widened by the radius.
+        let [mut enters, mut leaves] = [f64::MIN, f64::MAX];
+        for (i, rate) in self.along?.into_iter().enumerate() {
+            let sides = if i < 2 { [rect.lower()[i], rect.upper()[i]] } else { self.heights };
             let [low, high] = sides.map(|side| side - self.origin[i]);
             let room = self.radius + (self.radius + low.abs() + high.abs()) * 1e-9;
-            if along[i] != 0.0 {
-                let (one, other) = ((low - room) / along[i], (high + room) / along[i]);
-                (enters, leaves) = (enters.max(one.min(other)), leaves.min(one.max(other)));
+            if rate != 0.0 {
+                let (one, other) = ((low - room) / rate, (high + room) / rate);
+                enters = enters.max(one.min(other));
+                leaves = leaves.min(one.max(other));
             } else if low > room || high < -room {
                 return None;
             }
@@ -157,17 +162,13 @@ impl Probe for Ray<'_> {
         (enters <= leaves && leaves >= 0.0).then_some(enters)
     }
 
-    fn key(&self, pin: &Pin, _: bool) -> Option<f64> {
-        let ([x, y], along) = (pin.at, self.along?);
-        let apart = [x - self.origin[0], y - self.origin[1], self.graph.height(pin.index) - self.origin[2]];
+    fn key(&self, entry: &Entry, _: bool) -> Option<f64> {
+        let along = self.along?;
+        let apart = minus([entry.at[0], entry.at[1], self.graph.height(entry.index)], self.origin);
         let depth = dot(apart, along);
         let aside = [0, 1, 2].map(|i| apart[i] - depth * along[i]);
         let inside = Some(self.radius * self.radius - dot(aside, aside)).filter(|&square| square >= 0.0)?.sqrt();
         (depth + inside >= 0.0).then_some(depth - inside + 0.0)
-    }
-
-    fn tie(&self, a: u32, b: u32) -> Ordering {
-        by_name(self.graph, a, b)
     }
 }
 
@@ -210,9 +211,8 @@ impl Map {
         });
         // Scaling first keeps the squares from overflowing or vanishing.
         let largest = along.iter().fold(0.0, |most: f64, part| most.max(part.abs()));
-        let along = along.map(|part| part / largest);
-        let along =
-            unit(along).filter(|along| radius >= 0.0 && origin.iter().chain(along).all(|value| value.is_finite()));
+        let is_sound = |along: &[f64; 3]| radius >= 0.0 && origin.iter().chain(along).all(|value| value.is_finite());
+        let along = unit(along.map(|part| part / largest)).filter(is_sound);
         let (radius, heights) = (radius.min(4.0 * MAX_NUMBER), self.picking.heights(graph));
         self.picking.stages(graph, Ray { graph, origin, along, radius, heights }).map(|node| graph.id(node))
     }
@@ -260,14 +260,6 @@ impl Query<'_> {
     }
 
     /// The first of [`Map::links_near`] that this traveller can walk, one way or the other.
-    ///
-    /// ```
-    /// # use downhill::{Link, Map, Node, Pos, Rules};
-    /// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (8, 0))]).link(Link::new("a", "b")).build()?;
-    /// let point = map.query(&Rules::new()).pick_link((2, 1), 1.5).expect("the path is 1 away");
-    /// assert_eq!((point.pos, point.fraction), (Pos::new(2.0, 0.0, 0.0), 0.25));
-    /// # Ok::<(), downhill::Error>(())
-    /// ```
     pub fn pick_link(self, point: impl Into<Point>, radius: impl Into<f64>) -> Option<LinkPoint> {
         let pricing = self.pricing().ok()?;
         self.map.links_near(point, radius).find(|point| {

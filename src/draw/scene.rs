@@ -1,6 +1,8 @@
-//! How large a picture is, and where the world lies in it.
+//! What is to be drawn, how large its picture is, and where the world lies in that.
 
-use crate::model::Graph;
+use super::labels::{brief, cut};
+use super::style::{self, Colour};
+use crate::model::{Gate, Graph, Pricing};
 use crate::space::{Axes, Pos};
 use crate::vector::{Xy, bounds, distance};
 
@@ -12,6 +14,39 @@ const SIDE: f64 = 1600.0;
 const BOARD_SIDE: f64 = 4096.0;
 /// The narrowest picture, so that its key fits.
 const NARROWEST: f64 = 480.0;
+
+/// What is to be drawn, checked.
+pub(super) struct Scene<'a> {
+    pub graph: &'a Graph,
+    pub pricing: Pricing<'a>,
+    pub frame: Frame,
+    /// In order of node.
+    pub values: Vec<(u32, f64)>,
+    pub meaning: &'static str,
+    /// The route's start and goal.
+    pub ends: Vec<u32>,
+}
+
+impl Scene<'_> {
+    pub fn at(&self, node: u32) -> Xy {
+        self.frame.at(self.graph.pos(node))
+    }
+
+    pub fn value(&self, node: u32) -> Option<f64> {
+        self.values.binary_search_by_key(&node, |&(node, _)| node).ok().map(|at| self.values[at].1)
+    }
+
+    pub fn is_open(&self, gate: &Gate) -> bool {
+        gate.is_open(|flag| self.pricing.rules.has_flag(flag))
+    }
+
+    /// The colour of a terrain, and what the key says of it.
+    pub fn terrain(&self, index: u32) -> Option<(Colour, String)> {
+        let (name, factor) = (self.graph.terrains.name(index)?, self.pricing.factor(index));
+        let times = if factor.is_finite() { format!(" ×{}", brief(factor)) } else { ", blocked".into() };
+        Some((style::terrain(name, index), cut(name, 1.0, 14.0) + &times))
+    }
+}
 
 pub(super) struct Frame {
     axes: Axes,
@@ -31,27 +66,20 @@ impl Frame {
     pub fn new(graph: &Graph) -> Self {
         let (axes, layout) = (graph.axes, graph.board.as_ref().map(|board| &board.layout));
         let corners = layout.into_iter().flat_map(|layout| {
-            let (columns, rows) = layout.size();
-            let rim = |count: i32| [0, 1.min(count - 1), count - 1];
-            rim(columns)
-                .into_iter()
-                .flat_map(move |column| rim(rows).map(|row| layout.corners((column, row))))
-                .flatten()
+            let [columns, rows] = <[i32; 2]>::from(layout.size()).map(|count| [0, 1.min(count - 1), count - 1]);
+            columns.into_iter().flat_map(move |column| rows.map(|row| layout.corners((column, row)))).flatten()
         });
-        let lines = graph.stored_links().map(|(_, link)| (link, graph.line((link.from, link.to), &link.details().via)));
-        let places = corners
-            .chain(graph.free_nodes().map(|node| graph.pos(node)))
-            .chain(lines.clone().flat_map(|(_, line)| line));
+        let links = graph.stored_links().map(|(_, link)| link);
+        let bends = links.clone().flat_map(|link| &link.details().via).map(|&bend| axes.pos(bend));
+        let places = corners.chain(graph.free_nodes().map(|node| graph.pos(node))).chain(bends);
         let [low, high] = bounds(places.map(|pos| axes.screen(pos)));
         // Below this a map is drawn as the point that it nearly is.
         let extent = [0, 1].map(|i| (high[i] - low[i]).max(1e-100));
         let longest = extent[0].max(extent[1]);
 
-        let walked = lines
-            .filter(|(link, _)| !link.jump)
-            .map(|(link, _)| [link.from, link.to].map(|end| axes.screen(graph.pos(end))));
-        let gaps = walked.map(|[from, to]| distance(from, to)).filter(|&gap| gap > 0.0).collect();
-        let gap = median(gaps).unwrap_or_else(|| longest / (graph.sites.len().max(4) as f64).sqrt());
+        let walked = links.filter(|link| !link.jump).map(|link| [link.from, link.to].map(|end| graph.pos(end)));
+        let gaps = walked.map(|[from, to]| distance(axes.screen(from), axes.screen(to))).filter(|&gap| gap > 0.0);
+        let gap = median(gaps.collect()).unwrap_or_else(|| longest / (graph.sites.len().max(4) as f64).sqrt());
         let cell = layout.map_or(0.0, |layout| layout.cell_size[0].min(layout.cell_size[1]));
         let scale = match layout {
             Some(_) if SIDE * cell >= 4.0 * longest => (CELL / cell).min(SIDE / longest),

@@ -1,0 +1,281 @@
+//! Warnings for a map's designer: things that load, but are rarely what was meant.
+
+use crate::error::quote;
+use crate::hash::{HashMap, HashSet};
+use crate::map::{Map, RoomId};
+use crate::model::{Gate, Graph, NodeId};
+use crate::space::Dir;
+use crate::travel::Exit;
+use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
+use std::{cmp::Reverse, fmt};
+
+/// What a [`Warning`] is about.
+///
+/// ```
+/// use downhill::{Concern, Link, Map, Node};
+/// let nodes = [Node::new("ledge", (0, 0)), Node::new("pit", (0, 5))];
+/// let map = Map::builder().nodes(nodes).link(Link::new("ledge", "pit").one_way()).build()?;
+/// let warnings = map.check();
+/// assert_eq!((warnings[0].concern, &warnings[0].nodes[..]), (Concern::Trap, &[map.id("pit")?][..]));
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Concern {
+    /// A negative offset is larger than a step into its node, which it can only make free.
+    OffsetCutShort,
+    /// A node is joined to no other.
+    NoLinks,
+    /// Nodes are joined to each other, but not to the largest room.
+    SeparateRoom,
+    /// One-way links lead into some nodes, and nothing leads out.
+    Trap,
+    /// One-way links lead out of some nodes, and nothing leads back.
+    NoWayBack,
+    /// A link ends on a wall, and so cannot be walked.
+    LinkToWall,
+    /// The map lists a flag that no gate or stage names.
+    UnusedFlag,
+    /// Two links out of a node have the same joypad direction, and can be open at once.
+    SharedDirection,
+}
+
+/// One finding of [`Map::check`]. It prints as one short line, however many nodes it is about.
+///
+/// ```
+/// let map = downhill::Map::from_ron(r#"(flags: ["key"], nodes: [(id: "gate", pos: (0, 0))])"#)?;
+/// assert!(map.check()[0].to_string().starts_with(r#"the flag "key" is listed"#));
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What kind of finding it is.
+    pub concern: Concern,
+    /// Every node that it is about, for an editor to highlight.
+    pub nodes: Vec<NodeId>,
+    message: String,
+}
+
+impl Warning {
+    fn new(graph: &Graph, concern: Concern, nodes: &[u32], message: String) -> Self {
+        Self { concern, nodes: nodes.iter().map(|&node| graph.id(node)).collect(), message }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl Map {
+    /// Looks for what a designer would want to know, with every gate taken as open.
+    ///
+    /// Warnings of one [`Concern`] come together. It takes time in proportion to the map.
+    #[must_use]
+    pub fn check(&self) -> Vec<Warning> {
+        let mut warnings = cut_offsets(&self.graph);
+        warnings.extend(separate_rooms(self));
+        warnings.extend(one_way_traps(self));
+        warnings.extend(links_to_walls(&self.graph));
+        warnings.extend(unused_flags(&self.graph));
+        warnings.extend(shared_directions(self));
+        warnings
+    }
+}
+
+/// The first few of some nodes, and how many more there are.
+fn some_of(graph: &Graph, nodes: &[u32]) -> String {
+    const NAMED: usize = 3;
+    let mut names: Vec<String> = nodes.iter().take(NAMED).map(|&node| quote(&graph.name(node))).collect();
+    names.extend((nodes.len() > NAMED).then(|| format!("{} more", nodes.len() - NAMED)));
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Gathers the nodes that have the same key. Groups, and the nodes in them, keep their order.
+fn groups<K: std::hash::Hash + Eq>(nodes: impl Iterator<Item = (u32, K)>) -> Vec<Vec<u32>> {
+    let mut groups = indexmap::IndexMap::<K, Vec<u32>, foldhash::fast::FixedState>::default();
+    for (node, key) in nodes {
+        groups.entry(key).or_default().push(node);
+    }
+    groups.into_values().collect()
+}
+
+/// A key that puts cells without a name together if they are alike, and every other node by itself.
+fn alike<K>(graph: &Graph, node: u32, likeness: K) -> Result<K, u32> {
+    if graph.names.given(node).is_none() { Ok(likeness) } else { Err(node) }
+}
+
+fn room(map: &Map, node: u32) -> Option<RoomId> {
+    map.room(map.graph.id(node)).ok()?
+}
+
+/// Every room but the largest.
+fn separate_rooms(map: &Map) -> Vec<Warning> {
+    let graph = &map.graph;
+    let mut rooms = groups(graph.nodes().filter_map(|node| Some((node, room(map, node)?))));
+    if rooms.len() < 2 {
+        return Vec::new();
+    }
+    rooms.sort_by_key(|room| Reverse(room.len()));
+    let (joined, alone) = rooms.split_at(rooms.partition_point(|room| room.len() > 1));
+    let alone = groups(alone.iter().map(|room| (room[0], alike(graph, room[0], ())))).into_iter().map(|nodes| {
+        let message = format!("no links lead to or from {}", some_of(graph, &nodes));
+        Warning::new(graph, Concern::NoLinks, &nodes, message)
+    });
+    let apart = joined.iter().skip(1).map(|nodes| {
+        let (these, main) = (some_of(graph, nodes), quote(&graph.name(joined[0][0])));
+        let message = format!("{these} are a separate room: nothing joins them to {main}");
+        Warning::new(graph, Concern::SeparateRoom, nodes, message)
+    });
+    alone.chain(apart).collect()
+}
+
+/// In each room, every strongly connected component but the largest, by Kosaraju's algorithm.
+fn one_way_traps(map: &Map) -> Vec<Warning> {
+    let graph = &map.graph;
+    let links = graph.stored_links().filter(|&(index, link)| link.one_way && graph.leads(index, link.to));
+    let arrows: Vec<[u32; 2]> = links.map(|(_, link)| [link.from, link.to]).collect();
+    if arrows.is_empty() {
+        return Vec::new();
+    }
+    // Union-find contracts the nodes that have two-way steps between them, so a board of any size is a small graph.
+    let mut blocks = UnionFind::<u32>::new(graph.bound());
+    for node in graph.nodes() {
+        for hop in graph.hops(node).filter(|hop| hop.node < node) {
+            if graph.leads(hop.link, node) && graph.leads(hop.link, hop.node) {
+                blocks.union(node, hop.node);
+            }
+        }
+    }
+    let blocks = blocks.into_labeling();
+    let mut contracted = DiGraph::<u32, ()>::new();
+    let mut places = HashMap::default();
+    for arrow in &arrows {
+        let [from, to] = arrow
+            .map(|end| blocks[end as usize])
+            .map(|block| *places.entry(block).or_insert_with(|| contracted.add_node(block)));
+        contracted.add_edge(from, to, ());
+    }
+    let mut components = HashMap::default();
+    for (component, members) in kosaraju_scc(&contracted).into_iter().enumerate() {
+        components.extend(members.into_iter().map(|member| (contracted[member], component)));
+    }
+    let component_of = |node: u32| components.get(&blocks[node as usize]).copied();
+    let with_exit: HashSet<_> = arrows
+        .iter()
+        .map(|arrow| arrow.map(component_of))
+        .filter(|[from, to]| from != to)
+        .map(|[from, _]| from)
+        .collect();
+
+    let mut parts = groups(graph.nodes().filter_map(|node| Some((node, component_of(node)?))));
+    parts.sort_by_key(|part| Reverse(part.len()));
+    let mut rooms = HashSet::default();
+    parts.retain(|part| !rooms.insert(room(map, part[0])));
+    parts.sort_by_key(|part| with_exit.contains(&component_of(part[0])));
+    let warn = |nodes: &Vec<u32>| {
+        let these = some_of(graph, nodes);
+        let (concern, message) = if with_exit.contains(&component_of(nodes[0])) {
+            (Concern::NoWayBack, format!("one-way links lead out of {these}, with no way back"))
+        } else {
+            (Concern::Trap, format!("a trap: one-way links lead into {these}, and nothing leads out"))
+        };
+        Warning::new(graph, concern, nodes, message)
+    };
+    parts.iter().map(warn).collect()
+}
+
+/// The least distance × terrain of any step into a node, and the node that this step leaves.
+fn shortest_way_in(graph: &Graph, node: u32) -> Option<(f64, u32)> {
+    let travel = |link| graph.distance(link) * graph.terrains.factors[graph.terrain(link, node) as usize];
+    let steps = graph.hops(node).filter(|hop| graph.leads(hop.link, node) && travel(hop.link).is_finite());
+    steps.map(|hop| (travel(hop.link), hop.node)).min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+fn cut_offsets(graph: &Graph) -> Vec<Warning> {
+    let offset = |node| graph.kind(node).offset.0;
+    // An offset that is meant to make its step exactly free may miss by a rounding.
+    let is_cut = |&node: &u32| {
+        offset(node) < 0.0
+            && shortest_way_in(graph, node).is_some_and(|(travel, _)| travel * (1.0 + 1e-9) < -offset(node))
+    };
+    let cut = graph.nodes().filter(is_cut).map(|node| (node, alike(graph, node, graph.kind(node).offset)));
+    let warn = |nodes: Vec<u32>| {
+        let (travel, from) = shortest_way_in(graph, nodes[0])?;
+        let message = format!(
+            "the offset {} of {} is cut short: the step from {} costs only {} without it, and no step costs less than 0",
+            offset(nodes[0]),
+            some_of(graph, &nodes),
+            quote(&graph.name(from)),
+            travel as f32,
+        );
+        Some(Warning::new(graph, Concern::OffsetCutShort, &nodes, message))
+    };
+    groups(cut).into_iter().filter_map(warn).collect()
+}
+
+fn links_to_walls(graph: &Graph) -> impl Iterator<Item = Warning> {
+    graph.stored_links().filter_map(|(_, link)| {
+        let wall = [link.from, link.to].into_iter().find(|&end| graph.is_wall(end))?;
+        let [from, to, wall] = [link.from, link.to, wall].map(|node| quote(&graph.name(node)));
+        let message = format!("the link from {from} to {to} cannot be walked while {wall} is a wall");
+        Some(Warning::new(graph, Concern::LinkToWall, &[link.from, link.to], message))
+    })
+}
+
+fn unused_flags(graph: &Graph) -> Vec<Warning> {
+    fn named(gate: &Gate) -> impl Iterator<Item = &str> {
+        gate.needs().chain(gate.needs_any()).chain(gate.unless())
+    }
+    let Some((listed, _)) = &graph.flags else { return Vec::new() };
+    let mut used = HashSet::default();
+    let legend = graph.board.iter().flat_map(|board| &board.legend).map(|(_, kind)| kind);
+    for details in graph.kinds.all.iter().chain(legend).map(crate::model::Kind::details) {
+        used.extend(named(&details.gate).chain(details.blocks_until.iter().map(AsRef::as_ref)));
+    }
+    used.extend(graph.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
+    let message = |flag: &str| format!("the flag {} is listed, but no gate or stage uses it", quote(flag));
+    let unused = listed.iter().filter(|flag| !used.contains(flag.as_str()));
+    unused.map(|flag| Warning::new(graph, Concern::UnusedFlag, &[], message(flag))).collect()
+}
+
+/// Whether no traveller finds both gates open, as with a bridge and its ruin.
+fn excludes(gate: &Gate, other: &Gate) -> bool {
+    let closes = |flag| other.unless().any(|closer| closer == flag);
+    gate.needs().any(closes) || gate.needs_any().len() > 0 && gate.needs_any().all(closes)
+}
+
+/// Links between touching cells are left out: a board is not played stage by stage.
+fn shared_directions(map: &Map) -> Vec<Warning> {
+    /// More exits than this on one direction are not compared pair by pair.
+    const COMPARED: usize = 8;
+    let graph = &map.graph;
+    let mut warnings = Vec::new();
+    let gates =
+        |exit: &Exit| Some([&graph.stored(exit.link.index)?.details().gate, &graph.kind(exit.to.index).details().gate]);
+    let are_both_open = |one: &Exit, other: &Exit| {
+        let all = || gates(one).into_iter().chain(gates(other)).flatten();
+        !all().any(|gate| all().any(|second| excludes(gate, second)))
+    };
+    for node in graph.nodes().filter(|&node| graph.ports(node).len() > 1) {
+        let Ok(exits) = map.exits(graph.id(node)) else { continue };
+        let exits: Vec<Exit> = exits.filter(|exit| graph.stored(exit.link.index).is_some()).collect();
+        for dir in Dir::ALL {
+            let rivals: Vec<&Exit> = exits.iter().filter(|exit| exit.dir == Some(dir)).collect();
+            let clashes = |at: usize| rivals[..at].iter().any(|other| are_both_open(rivals[at], other));
+            if rivals.len() > COMPARED || (1..rivals.len()).any(clashes) {
+                let nodes: Vec<u32> = [node].into_iter().chain(rivals.iter().map(|exit| exit.to.index)).collect();
+                let (here, there) = (quote(&graph.name(node)), some_of(graph, &nodes[1..]));
+                let message =
+                    format!("at {here}, {dir:?} leads to {there}; a from_dir or to_dir would tell them apart");
+                warnings.push(Warning::new(graph, Concern::SharedDirection, &nodes, message));
+            }
+        }
+    }
+    warnings
+}
