@@ -72,12 +72,12 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colo
     // Where there are more cells than pixels, only one in so many is looked at.
     let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
     let (shape, frame) = (layout.shape, &scene.frame);
-    let [count, lines] = shape.turn(layout.size().into());
-    let pitch = shape.turn(layout.pitch()).map(|side| side * frame.scale);
+    let [count, lines] = shape.orient(layout.size().into());
+    let pitch = shape.orient(layout.pitch()).map(|side| side * frame.scale);
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
     for line in (0..lines).step_by(stride(pitch[1])) {
-        let cell = |place| shape.turn([place, line]).into();
-        let border = |place| shift(frame.at(layout.centre(cell(place))), shape.turn([pitch[0], 0.0]), -0.5);
+        let cell = |place| shape.orient([place, line]).into();
+        let border = |place| shift(frame.at(layout.centre(cell(place))), shape.orient([pitch[0], 0.0]), -0.5);
         let mut first = 0;
         for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
             if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {

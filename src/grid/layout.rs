@@ -60,7 +60,7 @@ impl Layout {
         const HEX: &[[f64; 2]] = &[[0.0, -FAR], [0.5, -NEAR], [0.5, NEAR], [0.0, FAR], [-0.5, NEAR], [-0.5, -NEAR]];
         let (layout, [x, y]) = (*self, self.shape.spot(cell));
         (if self.shape.is_hex() { HEX } else { SQUARE }).iter().map(move |&corner| {
-            let [dx, dy] = layout.shape.turn(corner);
+            let [dx, dy] = layout.shape.orient(corner);
             layout.pos_at([x + dx, y + dy])
         })
     }
@@ -72,9 +72,9 @@ impl Layout {
     #[must_use]
     pub fn cell_at(&self, point: impl Into<Point>) -> (i32, i32) {
         let pos = self.axes.pos(point);
-        let [along, across] = self.shape.turn(self.spot_at(pos));
+        let [along, across] = self.shape.orient(self.spot_at(pos));
         // Moving the point on by more than its rounding error takes it off the border, to the later side.
-        let [along_error, across_error] = self.shape.turn(self.rounding_at(pos));
+        let [along_error, across_error] = self.shape.orient(self.rounding_at(pos));
         let along = along + along_error;
         let round = |value: f64| (value + 0.5).floor() as i32;
         if !self.shape.is_hex() {
@@ -87,7 +87,7 @@ impl Layout {
             let place = round(along - shift);
             let (x, y) = (along - shift - f64::from(place), across - f64::from(line));
             // Lines of regular hexes are √3/2 as far apart as the cells in a line.
-            (x * x + 0.75 * y * y, self.shape.turn([place, line]))
+            (x * x + 0.75 * y * y, self.shape.orient([place, line]))
         };
         let line = across.floor() as i32;
         let (earlier, later) = (nearest_in(line), nearest_in(line.saturating_add(1)));
@@ -109,7 +109,7 @@ impl Layout {
 
     /// How far apart columns and rows are, in world units.
     pub(crate) fn pitch(&self) -> [f64; 2] {
-        let [x, y] = self.shape.turn([1.0, if self.shape.is_hex() { 0.75 } else { 1.0 }]);
+        let [x, y] = self.shape.orient([1.0, if self.shape.is_hex() { 0.75 } else { 1.0 }]);
         [x * self.cell_size[0], y * self.cell_size[1]]
     }
 

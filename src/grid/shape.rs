@@ -128,18 +128,18 @@ impl Shape {
 
     /// The straight distance, in cells, that a difference of spots stands for.
     pub(crate) fn cells_apart(self, gap: [f64; 2]) -> f64 {
-        let [along, across] = self.turn(gap);
+        let [along, across] = self.orient(gap);
         (along * along + across * across * if self.is_hex() { 0.75 } else { 1.0 }).sqrt()
     }
 
     /// The cell size that puts neighbouring centres 1 apart.
     pub(crate) fn unit_size(self) -> [f64; 2] {
         let long = if self.is_hex() { 2.0 / 3f64.sqrt() } else { 1.0 };
-        self.turn([1.0, long])
+        self.orient([1.0, long])
     }
 
     /// Swaps the axes of a flat-topped board, which is a pointy-topped one on its side.
-    pub(crate) fn turn<T>(self, [a, b]: [T; 2]) -> [T; 2] {
+    pub(crate) fn orient<T>(self, [a, b]: [T; 2]) -> [T; 2] {
         if self.is_flat_topped() { [b, a] } else { [a, b] }
     }
 }

@@ -35,7 +35,7 @@ impl Piece {
         let slope = if shape.is_hex() { 0.5 } else { 1.0 };
         let mut piece = Self { first: vec![0], ..Self::default() };
         for &node in &nodes {
-            let [x, y] = shape.turn(ground(graph, node));
+            let [x, y] = shape.orient(ground(graph, node));
             piece.keys.push([x, y, x + slope * y, x - slope * y]);
             graph.hops(node).for_each(|hop| piece.neighbours.extend(number(hop.node)));
             piece.first.push(piece.neighbours.len() as u32);

@@ -114,8 +114,8 @@ impl Sight<'_> {
 
 /// A place in axial coordinates from a cell's centre, as columns and rows.
 fn drift(shape: Shape, axial: [f64; 2]) -> Drift {
-    let [along, across] = shape.turn(axial);
-    shape.turn([if shape.is_hex() { along + across / 2.0 } else { along }, across])
+    let [along, across] = shape.orient(axial);
+    shape.orient([if shape.is_hex() { along + across / 2.0 } else { along }, across])
 }
 
 /// What each unit of a step's distance costs, if it is open.

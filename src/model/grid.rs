@@ -221,7 +221,7 @@ impl Grid {
                 return refuse("cell_size", format!("cell_size must be above zero, but is {side}"));
             }
         }
-        let staggered = self.shape.turn([false, self.shape.is_hex()]);
+        let staggered = self.shape.orient([false, self.shape.is_hex()]);
         for (axis, (field, lines, count)) in
             [("wrap_x", "columns", self.size.0), ("wrap_y", "rows", self.size.1)].into_iter().enumerate()
         {

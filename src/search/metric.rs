@@ -30,7 +30,7 @@ impl Metric {
                 let extra = (slant - side).min(side);
                 [[side, extra], [extra, side]]
             }
-            hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.turn(weights)),
+            hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.orient(weights)),
         };
         if board.layout.wrap == [false; 2] {
             Self::Cells(weights)

@@ -26,12 +26,12 @@ pub(super) fn endless(tmx: &tiled::Map, square: Shape, offset: Xy) -> Result<Lay
     let tile = [tmx.tile_width, tmx.tile_height].map(i64::from);
     let (shape, cell_size, inset) = if tmx.orientation == Orientation::Hexagonal {
         let shape = hexes(tmx.stagger_axis == StaggerAxis::X, tmx.stagger_index == StaggerIndex::Odd);
-        let ([along, across], side) = (shape.turn(tile), i64::from(tmx.hex_side_length.unwrap_or_default()));
+        let ([along, across], side) = (shape.orient(tile), i64::from(tmx.hex_side_length.unwrap_or_default()));
         // Tiled works in whole pixels, so it rounds down half a width and the height of a hex's tip.
         let tip = (across - side) / 2;
         // Its lines are a tip and a side apart, and ours three quarters of a cell, so the cell is sized to match.
         let size = (tip + side) as f64 / 0.75;
-        (shape, shape.turn([(along & !1) as f64, size]), shape.turn([0.0, ((2 * tip + side) as f64 - size) / 2.0]))
+        (shape, shape.orient([(along & !1) as f64, size]), shape.orient([0.0, ((2 * tip + side) as f64 - size) / 2.0]))
     } else {
         (square, tile.map(|side| side as f64), [0.0; 2])
     };
