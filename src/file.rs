@@ -5,6 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+/// The most symbolic links that are followed, as in Linux.
+const MAX_SYMLINKS: usize = 40;
+
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
@@ -16,35 +19,44 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes beside the file and then takes its place. It keeps its permissions, and a link to it stays a link.
+/// The path, and each path that symbolic links lead on to. The last need not exist.
+fn symlink_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_SYMLINKS + 1)
+}
+
+/// Whether the path is a pipe, a device or a descriptor such as `/dev/stdout`. Those are appended to, never replaced.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+        || symlink_chain(path).any(|link| link.starts_with("/dev/fd") || link.starts_with("/proc"))
+}
+
+/// Replaces a file atomically, and keeps its owner, its mode and any symbolic link to it.
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    replace(path, text).map_err(|error| Error::io("write", path, &error))
+    let written = if is_stream(path) { append(path, text) } else { replace(path, text) };
+    written.map_err(|error| Error::io("write", path, &error))
+}
+
+fn append(path: &Path, text: &str) -> io::Result<()> {
+    // Opened anew, standard output would get a second offset, and what is printed next could overwrite the text.
+    if symlink_chain(path).any(|link| link.ends_with("fd/1")) {
+        return io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+    }
+    File::options().append(true).open(path)?.write_all(text.as_bytes())
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let (path, permissions) = match fs::metadata(path) {
-        // A pipe or a terminal cannot be replaced.
-        Ok(old) if !old.is_file() => return fs::write(path, text),
+    match fs::metadata(path) {
         Ok(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
-        Ok(old) => (fs::canonicalize(path)?, Some(old.permissions())),
-        Err(_) => (path.to_owned(), None),
-    };
-    let (draft, mut file) = create_beside(&path)?;
-    let written = permissions
-        .map_or(Ok(()), |permissions| file.set_permissions(permissions))
-        .and_then(|()| file.write_all(text.as_bytes()))
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
-fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0_u64;
-    loop {
-        let draft = path.with_file_name(format!(".downhill-{attempt}.tmp"));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => return created.map(|file| (draft, file)),
+        Err(error) if error.kind() != ErrorKind::NotFound || path.to_string_lossy().ends_with('/') => {
+            return Err(error);
         }
+        _ => {}
     }
+    let target = symlink_chain(path).last().unwrap_or_default();
+    #[cfg(not(any(unix, windows)))]
+    return fs::write(target, text);
+    #[cfg(any(unix, windows))]
+    atomic_write_file::AtomicWriteFile::open(target)
+        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
 }

@@ -183,7 +183,7 @@ fn no_drawing_replaces_its_map() {
         &["range", input, "camp", "3", "--svg", output],
     ] {
         let ran = run(arguments);
-        assert!(ran.code == 2 && ran.err.contains("would replace the map"), "{ran:?}");
+        assert!(ran.code == 2 && ran.err.contains("would replace"), "{ran:?}");
         assert_eq!(std::fs::read_to_string(&map).unwrap(), text);
     }
 }

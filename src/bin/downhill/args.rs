@@ -4,7 +4,6 @@ use crate::output::Failure;
 use crate::{check, draw, import, range, route};
 use clap::{Args, Parser};
 use downhill::{Drawing, Map, Multiplier, Presence, Rules};
-use std::fs::canonicalize;
 use std::path::{Path, PathBuf};
 
 /// Finds routes on game maps, checks maps and draws them.
@@ -50,17 +49,18 @@ pub fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
     Ok((name.to_owned(), multiplier))
 }
 
-/// Refuses to write over the file that is being read, by whatever name.
-pub fn keep_apart(input: &Path, output: &Path) -> Result<(), Failure> {
-    if canonicalize(output).is_ok_and(|output| canonicalize(input).is_ok_and(|input| input == output)) {
-        return Err(Failure::Input("the output would replace the map that it is made from".into()));
+/// Refuses to write over a file that was read, by whatever name or link.
+pub fn refuse_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {
+    // The comparison opens both, which on a pipe would wait.
+    if input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
+        return Err(Failure::Input(format!("the output would replace {}, which it is made from", input.display())));
     }
     Ok(())
 }
 
 impl Setup {
     pub fn save(&self, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
-        keep_apart(&self.map, path)?;
+        refuse_overwrite(&self.map, path)?;
         Ok(drawing.save(path)?)
     }
 

@@ -1,6 +1,6 @@
 //! `downhill import`.
 
-use crate::args::{keep_apart, terrain};
+use crate::args::{refuse_overwrite, terrain};
 use crate::output::{Failure, Status, complain};
 use downhill::{Cell, Multiplier, TiledImport};
 use std::path::PathBuf;
@@ -48,8 +48,8 @@ enum Empty {
 }
 
 pub fn run(options: &Options) -> Result<Status, Failure> {
-    keep_apart(&options.input, &options.output)?;
     let imported = options.import().load(&options.input)?;
+    imported.sources.iter().try_for_each(|source| refuse_overwrite(source, &options.output))?;
     imported.map.save(&options.output)?;
     for note in imported.notes {
         complain(format_args!("note: {note}"));

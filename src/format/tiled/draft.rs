@@ -247,7 +247,7 @@ impl<'a> Draft<'a> {
         self.parts.terrains = terrains.into_iter().map(once).collect();
 
         match Map::assemble(std::mem::take(&mut self.parts)) {
-            Ok(map) => Ok(Imported { map, notes: self.notes }),
+            Ok(map) => Ok(Imported { map, notes: self.notes, sources: Vec::new() }),
             Err(fault) => Err(match fault.part {
                 Part::Node(index) => self.blame(nodes[index], fault.error),
                 Part::Link(index) => self.blame(links[index], fault.error),

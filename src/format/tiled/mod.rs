@@ -23,7 +23,7 @@ use files::Project;
 use layers::{Layers, Role};
 use smol_str::SmolStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tiled::Orientation;
 
 /// Makes a [`Map`] from a `.tmx` file of the Tiled editor, with positions in Tiled's pixels.
@@ -61,6 +61,8 @@ pub struct Imported {
     pub map: Map,
     /// For the designer to read: which layers were used, and what was assumed or left out.
     pub notes: Vec<String>,
+    /// Every file that was read: the map, its tilesets and its templates.
+    pub sources: Vec<PathBuf>,
 }
 
 impl TiledImport {
@@ -157,7 +159,8 @@ impl TiledImport {
     }
 
     fn import(&self, path: &Path, read: files::Opener) -> Result<Imported> {
-        let project = Project::load(path, read)?;
+        let mut sources = Vec::new();
+        let project = Project::load(path, &mut |wanted| read(wanted).inspect(|_| sources.push(wanted.to_owned())))?;
         let tmx = &project.tmx;
         if !matches!(tmx.orientation, Orientation::Orthogonal | Orientation::Hexagonal) {
             let message = format!("{} maps are not supported, only orthogonal and hexagonal ones", tmx.orientation);
@@ -172,7 +175,7 @@ impl TiledImport {
         } else {
             overworld::fill(&mut draft, tolerance)?;
         }
-        draft.finish()
+        Ok(Imported { sources, ..draft.finish()? })
     }
 
     fn is_board(&self, layers: &Layers) -> bool {

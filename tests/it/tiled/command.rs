@@ -37,11 +37,9 @@ fn each_option_reaches_the_import_and_a_failure_leaves_the_output_alone() {
         assert_eq!(Map::load(&output).unwrap(), import_with(&import, &text).map);
     }
     let before = fs::read(&output).unwrap();
-    for (target, options, says) in [
-        (&output, "", "is on no node"),
-        (&output, "--links Wasy", "\"Ways\""),
-        (&input, "--board", "would replace the map"),
-    ] {
+    for (target, options, says) in
+        [(&output, "", "is on no node"), (&output, "--links Wasy", "\"Ways\""), (&input, "--board", "would replace")]
+    {
         let ran = run(target, options);
         assert!(ran.code == 2 && ran.err.contains(says), "{ran:?}");
     }
