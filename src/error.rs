@@ -37,14 +37,16 @@ pub enum Error {
     #[error("the link was removed, or belongs to another map")]
     NoSuchLink,
     /// A name that the map does not have.
-    #[error("unknown {what} {}{}", quote(name), hint(nearest.as_deref()))]
+    #[error("unknown {what} {}{}", quote(name), hint(nearest.as_deref(), known))]
     Unknown {
         /// What was looked for, such as `"node"`, `"terrain"` or `"flag"`.
         what: &'static str,
-        /// The name that was given.
+        /// The name that was given, up to 200 characters.
         name: Box<str>,
-        /// The known name that is most like it.
+        /// The known name that is most like it, if any is alike enough to have been meant.
         nearest: Option<Box<str>>,
+        /// Otherwise the first few known names, ready to print.
+        known: Box<str>,
     },
     /// Input that breaks a rule, in a map file or in a call.
     #[error("{0}")]
@@ -66,6 +68,7 @@ pub enum Error {
 }
 
 /// An error in a map file. It prints as `file:line:column`, the cause, and the line with a caret.
+/// The file's [other errors](Self::others) are printed after it.
 ///
 /// ```
 /// use downhill::{Error, Map};
@@ -84,6 +87,8 @@ pub struct FileError {
     pub column: usize,
     /// What is wrong there: [`Error::Unknown`], [`Error::Invalid`] or [`Error::Limit`].
     pub cause: Error,
+    /// The errors further down the file that do not follow from this one, up to 19.
+    pub others: Vec<FileError>,
     /// The line with its caret, ready to print; empty if the file was refused unread.
     pub(crate) excerpt: String,
 }
@@ -91,8 +96,13 @@ pub struct FileError {
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.path.as_deref().map_or_else(|| "<map>".into(), shown_path);
-        let gap = if self.excerpt.is_empty() { "" } else { "\n" };
-        write!(f, "{file}:{}:{}: {}{gap}{}", self.line, self.column, self.cause, self.excerpt)
+        for (index, error) in [self].into_iter().chain(&self.others).enumerate() {
+            let Self { line, column, cause, excerpt, .. } = error;
+            let before = if index == 0 { "" } else { "\n" };
+            let gap = if excerpt.is_empty() { "" } else { "\n" };
+            write!(f, "{before}{file}:{line}:{column}: {cause}{gap}{excerpt}")?;
+        }
+        Ok(())
     }
 }
 
@@ -116,42 +126,57 @@ pub(crate) const fn tame(symbol: char) -> char {
     }
 }
 
+/// The most characters that a message shows of a name, of other text, and of a path.
+const NAME_SHOWN: usize = 60;
+pub(crate) const TEXT_SHOWN: usize = 200;
+const PATH_SHOWN: usize = 1000;
+
+/// The first `most` characters.
+pub(crate) fn prefix(text: &str, most: usize) -> &str {
+    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+}
+
+/// The first `most` characters, made [`tame`], with an ellipsis if there are more.
+pub(crate) fn abridge(text: &str, most: usize) -> String {
+    let shown = prefix(text, most);
+    shown.chars().map(tame).chain((shown.len() < text.len()).then_some('…')).collect()
+}
+
 /// Another library's message, which may hold a user's text, made short and [`tame`].
 pub(crate) fn harmless(message: &str) -> String {
-    let mut symbols = message.chars().map(tame);
-    let mut shown: String = symbols.by_ref().take(200).collect();
-    shown.extend(symbols.next().map(|_| '…'));
-    shown
+    abridge(message, TEXT_SHOWN)
 }
 
 fn shown_path(path: &Path) -> String {
-    path.to_string_lossy().chars().map(tame).collect()
-}
-
-/// Names longer than this are cut short in messages and in comparisons for a suggestion.
-const NAME_SHOWN: usize = 60;
-
-fn shorten(name: &str) -> &str {
-    name.char_indices().nth(NAME_SHOWN).map_or(name, |(end, _)| &name[..end])
+    abridge(&path.to_string_lossy(), PATH_SHOWN)
 }
 
 /// A user's text in quotes, short and free of control characters.
 pub(crate) fn quote(name: &str) -> String {
-    let shown = shorten(name);
+    let shown = prefix(name, NAME_SHOWN);
     let more = if shown.len() < name.len() { "…" } else { "" };
     format!("{shown:?}{more}")
 }
 
-fn hint(nearest: Option<&str>) -> String {
-    nearest.map_or_else(String::new, |name| format!("; did you mean {}?", quote(name)))
+fn hint(nearest: Option<&str>, known: &str) -> String {
+    match nearest {
+        Some(name) => format!("; did you mean {}?", quote(name)),
+        None if known.is_empty() => String::new(),
+        None => format!("; expected one of {known}"),
+    }
 }
 
 impl Error {
+    /// A known name is suggested if, case aside, at most a third of `name` has to be edited to give it.
     pub(crate) fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let wanted = shorten(name).to_lowercase();
-        let nearest =
-            known.into_iter().min_by_key(|other| strsim::osa_distance(&wanted, &shorten(other).to_lowercase()));
-        Self::Unknown { what, name: name.into(), nearest: nearest.map(Into::into) }
+        let known: Vec<&str> = known.into_iter().collect();
+        let wanted = prefix(name, NAME_SHOWN).to_lowercase();
+        let edits = |other: &&str| strsim::osa_distance(&wanted, &prefix(other, NAME_SHOWN).to_lowercase());
+        let most_edits = (wanted.chars().count() + 1) / 3;
+        let nearest = known.iter().copied().min_by_key(edits).filter(|other| edits(other) <= most_edits);
+        let listed: Vec<String> = known.into_iter().filter(|_| nearest.is_none()).take(TEXT_SHOWN).map(quote).collect();
+        let cut = |name| prefix(name, TEXT_SHOWN).into();
+        Self::Unknown { what, name: cut(name), nearest: nearest.map(cut), known: harmless(&listed.join(", ")).into() }
     }
 
     pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {

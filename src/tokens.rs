@@ -14,6 +14,13 @@ pub(crate) enum Token {
     Word,
 }
 
+impl Token {
+    /// What it adds to the number of open brackets.
+    pub fn nesting(self) -> isize {
+        isize::from(self == Self::Open) - isize::from(self == Self::Close)
+    }
+}
+
 /// Each token and its bytes, without comments and white space. Any text can be cut.
 #[derive(Clone, Debug)]
 pub(crate) struct Tokens<'a> {
@@ -39,12 +46,23 @@ impl<'a> Tokens<'a> {
         self.at = self.text[self.at..].find(end).map_or(self.text.len(), |found| self.at + found + end.len());
     }
 
-    /// Block comments nest.
-    fn skip_block_comment(&mut self) {
+    /// The next comment before `end`, where only comments and white space lie. One that is never closed is left out.
+    pub fn comment_before(&mut self, end: usize) -> Option<Range<usize>> {
+        self.at += self.text.get(self.at..end)?.find('/')?;
+        let start = self.at;
+        if self.rest().starts_with(b"//") {
+            self.at += self.text[start..].find('\n').unwrap_or(self.rest().len());
+            return Some(start..self.at);
+        }
+        self.skip_block_comment().then_some(start..self.at)
+    }
+
+    /// Block comments nest. Returns whether it is closed.
+    fn skip_block_comment(&mut self) -> bool {
         let mut depth = 0_usize;
         loop {
             let (bytes, change) = match self.rest() {
-                [] => return,
+                [] => return false,
                 [b'/', b'*', ..] => (2, 1),
                 [b'*', b'/', ..] => (2, -1),
                 _ => (1, 0),
@@ -52,7 +70,7 @@ impl<'a> Tokens<'a> {
             self.at += bytes;
             depth = depth.saturating_add_signed(change);
             if depth == 0 {
-                return;
+                return true;
             }
         }
     }
@@ -141,7 +159,7 @@ impl Iterator for Tokens<'_> {
                     return Some((Token::Quoted, start..self.at));
                 }
                 b'/' if rest.starts_with(b"//") => self.skip_past("\n"),
-                b'/' if rest.starts_with(b"/*") => self.skip_block_comment(),
+                b'/' if rest.starts_with(b"/*") => _ = self.skip_block_comment(),
                 0x80.. if wide_space(rest) > 0 => self.at += wide_space(rest),
                 _ => return Some((self.word(), start..self.at)),
             }

@@ -2,23 +2,36 @@
 
 use super::locate::{self, Selector};
 use super::read::{self, Document};
-use super::values::RAW;
-use super::write::Writer;
+use super::values::{RAW, Raw};
+use super::write::{self, Writer};
 use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::tokens::{Token, Tokens};
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use ron::ser::PrettyConfig;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use std::any::type_name;
 use std::fmt;
 
-/// Writes the fields of a map file. Outside RON, `data` is a string of RON, and in a binary format the whole map is.
+/// Writes the fields of a map file, with `data` as a string of RON. In a binary format the whole map is one string.
+///
+/// In RON, a map that has `data` is a list of one raw string. Under `flatten`, `tag` and `untagged`, serde buffers what
+/// it reads in a form that would lose the data's names.
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            Writer { graph: &self.graph, in_lines: false }.serialize(serializer)
-        } else {
-            serializer.serialize_str(&self.to_ron())
+        let graph = &self.graph;
+        if !serializer.is_human_readable() {
+            return serializer.serialize_str(&write::text(graph));
         }
+        let legend = graph.board.iter().flat_map(|board| &board.legend).map(|(_, kind)| kind);
+        let has_data = graph.kinds.all.iter().chain(legend).any(|kind| kind.details().data.is_some())
+            || graph.links.iter().any(|link| link.details().data.is_some());
+        // Serde's wrappers hide the serializer, but pass on its error type.
+        if has_data && type_name::<S::Error>() == type_name::<ron::Error>() {
+            let raw = ron::ser::to_string_pretty(&write::text(graph), PrettyConfig::new().escape_strings(false));
+            return serializer.collect_seq([Raw(&raw.map_err(ser::Error::custom)?)]);
+        }
+        Writer { graph, in_lines: false }.serialize(serializer)
     }
 }
 
@@ -57,20 +70,27 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        if let Ok([file]) = ron::from_str::<Vec<String>>(text).as_deref() {
+            return Ok(Map::from_ron(file));
+        }
         // `unwrap_variant_newtypes` takes a struct's brackets away.
         let is_unwrapped = matches!(Tokens::new(text).nth(1), Some((Token::Colon, _)));
         Ok(if is_unwrapped { Map::from_ron(&format!("({text})")) } else { Map::from_ron(text) })
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Self::Value, D::Error> {
-        Ok(read::assemble(Document::deserialize(inner)?).map_err(|fault| {
+        inner.deserialize_struct("Map", Document::FIELDS, self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        Ok(Map::from_ron(&list.next_element::<String>()?.unwrap_or_default()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        Ok(read::assemble(Document::deserialize(de::value::MapAccessDeserializer::new(fields))?).map_err(|fault| {
             let field = (!fault.field.is_empty()).then_some(Selector::Field(fault.field));
             let path: String = locate::path(fault.part).into_iter().chain(field).map(|key| key.to_string()).collect();
             Error::Invalid(format!("map{path}: {}", fault.error))
         }))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-        self.visit_newtype_struct(de::value::MapAccessDeserializer::new(fields))
     }
 }

@@ -24,6 +24,10 @@ macro_rules! entry {
             )*
         }
 
+        impl $(<$($param),*>)? $name $(<$($param),*>)? {
+            pub const FIELDS: &[&str] = &[$(stringify!($field)),*];
+        }
+
         impl $(<$($param),*>)? Default for $name $(<$($param),*>)? {
             fn default() -> Self {
                 Self { $($field: None,)* }
@@ -42,7 +46,7 @@ macro_rules! entry {
 
             #[inline]
             fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-                deserializer.deserialize_struct($in_file, &[$(stringify!($field)),*], self)
+                deserializer.deserialize_struct($in_file, <$name $(<$($param),*>)?>::FIELDS, self)
             }
         }
 

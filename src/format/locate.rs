@@ -1,6 +1,6 @@
-//! Finds the text that a [`Fault`] is about. This runs only after a failure.
+//! Finds places in the text of a map file. Loading a valid file needs none of this.
 
-use crate::error::Error;
+use crate::error::{Error, TEXT_SHOWN, prefix};
 use crate::model::{Fault, Part};
 use crate::tokens::{Token, Tokens};
 use std::fmt;
@@ -37,70 +37,113 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
     }
 }
 
-/// One of the things between a pair of brackets.
+/// One of the things between a pair of brackets: a value, perhaps with a key.
 #[derive(Clone, Debug)]
-pub(super) struct Member {
+pub(super) struct Member<'a> {
+    text: &'a str,
+    /// Where it starts, key included.
+    pub start: usize,
     key: Option<Range<usize>>,
     pub value: Range<usize>,
 }
 
-/// The members in the first brackets at or after `start`, looking through `Some(…)` and past attributes.
-fn members(text: &str, start: usize) -> impl Iterator<Item = Member> {
-    let mut tokens = Tokens::starting(text, start);
-    let mut ended = loop {
-        match tokens.next().map(|(token, span)| (token, &text[span])) {
-            Some((Token::Word, "Some")) => drop(tokens.next()),
-            Some((Token::Word, "#" | "#!")) => drop(tokens.find(|(_, span)| &text[span.clone()] == "]")),
-            Some((Token::Word, _)) => {}
-            other => break !matches!(other, Some((Token::Open, _))),
+impl<'a> Member<'a> {
+    /// The whole map, after any attributes.
+    pub fn root(text: &'a str) -> Self {
+        let mut tokens = Tokens::new(text).map(|(_, span)| span).peekable();
+        while tokens.next_if(|span| text[span.clone()].starts_with('#')).is_some() {
+            tokens.find(|span| &text[span.clone()] == "]");
         }
-    };
-    std::iter::from_fn(move || {
-        let (mut key, mut value, mut depth) = (None, None::<Range<usize>>, 0);
-        while !ended {
-            match (tokens.next(), depth) {
-                (None, _) | (Some((Token::Close, _)), 0) => ended = true,
-                (Some((Token::Comma, _)), 0) => break,
-                (Some((Token::Colon, _)), 0) => key = value.take(),
-                (Some((token, span)), _) => {
-                    depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
-                    value = Some(value.map_or(span.start, |value| value.start)..span.end);
-                }
+        let first = tokens.next().unwrap_or(text.len()..text.len());
+        Self { text, start: first.start, key: None, value: first.start..tokens.last().unwrap_or(first).end }
+    }
+
+    /// The key as it is written, or nothing.
+    pub fn key(&self) -> &'a str {
+        &self.text[self.key.clone().unwrap_or_default()]
+    }
+
+    /// The value as it is written.
+    pub fn written(&self) -> &'a str {
+        &self.text[self.value.clone()]
+    }
+
+    /// The tokens after the value's opening bracket, looking through `Some(…)`. `None` if it has no brackets.
+    pub fn inside(&self) -> Option<Tokens<'a>> {
+        let mut tokens = Tokens::starting(&self.text[..self.value.end], self.value.start);
+        loop {
+            match tokens.next()? {
+                (Token::Word, span) if &self.text[span.clone()] == "Some" => _ = tokens.next(),
+                (Token::Word, _) => {}
+                (token, _) => return (token == Token::Open).then_some(tokens),
             }
         }
-        Some(Member { key, value: value? })
-    })
-}
+    }
 
-fn descend(text: &str, start: usize, key: Selector) -> Option<Member> {
-    let mut members = members(text, start);
-    match key {
-        Selector::Index(index) => members.nth(index),
-        Selector::Field(name) => members.find(|member| member.key.clone().is_some_and(|key| &text[key] == name)),
+    /// The members in its brackets.
+    pub fn members(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let text = self.text;
+        let mut depth = 0;
+        let mut tokens = self
+            .inside()
+            .into_iter()
+            .flatten()
+            .map_while(move |(token, span)| {
+                depth += token.nesting();
+                (depth >= 0).then_some((token, span, depth))
+            })
+            .fuse();
+        std::iter::from_fn(move || {
+            let mut start = None;
+            let mut key = None;
+            let mut value: Option<Range<usize>> = None;
+            for (token, span, depth) in tokens.by_ref() {
+                start.get_or_insert(span.start);
+                match token {
+                    Token::Comma if depth == 0 => break,
+                    Token::Colon if depth == 0 => key = value.take(),
+                    _ => value = Some(value.map_or(span.start, |value| value.start)..span.end),
+                }
+            }
+            Some(Self { text, start: start?, key, value: value? })
+        })
+    }
+
+    pub fn field(&self, name: &str) -> Option<Self> {
+        self.members().find(|member| member.key() == name)
+    }
+
+    /// Where its comma ends, or without one its value.
+    pub fn end_with_comma(&self) -> usize {
+        let comma = Tokens::starting(self.text, self.value.end).next().filter(|(token, _)| *token == Token::Comma);
+        comma.map_or(self.value.end, |(_, span)| span.end)
     }
 }
 
-/// The whole map, as far as its first token.
-fn root(text: &str) -> Member {
-    Member { key: None, value: Tokens::new(text).next().map_or(0..0, |(_, span)| span) }
+/// What a string or character stands for. Anything else stands for itself.
+pub(super) fn unquote(written: &str) -> String {
+    ron::from_str(written)
+        .or_else(|_| ron::from_str(written).map(|symbol: char| symbol.into()))
+        .unwrap_or_else(|_| written.into())
 }
 
-pub(super) fn find(text: &str, path: &[Selector]) -> Option<Member> {
-    path.iter().try_fold(root(text), |member, &key| descend(text, member.value.start, key))
+pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Member<'a>> {
+    path.iter().try_fold(Member::root(text), |member, selector| match *selector {
+        Selector::Index(index) => member.members().nth(index),
+        Selector::Field(name) => member.field(name),
+    })
 }
 
 /// The narrowest text that the fault is known to lie in.
 pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
-    let part = find(text, &path(fault.part)).unwrap_or_else(|| root(text));
-    let span = match (fault.part, fault.field) {
+    let part = find(text, &path(fault.part)).unwrap_or_else(|| Member::root(text));
+    let field = match (fault.part, fault.field) {
         (Part::Row(_, Some(byte)), _) => return symbol(text, part.value, byte),
         (_, "") => return part.key.unwrap_or(part.value),
-        (_, field) => descend(text, part.value.start, Selector::Field(field)).unwrap_or(part).value,
+        (_, field) => part.field(field).unwrap_or(part),
     };
-    let Error::Unknown { name, .. } = &fault.error else { return span };
-    let is_name =
-        |span: &Range<usize>| ron::from_str::<String>(&text[span.clone()]).is_ok_and(|given| *given == **name);
-    members(text, span.start).map(|member| member.value).find(is_name).unwrap_or(span)
+    let Error::Unknown { name, .. } = &fault.error else { return field.value };
+    field.members().find(|member| prefix(&unquote(member.written()), TEXT_SHOWN) == &**name).unwrap_or(field).value
 }
 
 /// Where the character at `byte` of a string's value is written.

@@ -1,5 +1,7 @@
 //! Map files: reading RON with errors that point at their cause, and writing it back.
 
+mod comments;
+mod diagnose;
 mod embed;
 mod entries;
 mod legend;
@@ -14,6 +16,7 @@ mod write;
 use crate::error::{self, Error, Result};
 use crate::file;
 use crate::map::Map;
+use serde::de::DeserializeOwned;
 use std::path::Path;
 
 /// The latest version of the format.
@@ -25,8 +28,17 @@ impl Map {
     /// # Errors
     /// [`Error::Io`] if it cannot be read, or [`Error::File`] with the line at fault.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        file::read(path).and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| report::in_file(error, Some(path)))
+        load_with(path.as_ref(), Self::from_ron)
+    }
+
+    /// Reads a map file, and checks that the `data` of each node and cell is an `N`, and that of each link an `L`.
+    ///
+    /// [`serde::de::IgnoredAny`] passes any data.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load). An error in `data` has its line, and names its node or link.
+    pub fn load_checked<N: DeserializeOwned, L: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Self> {
+        load_with(path.as_ref(), Self::from_ron_checked::<N, L>)
     }
 
     /// Reads the text of a map file.
@@ -44,7 +56,20 @@ impl Map {
     /// [`Error::File`], with the line at fault.
     pub fn from_ron(text: &str) -> Result<Self> {
         error::text_size(text.len() as u64).map_err(|error| report::in_file(error, None))?;
-        read::map(without_mark(text))
+        let text = without_mark(text);
+        let mut map = read::map(text).map_err(|first| report::all(text, diagnose::mistakes(text, first)))?;
+        map.source = comments::may_have_any(text).then(|| text.into());
+        Ok(map)
+    }
+
+    /// Reads the text of a map file, and checks its `data` as [`load_checked`](Self::load_checked) does.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the line at fault.
+    pub fn from_ron_checked<N: DeserializeOwned, L: DeserializeOwned>(text: &str) -> Result<Self> {
+        let map = Self::from_ron(text)?;
+        let mistakes = diagnose::in_data::<N, L>(without_mark(text));
+        if mistakes.is_empty() { Ok(map) } else { Err(report::all(without_mark(text), mistakes)) }
     }
 
     /// Reads the bytes of a map file, such as an engine's asset loader gives.
@@ -55,7 +80,7 @@ impl Map {
         Self::from_ron(as_text(bytes)?)
     }
 
-    /// The text of a file that loads as an equal map. It has all but the comments and layout of the original.
+    /// The text of a file that loads as an equal map. It has all but the layout of the original, comments too.
     ///
     /// ```
     /// use downhill::{Map, Node};
@@ -66,18 +91,33 @@ impl Map {
     /// ```
     #[must_use]
     pub fn to_ron(&self) -> String {
-        write::text(&self.graph)
+        self.with_comments(None)
     }
 
     /// Writes [`to_ron`](Self::to_ron) to a file. If that fails, the file is as it was.
     ///
+    /// A map file that is there already and has comments keeps those, but for the ones on what was removed.
+    ///
     /// # Errors
     /// [`Error::Io`], or [`Error::Limit`] if the text would be too long to load.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let text = self.to_ron();
+        let path = path.as_ref();
+        let old = if path.is_file() && !file::is_stream(path) { file::read(path)? } else { Vec::new() };
+        let text = self.with_comments(Some(without_mark(&String::from_utf8_lossy(&old))));
         error::text_size(text.len() as u64)?;
-        file::write(path.as_ref(), &text)
+        file::write(path, &text)
     }
+
+    /// The map's text with the comments of `old` or, if that has none, with those that it was read with.
+    fn with_comments(&self, old: Option<&str>) -> String {
+        let plain = write::text(&self.graph);
+        let mut sources = old.into_iter().chain(self.source.as_deref());
+        sources.find_map(|source| comments::transfer(&self.graph, source, &plain)).unwrap_or(plain)
+    }
+}
+
+fn load_with(path: &Path, read: fn(&str) -> Result<Map>) -> Result<Map> {
+    file::read(path).and_then(|bytes| read(as_text(&bytes)?)).map_err(|error| report::in_file(error, Some(path)))
 }
 
 fn as_text(bytes: &[u8]) -> Result<&str> {

@@ -1,9 +1,10 @@
 //! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
 
+use super::VERSION;
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
 use super::locate::{self, Selector};
+use super::report::{self, Mistake};
 use super::values::{NameList, Numbers};
-use super::{VERSION, report};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::map::Map;
 use crate::model::{End, EndKey, Fault, Gate, Grid, Link, LinkDetails, Location, Node, Part, Parts, data};
@@ -15,13 +16,13 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-pub(super) type Document<'a> = MapEntry<GridEntry<CellEntry, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
+pub(super) type Document<'a> = MapEntry<GridEntry<Option<CellEntry>, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
 
-pub(super) fn map(text: &str) -> Result<Map> {
-    assemble(parse(text)?).map_err(|fault| report::at(text, locate::blame(text, &fault), fault.error))
+pub(super) fn map(text: &str) -> Result<Map, Mistake> {
+    assemble(parse(text)?).map_err(|fault| Mistake { span: locate::blame(text, &fault), cause: fault.error })
 }
 
-fn parse(text: &str) -> Result<Document<'_>> {
+fn parse(text: &str) -> Result<Document<'_>, Mistake> {
     // Only a game's data can nest deeply and still parse, and it takes a comma to list a node.
     let is_long = text.len() > MAX_NODES && commas(text) >= MAX_NODES;
     let surveys_first = is_long || text.contains("data");
@@ -34,10 +35,10 @@ fn parse(text: &str) -> Result<Document<'_>> {
         }
         // What a later version adds would be blamed in its place.
         let later = locate::find(text, &[Selector::Field("version")]).and_then(|found| {
-            let cause = check_version(text[found.value.clone()].parse().ok()?).err()?;
-            Some(report::at(text, found.value, cause))
+            let cause = check_version(found.written().parse().ok()?).err()?;
+            Some(Mistake { span: found.value, cause })
         });
-        later.unwrap_or_else(|| report::syntax(text, error))
+        later.unwrap_or_else(|| report::syntax(text, &error))
     })
 }
 
@@ -48,11 +49,11 @@ fn commas(text: &str) -> usize {
 }
 
 /// Refuses what is past a limit while that takes no memory: deep nesting, and too many nodes or rows.
-fn survey(text: &str) -> Result<()> {
+fn survey(text: &str) -> Result<(), Mistake> {
     let (mut depth, mut commas, mut most) = (0_usize, [0_usize; MAX_NESTING + 1], 0);
     for (token, span) in Tokens::new(text) {
         match token {
-            Token::Open if depth == MAX_NESTING => return Err(report::at(text, span, error::too_deep())),
+            Token::Open if depth == MAX_NESTING => return Err(Mistake { span, cause: error::too_deep() }),
             Token::Open => {
                 depth += 1;
                 commas[depth] = 0;
@@ -69,7 +70,7 @@ fn survey(text: &str) -> Result<()> {
     let one_too_many = Selector::Index(MAX_NODES);
     locate::find(text, &[Selector::Field("nodes"), one_too_many])
         .or_else(|| locate::find(text, &[Selector::Field("grid"), Selector::Field("rows"), one_too_many]))
-        .map_or(Ok(()), |found| Err(report::at(text, found.value, cause)))
+        .map_or(Ok(()), |found| Err(Mistake { span: found.value, cause }))
 }
 
 fn check_version(version: u32) -> Result<()> {
@@ -99,10 +100,11 @@ fn invalid(part: Part, field: &'static str, message: &str) -> Fault {
     part.fault(field, Error::Invalid(message.into()))
 }
 
-fn grid(entry: GridEntry<CellEntry, List<Row>>) -> Result<Grid, Fault> {
+fn grid(entry: GridEntry<Option<CellEntry>, List<Row>>) -> Result<Grid, Fault> {
     let shape = entry.shape.ok_or_else(|| invalid(Part::Grid, "", "the grid needs a shape, such as Square8"))?;
     let legend = entry.legend.into_iter().flat_map(|legend| legend.0);
-    let legend = legend.map(|(symbol, mut cell)| (symbol.0, cell.take_cell())).collect();
+    // An entry is optional because `()`, once serde has buffered it, is no longer a struct.
+    let legend = legend.map(|(symbol, cell)| (symbol.0, cell.unwrap_or_default().take_cell())).collect();
     let mut grid = Grid::read_rows(shape, legend, &items(entry.rows)?)?;
     grid.cell_size = match entry.cell_size {
         Some(Numbers(Point::Ground(size))) => Some(size),

@@ -1,37 +1,53 @@
 //! Turns a cause and a place in the text into a [`FileError`].
 
-use crate::error::{Error, FileError, harmless, quote, tame};
+use crate::error::{Error, FileError, abridge, prefix, quote};
+use crate::model::data;
 use crate::tokens::{Token, Tokens};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use ron::error::{Position, SpannedError};
+use ron::Error as Ron;
+use ron::error::SpannedError;
 use std::ops::Range;
 use std::path::Path;
 
 /// The most characters of a line that are shown before, in and after the span.
 const SHOWN: [usize; 3] = [70, 50, 30];
 
+/// What is wrong with some bytes of a text.
+pub(super) struct Mistake {
+    pub span: Range<usize>,
+    pub cause: Error,
+}
+
 /// An error about these bytes of the text.
 pub(super) fn at(text: &str, span: Range<usize>, cause: Error) -> Error {
+    all(text, vec![Mistake { span, cause }])
+}
+
+/// One error for one or more mistakes, in the order of the text.
+pub(super) fn all(text: &str, mut mistakes: Vec<Mistake>) -> Error {
+    mistakes.sort_by_key(|mistake| mistake.span.start);
+    let mut others: Vec<FileError> = mistakes.into_iter().map(|mistake| describe(text, mistake)).collect();
+    let first = others.remove(0);
+    Error::File(Box::new(FileError { others, ..first }))
+}
+
+fn describe(text: &str, Mistake { span, cause }: Mistake) -> FileError {
     let (above, before) = text[..span.start].split_at(text[..span.start].rfind('\n').map_or(0, |end| end + 1));
     let rest = text[span.start..].lines().next().unwrap_or_default();
     let (marked, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
     let line = above.bytes().filter(|&byte| byte == b'\n').count() + 1;
-    let excerpt = excerpt(line, [before, marked, after]);
-    Error::File(Box::new(FileError { path: None, line, column: before.chars().count() + 1, cause, excerpt }))
+    let excerpt = excerpt(line, before, marked, after);
+    FileError { path: None, line, column: before.chars().count() + 1, cause, others: Vec::new(), excerpt }
 }
 
-fn excerpt(line: usize, [before, marked, after]: [&str; 3]) -> String {
-    let head = |text: &str, most| text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end]));
+fn excerpt(line: usize, before: &str, marked: &str, after: &str) -> String {
+    let show = |text, most| abridge(&prefix(text, most + 1).replace('\t', " "), most);
     let before = match before.char_indices().nth_back(SHOWN[0]) {
-        Some((start, _)) => format!("…{}", &before[start..]),
-        None => before.to_owned(),
+        Some((start, _)) => format!("…{}", show(&before[start..], SHOWN[0] + 1)),
+        None => show(before, SHOWN[0]),
     };
-    let (marked, after) = match head(marked, SHOWN[1]) {
-        Some(cut) => (cut, String::new()),
-        None => (marked.to_owned(), head(after, SHOWN[2]).unwrap_or_else(|| after.to_owned())),
-    };
-    let [before, marked, after] =
-        [before, marked, after].map(|text| text.replace('\t', " ").chars().map(tame).collect::<String>());
+    let after = if prefix(marked, SHOWN[1]) == marked { show(after, SHOWN[2]) } else { String::new() };
+    let marked = show(marked, SHOWN[1]);
     let caret = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(format!("{before}{marked}{after} ")).line_start(line).annotation(caret);
     let drawn = Renderer::plain().term_width(1000).render(&[Group::with_level(Level::ERROR).element(snippet)]);
@@ -40,94 +56,80 @@ fn excerpt(line: usize, [before, marked, after]: [&str; 3]) -> String {
 
 /// Names the file that an error came from. One about the text as a whole is put at its start.
 pub(super) fn in_file(error: Error, path: Option<&Path>) -> Error {
-    let path = path.map(Path::to_owned);
-    match error {
-        Error::Io { .. } => error,
-        Error::File(error) => Error::File(Box::new(FileError { path, ..*error })),
-        cause => Error::File(Box::new(FileError { path, line: 1, column: 1, cause, excerpt: String::new() })),
+    let mut error = match error {
+        Error::Io { .. } => return error,
+        Error::File(error) => *error,
+        cause => FileError { path: None, line: 1, column: 1, cause, others: Vec::new(), excerpt: String::new() },
+    };
+    error.path = path.map(Path::to_owned);
+    error.others.iter_mut().for_each(|other| other.path.clone_from(&error.path));
+    Error::File(Box::new(error))
+}
+
+/// The byte at which `ron` stopped.
+fn cursor(text: &str, error: &SpannedError) -> usize {
+    let line: usize = text.split_inclusive('\n').take(error.span.end.line - 1).map(str::len).sum();
+    text[line..].char_indices().nth(error.span.end.col - 1).map_or(text.len(), |(at, _)| line + at)
+}
+
+/// The token that an error of `ron`'s is about: the one just read, or the next. `None` if the text has ended.
+pub(super) fn token_at_fault(text: &str, error: &SpannedError) -> Option<Range<usize>> {
+    let is_about_last = matches!(
+        error.code,
+        Ron::NoSuchStructField { .. }
+            | Ron::NoSuchEnumVariant { .. }
+            | Ron::ExpectedDifferentStructName { .. }
+            | Ron::DuplicateStructField { .. }
+            | Ron::InvalidValueForType { .. }
+            | Ron::ExpectedDifferentLength { .. }
+            | Ron::Message(_)
+            | Ron::IntegerOutOfBounds
+            | Ron::ExceededRecursionLimit
+    );
+    let cursor = cursor(text, error);
+    let mut spans = Tokens::new(text).map(|(_, span)| span);
+    if is_about_last {
+        spans.take_while(|span| span.start < cursor).last()
+    } else {
+        spans.find(|span| span.end > cursor)
     }
 }
 
-/// An error of `ron`'s, in a designer's words and at the token that it is about.
-pub(super) fn syntax(text: &str, error: SpannedError) -> Error {
-    let cursor = offset(text, error.span.end);
-    let mut tokens = Tokens::new(text).peekable();
-    let behind = std::iter::from_fn(|| tokens.next_if(|(_, span)| span.start < cursor)).last();
-    let ahead = tokens.next().map(|(_, span)| span);
-    let refuse = |span, message: &str| at(text, span, Error::Invalid(message.into()));
+/// An error of `ron`'s in a whole file, in a designer's words and at the token that it is about.
+pub(super) fn syntax(text: &str, error: &SpannedError) -> Mistake {
+    let invalid = |span, message: &str| Mistake { span, cause: Error::Invalid(message.into()) };
+    let cursor = cursor(text, error);
+    let cause = data::explain(error.code.clone());
+    let last = Tokens::new(text).take_while(|(_, span)| span.start < cursor).last();
     // After a missing quote, text and strings swap places until one of them makes no sense.
-    if let Some((Token::Quoted, span)) = behind.clone().filter(|(_, span)| text[span.clone()].contains('\n')) {
-        return refuse(span, "this has no closing quote on its line");
+    if let Some((Token::Quoted, span)) = last.clone().filter(|(_, span)| text[span.clone()].contains('\n')) {
+        return invalid(span, "this has no closing quote on its line");
     }
-    let (behind, is_in_comment) = (behind.map(|(_, span)| span), error.code == ron::Error::UnclosedBlockComment);
-    let (cause, is_behind) = explain(error.code);
-    let end = behind.as_ref().map_or(0, |span| span.end);
-    let Some(span) = behind.filter(|span| is_behind || span.end > cursor).or(ahead) else {
-        return if text[end..].contains('\r') && !text.contains('\n') {
-            refuse(
-                end..end,
-                "its lines end in CR alone, so a comment runs to the end of the file; save it with LF or CRLF",
-            )
-        } else if end == 0 && !is_in_comment {
-            refuse(0..0, "the file is empty, so the map has no nodes")
+    let end = last.map_or(0, |(_, span)| span.end);
+    let Some(span) = token_at_fault(text, error) else {
+        let message = if text[end..].contains('\r') && !text.contains('\n') {
+            "its lines end in CR alone, so a comment runs to the end of the file; save it with LF or CRLF"
+        } else if end == 0 && error.code != Ron::UnclosedBlockComment {
+            "the file is empty, so the map has no nodes"
         } else {
-            refuse(end..end, &format!("the file ends early: {cause}"))
+            &format!("the file ends early: {cause}")
         };
+        return invalid(end..end, message);
     };
-    // Curly quotes and unusual spaces are hard to tell from the right ones.
-    match text[span.clone()].chars().next().filter(|symbol| !symbol.is_ascii_graphic() && !symbol.is_alphanumeric()) {
-        Some(symbol) => refuse(span, &format!("{cause}, but found the character U+{:04X}", u32::from(symbol))),
-        None => at(text, span, cause),
-    }
-}
-
-fn offset(text: &str, position: Position) -> usize {
-    let line: usize = text.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
-    text[line..].char_indices().nth(position.col - 1).map_or(text.len(), |(at, _)| line + at)
-}
-
-/// The cause, and whether it is about what was just read and not about what comes next.
-fn explain(code: ron::Error) -> (Error, bool) {
-    use ron::Error as Ron;
-    let unknown = |what, found: &str, known: &[&str]| (Error::unknown(what, found, known.iter().copied()), true);
-    let (message, is_behind) = match code {
-        Ron::NoSuchStructField { expected, found, .. } => return unknown("field", &found, expected),
-        Ron::NoSuchEnumVariant { expected, found, outer } => {
-            let what = match outer.as_deref() {
-                Some("Shape") => "shape",
-                Some("Dir") => "direction",
-                _ => "axes",
-            };
-            return unknown(what, &found, expected);
+    let field = text[..span.start].trim_end().strip_suffix(':').unwrap_or_default().trim_end();
+    let found = &text[span.clone()];
+    let message = match (found.chars().next().unwrap_or_default(), &error.code) {
+        ('<', _) if end == 0 => "this is XML, not RON; `downhill import` makes a map file from a map made in Tiled",
+        ('{', _) if end == 0 => "this is JSON, not RON; a map file starts with `Map(` or `(`",
+        ('"', Ron::ExpectedIdentifier) if field.ends_with("_dir") => "expected Up, Down, Left or Right, without quotes",
+        ('0'..='9' | '-' | '+' | '.', Ron::ExpectedComma) if span.start < cursor => {
+            &format!("{} is not a decimal number, such as 16 or 2.5", quote(found))
         }
-        Ron::ExpectedDifferentStructName { expected, found } => return unknown("struct name", &found, &[expected]),
-        Ron::DuplicateStructField { field, .. } => return (Error::duplicate("field", field), true),
-        Ron::SuggestRawIdentifier(name) => {
-            (format!("{} is no valid name; names have no `-`, `+` or `.`", quote(&name)), false)
+        // Curly quotes and unusual spaces are hard to tell from the right ones.
+        (symbol, _) if !symbol.is_ascii_graphic() && !symbol.is_alphanumeric() => {
+            &format!("{cause}, but found the character U+{:04X}", u32::from(symbol))
         }
-        Ron::ExpectedComma => ("expected a comma or a closing bracket before this".into(), false),
-        Ron::ExpectedString => ("expected text in double quotes".into(), false),
-        Ron::ExpectedFloat => ("expected a number".into(), false),
-        Ron::ExpectedInteger => ("expected a whole number".into(), false),
-        Ron::ExpectedBoolean => ("expected true or false".into(), false),
-        Ron::ExpectedIdentifier => ("expected a name without quotes, or a closing `)`".into(), false),
-        Ron::TrailingCharacters => ("there is more text after the map's closing bracket".into(), false),
-        Ron::InvalidValueForType { expected, found } if found == "a unit value" => {
-            (format!("expected {expected}"), true)
-        }
-        Ron::ExceededRecursionLimit => return (crate::error::too_deep(), true),
-        code => {
-            let is_behind = matches!(
-                code,
-                Ron::Message(_)
-                    | Ron::InvalidValueForType { .. }
-                    | Ron::ExpectedDifferentLength { .. }
-                    | Ron::IntegerOutOfBounds
-            );
-            let mut message = harmless(&code.to_string());
-            message.get_mut(..1).map(str::make_ascii_lowercase);
-            (message, is_behind)
-        }
+        _ => return Mistake { span, cause },
     };
-    (Error::Invalid(message), is_behind)
+    invalid(span, message)
 }

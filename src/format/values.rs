@@ -62,7 +62,7 @@ impl Numbers {
 }
 
 read_any! {
-    Numbers: "two or three numbers in brackets"
+    Numbers: "two or three numbers in brackets and without names, such as (4, 2)"
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Numbers, A::Error> {
         let (mut numbers, mut count) = ([0.0; 3], 0);

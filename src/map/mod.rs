@@ -44,12 +44,14 @@ use crate::index::{Partition, Picking};
 use crate::model::{Changes, Fault, Graph, LinkId, Multiplier, NO_RULES, NodeId, Parts, Route, Rules};
 use crate::search::Floor;
 use crate::space::{Axes, Point, Pos};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Nodes and links, with or without a board of cells. One map serves every traveller and thread.
 ///
-/// Two maps are equal if they would be saved as the same nodes and links, in the same order.
+/// Two maps are equal if they would be saved as the same nodes and links, in the same order. The order of
+/// terrains, the legend and comments make no difference.
 ///
 /// ```
 /// use downhill::{Link, Map, Node};
@@ -63,6 +65,8 @@ use std::sync::OnceLock;
 #[derive(Clone)]
 pub struct Map {
     pub(crate) graph: Graph,
+    /// The text that the map was read from, if it may have comments to save.
+    pub(crate) source: Option<Arc<str>>,
     floor: Floor,
     rooms: Partition,
     /// `None` while areas and rooms are the same.
@@ -86,6 +90,7 @@ impl Map {
     pub(crate) fn assemble(parts: Parts) -> Result<Self, Fault> {
         let graph = Graph::assemble(parts)?;
         Ok(Self {
+            source: None,
             floor: Floor::new(&graph),
             rooms: Partition::rooms(&graph),
             areas: Partition::areas(&graph),
@@ -256,7 +261,7 @@ impl PartialEq for Map {
             && self.axes() == other.axes()
             && self.layout() == other.layout()
             && self.graph.flags == other.graph.flags
-            && self.terrains().eq(other.terrains())
+            && self.terrains().collect::<BTreeMap<_, _>>() == other.terrains().collect()
             && self.nodes().map(NodeRef::contents).eq(other.nodes().map(NodeRef::contents))
             && self.links().map(LinkRef::contents).eq(other.links().map(LinkRef::contents))
     }

@@ -1,7 +1,7 @@
 //! Read-only views of nodes and links.
 
-use crate::error::Result;
-use crate::model::{Gate, Graph, LinkId, NodeId, StoredLink, data};
+use crate::error::{Result, quote};
+use crate::model::{Gate, Graph, Kind, LinkId, NodeId, StoredLink, data};
 use crate::space::{Dir, Pos};
 use serde::Deserialize;
 use smol_str::SmolStr;
@@ -89,7 +89,7 @@ impl<'a> NodeRef<'a> {
     /// # Errors
     /// If it has data that does not fit the type.
     pub fn data<T: Deserialize<'a>>(self) -> Result<Option<T>> {
-        data::decode(self.graph.kind(self.index).details().data.as_deref())
+        data::decode(self.graph.kind(self.index).details().data.as_deref(), || format!("node {}", quote(&self.name())))
     }
 
     /// The links at it, whichever way they lead and whatever their gates, implied ones included.
@@ -102,7 +102,9 @@ impl<'a> NodeRef<'a> {
 
     pub(super) fn contents(self) -> impl PartialEq + 'a {
         let pos = self.cell().is_none().then(|| self.pos());
-        (self.graph.names.given(self.index), pos, self.graph.kind(self.index))
+        // A terrain's index depends on the order of the map's list, so its name is compared.
+        let kind = Kind { terrain: 0, ..self.graph.kind(self.index).clone() };
+        (self.graph.names.given(self.index), pos, kind, self.terrain())
     }
 }
 
@@ -201,12 +203,14 @@ impl<'a> LinkRef<'a> {
     /// # Errors
     /// If it has data that does not fit the type.
     pub fn data<T: Deserialize<'a>>(self) -> Result<Option<T>> {
-        data::decode(self.stored().details().data.as_ref().and_then(|data| data.as_deref().ok()))
+        let end = |node| quote(&self.graph.name(node));
+        let owner = || format!("the link from {} to {}", end(self.ends.0), end(self.ends.1));
+        data::decode(self.stored().details().data.as_ref().and_then(|data| data.as_deref().ok()), owner)
     }
 
     pub(super) fn contents(self) -> impl PartialEq + 'a {
         let (link, names) = (self.stored(), [self.ends.0, self.ends.1].map(|end| self.graph.name(end)));
-        (names, link.distance, link.stated, link.terrain, link.one_way, link.jump, link.details())
+        (names, link.distance, link.stated, self.terrain(), link.one_way, link.jump, link.details())
     }
 }
 

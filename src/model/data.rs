@@ -1,6 +1,6 @@
 //! A game's own data on a node or link, kept as RON text.
 
-use crate::error::{Error, MAX_NESTING, Result, harmless, too_deep};
+use crate::error::{Error, MAX_NESTING, Result, harmless, quote, too_deep};
 use crate::tokens::{Token, Tokens};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -44,11 +44,7 @@ pub(crate) fn tidy(text: &str) -> Data {
     let (mut depth, mut last, mut end) = (0_usize, Token::Open, 0);
     for (token, span) in Tokens::new(text) {
         let is_atom = |token| matches!(token, Token::Word | Token::Quoted);
-        match token {
-            Token::Open => depth += 1,
-            Token::Close => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+        depth = depth.saturating_add_signed(token.nesting());
         if depth == 0 && matches!(token, Token::Comma | Token::Colon) || text[span.clone()].starts_with('#') {
             return Err(Error::Invalid("data must be one RON value that needs no extension".into()));
         }
@@ -73,13 +69,52 @@ pub(crate) fn fits(text: &str, around: usize) -> bool {
     let mut depth = around + usize::from(is_option(text));
     depth + text.len() <= MAX_NESTING
         || Tokens::new(text).all(|(token, _)| {
-            depth = (depth + usize::from(token == Token::Open)).saturating_sub(usize::from(token == Token::Close));
+            depth = depth.saturating_add_signed(token.nesting());
             depth <= MAX_NESTING
         })
 }
 
-pub(crate) fn decode<'a, T: Deserialize<'a>>(text: Option<&'a str>) -> Result<Option<T>> {
-    let read =
-        |text| options().from_str(text).map_err(|error| Error::Invalid(format!("data does not fit the type: {error}")));
-    text.map(read).transpose()
+/// Reads data as the game's type. `owner` names the node or link for an error.
+pub(crate) fn decode<'a, T: Deserialize<'a>>(text: Option<&'a str>, owner: impl Fn() -> String) -> Result<Option<T>> {
+    text.map(|text| options().from_str(text).map_err(|error| mismatch(&owner(), error.code))).transpose()
+}
+
+/// The error for data that is not of the game's type.
+pub(crate) fn mismatch(owner: &str, code: ron::Error) -> Error {
+    Error::Invalid(format!("the data of {owner} does not fit the type: {}", explain(code)))
+}
+
+/// An error of `ron`'s in a designer's words.
+pub(crate) fn explain(code: ron::Error) -> Error {
+    use ron::Error as Ron;
+    let unknown = |what, found: &str, known: &[&str]| Error::unknown(what, found, known.iter().copied());
+    Error::Invalid(match code {
+        Ron::NoSuchStructField { expected, found, .. } => return unknown("field", &found, expected),
+        Ron::NoSuchEnumVariant { expected, found, outer } => {
+            let what = match outer.as_deref() {
+                Some("Shape") => "shape",
+                Some("Dir") => "direction",
+                Some("Axes") => "axes",
+                _ => "variant",
+            };
+            return unknown(what, &found, expected);
+        }
+        Ron::ExpectedDifferentStructName { expected, found } => return unknown("struct name", &found, &[expected]),
+        Ron::DuplicateStructField { field, .. } => return Error::duplicate("field", field),
+        Ron::ExceededRecursionLimit => return too_deep(),
+        Ron::SuggestRawIdentifier(name) => format!("{} is no valid name; names have no `-`, `+` or `.`", quote(&name)),
+        Ron::ExpectedComma => "expected a comma or a closing bracket before this".into(),
+        Ron::ExpectedString => "expected text in double quotes".into(),
+        Ron::ExpectedFloat => "expected a number".into(),
+        Ron::ExpectedInteger => "expected a whole number".into(),
+        Ron::ExpectedBoolean => "expected true or false".into(),
+        Ron::ExpectedIdentifier => "expected a name without quotes, or a closing `)`".into(),
+        Ron::TrailingCharacters => "there is more text after the last closing bracket".into(),
+        Ron::InvalidValueForType { expected, found } if found == "a unit value" => format!("expected {expected}"),
+        code => {
+            let mut message = harmless(&code.to_string());
+            message.get_mut(..1).map(str::make_ascii_lowercase);
+            message
+        }
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::link::{End, EndKey};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, harmless};
 use crate::hash::{HashMap, hash_of};
 use hashbrown::HashTable;
 use smol_str::SmolStr;
@@ -89,8 +89,8 @@ impl Graph {
         self.find(name).or_else(|| self.board.as_ref()?.layout.wrapped_index(parse_cell(name)?)).ok_or_else(|| {
             if let (Some(board), Some((column, row))) = (&self.board, parse_cell(name)) {
                 let (columns, rows) = board.layout.size();
-                let nearest = format!("{},{}", column.clamp(0, columns - 1), row.clamp(0, rows - 1));
-                return Error::unknown("cell", name, [nearest.as_str()]);
+                let nearest = Some(format!("{},{}", column.clamp(0, columns - 1), row.clamp(0, rows - 1)).into());
+                return Error::Unknown { what: "cell", name: harmless(name).into(), nearest, known: Box::default() };
             }
             let nodes = self.names.cells.keys().copied().chain(self.free_nodes());
             Error::unknown("node", name, nodes.filter_map(|node| self.names.given(node)).map(SmolStr::as_str))

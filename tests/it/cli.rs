@@ -187,3 +187,67 @@ fn no_drawing_replaces_its_map() {
         assert_eq!(std::fs::read_to_string(&map).unwrap(), text);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn no_output_replaces_a_tileset_or_template_by_any_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let board = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" source="set.tsx"/>
+        <layer name="Ground" width="1" height="1"><data encoding="csv">1</data></layer>
+        <objectgroup name="Nodes"><object id="1" template="fort.tx" x="8" y="8"/></objectgroup></map>"#;
+    let files = [
+        ("b.tmx", board),
+        ("set.tsx", r#"<tileset name="set" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>"#),
+        ("fort.tx", r#"<template><object name="fort"><point/></object></template>"#),
+    ];
+    for (name, text) in files {
+        std::fs::write(path(name), text).unwrap();
+        std::fs::hard_link(path(name), path(&format!("hard-{name}"))).unwrap();
+        std::os::unix::fs::symlink(name, path(&format!("soft-{name}"))).unwrap();
+    }
+    for (name, text) in files {
+        for output in ["", "hard-", "soft-"].map(|kind| path(&format!("{kind}{name}"))) {
+            let ran = run(&["import", &path("b.tmx"), "-o", &output]);
+            assert!(ran.code == 2 && ran.err.contains("would replace"), "{ran:?}");
+            assert_eq!(std::fs::read_to_string(output).unwrap(), text);
+        }
+    }
+    let batch = file("gate\tfork\n");
+    assert_eq!(run(&["route", GRAPH, "--batch", batch.to_str().unwrap(), "--svg", batch.to_str().unwrap()]).code, 2);
+    assert_eq!(std::fs::read_to_string(batch).unwrap(), "gate\tfork\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_to_a_descriptor_adds_to_what_is_there() {
+    let logged = |arguments: &str| {
+        let log = file("// earlier\n");
+        let script = format!("\"$0\" {arguments} \"$1\"");
+        let ran = Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_downhill")]).arg(&log).output().unwrap();
+        assert!(ran.status.success(), "{ran:?}");
+        std::fs::read_to_string(&log).unwrap()
+    };
+    for output in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>"] {
+        assert!(logged(&format!("draw data/lake.ron -o {output}")).starts_with("// earlier\n<svg"));
+    }
+    assert!(logged("import data/tiled/marsh.tmx -o /dev/stdout >>").starts_with("// earlier\nMap("));
+    let both = logged("route data/lake.ron camp mill --svg /dev/stdout >");
+    assert!(both.starts_with("<svg") && both.contains("camp > mill\nfound"));
+}
+
+#[test]
+fn a_long_argument_gives_a_short_message() {
+    let long = "x".repeat(30_000);
+    for option in ["--strategy", "--terrain", "--block", "--flag", "--batch"] {
+        let ran = run(&["route", GRAPH, "gate", "bog", option, &long]);
+        assert!(ran.code == 2 && ran.err.len() < 2000, "{option}");
+    }
+}
+
+#[test]
+fn check_tells_a_tiled_map_how_to_become_a_map_file() {
+    let ran = run(&["check", "data/tiled/marsh.tmx"]);
+    assert!(ran.code == 2 && ran.err.contains("marsh.tmx:1:1: ") && ran.err.contains("downhill import"), "{ran:?}");
+}

@@ -3,12 +3,14 @@
 mod changes;
 #[cfg(feature = "cli")]
 mod cli;
+mod comments;
 #[cfg(feature = "svg")]
 mod drawing;
 mod edits;
 mod geometry;
 mod loading;
 mod manual;
+mod messages;
 mod petgraph;
 mod plain;
 mod prepared;

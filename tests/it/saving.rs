@@ -217,3 +217,91 @@ fn saving_keeps_permissions_and_symbolic_links() -> Result<(), Box<dyn std::erro
     assert_eq!(Map::load(&file)?, map);
     Ok(())
 }
+
+#[cfg(unix)]
+#[test]
+fn saving_writes_through_a_dangling_link_and_keeps_the_owner() -> Result<(), Box<dyn std::error::Error>> {
+    use std::os::unix::fs::{MetadataExt, chown, symlink};
+    let folder = tempfile::tempdir()?;
+    let map = Map::from_ron(GRAPH)?;
+    let [file, link, circle] = ["file", "link", "circle"].map(|name| folder.path().join(name));
+    symlink("file", &link)?;
+    map.save(&link)?;
+    assert!(link.is_symlink() && Map::load(&file)? == map);
+    symlink("circle", &circle)?;
+    assert!(map.save(&circle).is_err() && circle.is_symlink());
+
+    // Only root can give a file away. For anyone else it stays their own.
+    drop(chown(&file, Some(4321), Some(4322)));
+    let owner = || std::fs::metadata(&file).map(|found| [found.uid(), found.gid()]);
+    let before = owner()?;
+    map.save(&link)?;
+    assert_eq!(owner()?, before);
+    Ok(())
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Level {
+    map: Map,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Flat<T> {
+    #[serde(flatten)]
+    inner: T,
+    lives: u8,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Tagged<T> {
+    Only(T),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Untagged<T> {
+    Only(T),
+}
+
+/// Whether RON can hold the value. If so, and in JSON always, it must come back equal.
+fn is_written<T: Serialize + serde::de::DeserializeOwned + PartialEq + std::fmt::Debug>(value: &T) -> bool {
+    assert_eq!(&serde_json::from_value::<T>(serde_json::to_value(value).unwrap()).unwrap(), value);
+    let Ok(text) = ron::to_string(value) else { return false };
+    assert_eq!(ron::from_str::<T>(&text).as_ref(), Ok(value), "{text}");
+    true
+}
+
+#[test]
+fn a_map_under_flatten_tag_or_untagged_comes_back_equal_or_is_not_written() -> Result<(), Error> {
+    let plain = r#"(axes: XZ, terrains: {"z": 2, "a": "blocked"}, nodes: [(id: "a", pos: (0.1, 2))],
+        grid: (shape: Square8, legend: {'z': (terrain: "z"), '.': ()}, rows: ["z."]),
+        links: [(from: "a", to: "0,0", jump: true, via: [(1, 2)], from_dir: Up, terrain: "a")])"#;
+    let plain = Map::from_ron(plain)?;
+    assert!(is_written(&Flat { inner: plain.clone(), lives: 3 }) && is_written(&Tagged::Only(plain.clone())));
+    let random = (0..20).map(|seed| random_map(&mut Rng::with_seed(seed)));
+    for map in [Ok(plain), Map::from_ron(GRAPH), Map::from_ron(BOARD), with_data("Boss\"#")].into_iter().chain(random) {
+        let map = map?;
+        let level = || Level { map: map.clone() };
+        assert!(is_written(&Flat { inner: level(), lives: 3 }) && is_written(&Tagged::Only(level())));
+        assert!(is_written(&Untagged::Only(level())) && is_written(&Untagged::Only(map.clone())));
+        is_written(&Flat { inner: map.clone(), lives: 3 });
+        is_written(&Tagged::Only(map));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_order_of_terrains_and_of_the_legend_does_not_make_maps_differ() {
+    let map = |terrains: &str, legend: &str, road: &str| {
+        let links = format!("[(from: \"0,0\", to: \"1,0\", jump: true, terrain: {road:?})]");
+        let grid = format!("(shape: Square4, legend: {{{legend}}}, rows: [\".m\"])");
+        Map::from_ron(&format!("(terrains: {{{terrains}}}, grid: {grid}, links: {links})")).unwrap()
+    };
+    let [forth, back] = [r#""mud": 3, "road": 1"#, r#""road": 1, "mud": 3"#];
+    let legend = r#"'.': (), 'm': (terrain: "mud")"#;
+    assert_eq!(map(forth, legend, "road"), map(back, r#"'m': (terrain: "mud"), '.': ()"#, "road"));
+    assert_ne!(map(forth, legend, "road"), map(back, legend, "mud"));
+    assert_ne!(map(forth, legend, "road"), map(back, &legend.replace("mud", "road"), "road"));
+    assert_ne!(map(forth, legend, "road"), map(&back.replace('3', "4"), legend, "road"));
+}

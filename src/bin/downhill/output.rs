@@ -47,9 +47,12 @@ impl Display for Rounded {
     }
 }
 
-/// Prints to standard error. If that is closed there is nobody left to tell.
+/// Prints to standard error, at most 100 lines of 1500 characters. If that is closed there is nobody left to tell.
 pub fn complain(message: impl Display) {
-    let lines: Vec<String> = message.to_string().split('\n').map(|line| Safe(line).to_string()).collect();
+    let cut =
+        |line: &str| line.char_indices().nth(1500).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]));
+    let lines: Vec<String> =
+        message.to_string().split('\n').take(100).map(|line| Safe(cut(line)).to_string()).collect();
     drop(writeln!(io::stderr(), "{}", lines.join("\n")));
 }
 
