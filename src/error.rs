@@ -188,7 +188,7 @@ impl Error {
     }
 }
 
-/// Passes a finite number within the limit. Negative zero becomes zero.
+/// Checks that a number is finite and within the limit. Negative zero becomes zero.
 pub(crate) fn number(what: &str, value: f64) -> Result<f64> {
     if value.abs() <= MAX_NUMBER {
         Ok(value + 0.0)
@@ -199,7 +199,7 @@ pub(crate) fn number(what: &str, value: f64) -> Result<f64> {
     }
 }
 
-/// Passes a [`number`] that is zero or more.
+/// Checks a [`number`] that must be zero or more.
 pub(crate) fn amount(what: &str, value: f64) -> Result<f64> {
     if number(what, value)? < 0.0 {
         return Err(Error::Invalid(format!("{what} cannot be negative, but is {value}")));
@@ -207,7 +207,7 @@ pub(crate) fn amount(what: &str, value: f64) -> Result<f64> {
     Ok(value + 0.0)
 }
 
-/// Passes a map of this size.
+/// Checks the limits on nodes and steps.
 pub(crate) fn size(nodes: usize, steps: usize) -> Result<()> {
     if nodes > MAX_NODES {
         Err(Error::Limit(format!("the map is past the limit of {MAX_NODES} (2^24) nodes, walls included")))
@@ -218,7 +218,7 @@ pub(crate) fn size(nodes: usize, steps: usize) -> Result<()> {
     }
 }
 
-/// Passes a map file of this many bytes.
+/// Checks the limit on the length of a map file.
 pub(crate) fn text_size(bytes: u64) -> Result<()> {
     if bytes > MAX_TEXT {
         return Err(Error::Limit(format!("the map is past the limit of {} MiB of text", MAX_TEXT >> 20)));

@@ -1,4 +1,4 @@
-//! Cuts RON into tokens, to count its brackets and find places in it. Judging it is left to `ron`.
+//! A lexer for RON, to count brackets and find spans and comments. It validates nothing: `ron` does that.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ impl Token {
     }
 }
 
-/// Each token and its bytes, without comments and white space. Any text can be cut.
+/// Each token and its bytes, without comments and white space. It accepts any text.
 #[derive(Clone, Debug)]
 pub(crate) struct Tokens<'a> {
     text: &'a str,
@@ -106,7 +106,8 @@ impl<'a> Tokens<'a> {
     /// Goes on with a word that runs into a quote, if it is the prefix of a byte or raw string.
     #[cold]
     fn prefixed(&mut self, start: usize) -> Token {
-        let (prefix, quote) = (&self.text[start..self.at], self.rest()[0]);
+        let prefix = &self.text[start..self.at];
+        let quote = self.rest()[0];
         let letters = prefix.trim_end_matches('#');
         if prefix == "b" {
             self.skip_quoted(quote);
@@ -143,7 +144,8 @@ impl Iterator for Tokens<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let (start, rest) = (self.at, self.rest());
+            let start = self.at;
+            let rest = self.rest();
             let mut single = |token| {
                 self.at += 1;
                 Some((token, start..self.at))

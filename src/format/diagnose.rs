@@ -28,39 +28,34 @@ pub(super) fn mistakes(text: &str, first: Mistake) -> Vec<Mistake> {
     let mut next = Some(first);
     for _ in 0..(REREAD_BYTES / (text.len() + 1)).clamp(2, 200) {
         let Some(mistake) = next else { break };
-        let place = Place::around(&blanks.text, mistake.span.start);
-        let has_one_fix = place.is_row() || undefined_name(&mistake.cause).is_some();
+        let region = Region::around(&blanks.text, mistake.span.start);
+        let has_one_fix = region.is_row() || undefined_name(&mistake.cause).is_some();
         let is_repeat = has_one_fix && found.iter().any(|other| other.cause == mistake.cause);
-        let is_last = place.keys.first().is_none_or(|key| key == "version");
-        if !is_repeat && !blanks.may_cause(&place, &mistake.cause) {
+        let is_last = region.keys.first().is_none_or(|key| key == "version");
+        if !is_repeat && !blanks.may_cause(&region, &mistake.cause) {
             found.push(mistake);
         }
         if is_last || found.len() == MAX_MISTAKES {
             break;
         }
-        blanks.add(&place);
+        blanks.add(&region);
         next = read::map(&blanks.text).err();
     }
     found
 }
 
 /// The innermost field, entry or row around a byte that can be left out on its own.
-struct Place {
+struct Region {
     /// The keys that lead to it from the map. An item of a list has an empty one.
     keys: Vec<String>,
     span: Range<usize>,
 }
 
-impl Place {
+impl Region {
     fn around(text: &str, byte: usize) -> Self {
         let mut member = Member::root(text);
         let mut keys = Vec::new();
-        while let []
-        | ["terrains" | "flags" | "grid"]
-        | ["nodes" | "links"]
-        | ["nodes" | "links", _]
-        | ["grid", "rows" | "legend"]
-        | ["grid", "legend", _] = keys[..]
+        while has_regions(&keys)
             && let Some(inner) = member.members().find(|inner| (inner.start..inner.value.end).contains(&byte))
         {
             keys.push(inner.key());
@@ -74,7 +69,15 @@ impl Place {
     }
 }
 
-/// A text with some places blanked out. Every byte keeps its offset.
+/// Whether the members of what these keys lead to can each be left out.
+fn has_regions(keys: &[&str]) -> bool {
+    match keys {
+        ["nodes" | "links", rest @ ..] | ["grid", "legend", rest @ ..] => rest.len() <= 1,
+        _ => matches!(keys, [] | ["terrains" | "flags" | "grid"] | ["grid", "rows"]),
+    }
+}
+
+/// A text with some regions blanked out. Every byte keeps its offset.
 #[derive(Default)]
 struct Blanks {
     text: String,
@@ -88,24 +91,24 @@ struct Blanks {
 }
 
 impl Blanks {
-    fn add(&mut self, place: &Place) {
-        let written = &self.text[place.span.clone()];
-        let keys: Vec<&str> = place.keys.iter().map(String::as_str).collect();
-        self.has_lost_cells |= place.is_row() || keys == ["grid"] || keys.len() == 1 && written.contains("rows");
+    fn add(&mut self, region: &Region) {
+        let written = &self.text[region.span.clone()];
+        let keys: Vec<&str> = region.keys.iter().map(String::as_str).collect();
+        self.has_lost_cells |= region.is_row() || keys == ["grid"] || keys.len() == 1 && written.contains("rows");
         self.has_lost_symbols |= matches!(keys[..], ["grid", "legend", _]);
         self.definitions.extend((!keys.starts_with(&["links"])).then(|| written.to_owned()));
-        self.starts.push(place.span.start);
-        self.text.replace_range(place.span.clone(), &" ".repeat(place.span.len()));
+        self.starts.push(region.span.start);
+        self.text.replace_range(region.span.clone(), &" ".repeat(region.span.len()));
     }
 
-    /// Whether a mistake may be about something that was blanked: a field of the place, a name, or a cell.
-    fn may_cause(&self, place: &Place, cause: &Error) -> bool {
+    /// Whether a mistake may be about something that was blanked: a field of the region, a name, or a cell.
+    fn may_cause(&self, region: &Region, cause: &Error) -> bool {
         let name = undefined_name(cause);
-        let needs_cells = place.keys.last().is_some_and(|key| matches!(&key[..], "cell" | "wrap_x" | "wrap_y"))
+        let needs_cells = region.keys.last().is_some_and(|key| matches!(&key[..], "cell" | "wrap_x" | "wrap_y"))
             || name.is_some_and(|name| name.contains(','));
         needs_cells && self.has_lost_cells
-            || place.is_row() && self.has_lost_symbols
-            || self.starts.iter().any(|start| place.span.contains(start))
+            || region.is_row() && self.has_lost_symbols
+            || self.starts.iter().any(|start| region.span.contains(start))
             || name.is_some_and(|name| self.definitions.iter().any(|written| mentions(written, name)))
     }
 }
@@ -129,10 +132,10 @@ fn mentions(text: &str, name: &str) -> bool {
 pub(super) fn in_data<N: DeserializeOwned, L: DeserializeOwned>(text: &str) -> Vec<Mistake> {
     let map = Member::root(text);
     let legend = map.field("grid").and_then(|grid| grid.field("legend"));
-    let places = legend.into_iter().chain(map.field("nodes")).flat_map(|list| list.members());
+    let nodes = legend.into_iter().chain(map.field("nodes")).flat_map(|list| list.members());
     let links = map.field("links").into_iter().flat_map(|list| list.members());
     let mistakes =
-        places.filter_map(|entry| mismatch::<N>(&entry)).chain(links.filter_map(|entry| mismatch::<L>(&entry)));
+        nodes.filter_map(|entry| mismatch::<N>(&entry)).chain(links.filter_map(|entry| mismatch::<L>(&entry)));
     mistakes.take(MAX_MISTAKES).collect()
 }
 

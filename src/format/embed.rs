@@ -59,7 +59,7 @@ impl<'de> Deserialize<'de> for Map {
     }
 }
 
-/// It gives the map's own errors as a value, since `ron` would drop their message.
+/// Returns the map's own errors as a value, since `ron` would drop their message.
 struct Reader;
 
 impl<'de> Visitor<'de> for Reader {

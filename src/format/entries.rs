@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 use std::fmt;
 
+/// The latest version of the format.
+pub(super) const VERSION: u32 = 1;
+
 /// Every field is optional here, so that `Some(…)` may stand around any, and a missing one can be blamed on its entry.
 ///
 /// An entry is large and mostly empty, so it is read in place: derived code would move it several times.
@@ -140,7 +143,7 @@ entry! {
 }
 
 /// An entry with its own fields and then those of a [`Cell`]. Serde's `flatten` would spoil the syntax.
-macro_rules! place {
+macro_rules! cell_entry {
     ($name:ident, $in_file:literal, { $($field:ident: $type:ty),* }) => {
         entry! {
             $name as $in_file {
@@ -206,5 +209,5 @@ macro_rules! place {
     };
 }
 
-place!(CellEntry, "Cell", {});
-place!(NodeEntry, "Node", { id: SmolStr, pos: Numbers, cell: Numbers });
+cell_entry!(CellEntry, "Cell", {});
+cell_entry!(NodeEntry, "Node", { id: SmolStr, pos: Numbers, cell: Numbers });

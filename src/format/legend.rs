@@ -7,7 +7,7 @@ use crate::model::{Board, Cell, CellDetails, Graph, Kind, Names, data};
 const SPARE: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!$%&*+-:;<=>?@^_|~";
 /// The brackets that a file has around the data of a legend's entry.
 const AROUND: usize = 4;
-/// How many of the legend's entries are tried as the likeness of a kind that is not in it.
+/// How many of the legend's entries are tried as the base of a kind that is not in it.
 const TRIED: usize = 100;
 
 pub(super) struct Legend {
@@ -45,7 +45,7 @@ impl Legend {
                 Some(legend.push(symbol, kind.clone()))
             });
             plain = plain.or(own.filter(|_| *kind == Kind::default()));
-            legend.entry_of[index] = own.or_else(|| legend.likeness(kind)).unwrap_or_else(|| {
+            legend.entry_of[index] = own.or_else(|| legend.closest_entry(kind)).unwrap_or_else(|| {
                 *plain.get_or_insert_with(|| {
                     let symbol = take_spare(&mut spare, graph, &Kind::default());
                     let symbol = symbol.or_else(|| legend.unused()).unwrap_or('.');
@@ -71,9 +71,9 @@ impl Legend {
     }
 
     /// The entry that the fewest fields can be laid over to give `kind`.
-    fn likeness(&self, kind: &Kind) -> Option<u32> {
+    fn closest_entry(&self, kind: &Kind) -> Option<u32> {
         let tried = self.entries.iter().take(TRIED).zip(0..);
-        tried.filter_map(|((_, base), entry)| Some((unlikeness(base, kind)?, entry))).min().map(|(_, entry)| entry)
+        tried.filter_map(|((_, base), entry)| Some((differences(base, kind)?, entry))).min().map(|(_, entry)| entry)
     }
 
     /// The character of a cell, and the kind that it stands for.
@@ -105,13 +105,14 @@ fn take_spare(spare: &mut Vec<char>, graph: &Graph, kind: &Kind) -> Option<char>
 }
 
 /// How much of `kind` differs from `base`; `None` if `base` has what an entry cannot take away.
-fn unlikeness(base: &Kind, kind: &Kind) -> Option<usize> {
-    let (old, new) = (base.details(), kind.details());
+fn differences(base: &Kind, kind: &Kind) -> Option<usize> {
+    let old = base.details();
+    let new = kind.details();
     let can_be_base = (base.terrain == 0 || kind.terrain != 0)
         && (old.data.is_none() || new.data.is_some())
         && new.tags.starts_with(&old.tags);
-    let differences = [
-        // A wall should look like one.
+    let fields = [
+        // Counted twice, so that a wall is drawn as a wall where possible.
         base.wall != kind.wall,
         base.wall != kind.wall,
         base.terrain != kind.terrain,
@@ -123,15 +124,16 @@ fn unlikeness(base: &Kind, kind: &Kind) -> Option<usize> {
         old.tags != new.tags,
         old.data != new.data,
     ];
-    can_be_base.then(|| differences.into_iter().filter(|&differs| differs).count())
+    can_be_base.then(|| fields.into_iter().filter(|&differs| differs).count())
 }
 
 /// The fields that, laid over `base`, give `kind`.
-pub(super) fn beyond(graph: &Graph, base: &Kind, kind: &Kind) -> Cell {
+pub(super) fn overrides(graph: &Graph, base: &Kind, kind: &Kind) -> Cell {
     fn changed<T: PartialEq + Clone>(old: &T, new: &T) -> Option<T> {
         (old != new).then(|| new.clone())
     }
-    let (old, new) = (base.details(), kind.details());
+    let old = base.details();
+    let new = kind.details();
     let details = || CellDetails {
         needs: changed(&old.gate.needs, &new.gate.needs),
         needs_any: changed(&old.gate.needs_any, &new.gate.needs_any),

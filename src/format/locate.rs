@@ -138,7 +138,7 @@ pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Member<'a>> {
 pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
     let part = find(text, &path(fault.part)).unwrap_or_else(|| Member::root(text));
     let field = match (fault.part, fault.field) {
-        (Part::Row(_, Some(byte)), _) => return symbol(text, part.value, byte),
+        (Part::Row(_, Some(byte)), _) => return character_span(text, part.value, byte),
         (_, "") => return part.key.unwrap_or(part.value),
         (_, field) => part.field(field).unwrap_or(part),
     };
@@ -147,11 +147,11 @@ pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
 }
 
 /// Where the character at `byte` of a string's value is written.
-fn symbol(text: &str, string: Range<usize>, mut byte: usize) -> Range<usize> {
+fn character_span(text: &str, string: Range<usize>, mut byte: usize) -> Range<usize> {
     let written = &text[string.clone()];
     let mut rest = written.split_once('"').map_or(written, |(_, rest)| rest);
     while let Some(first) = rest.chars().next() {
-        let (length, worth) = match rest.as_bytes() {
+        let (length, decoded) = match rest.as_bytes() {
             _ if !written.starts_with('"') => (first.len_utf8(), first.len_utf8()),
             [b'\\', b'x', ..] => (4, 1),
             [b'\\', b'\n' | b'\r', ..] => (rest.len() - rest[1..].trim_ascii_start().len(), 0),
@@ -162,11 +162,12 @@ fn symbol(text: &str, string: Range<usize>, mut byte: usize) -> Range<usize> {
             [b'\\', ..] => (2, 1),
             _ => (first.len_utf8(), first.len_utf8()),
         };
-        let Some(later) = byte.checked_sub(worth) else {
+        let Some(later) = byte.checked_sub(decoded) else {
             let start = string.end - rest.len();
             return start..start + length;
         };
-        (byte, rest) = (later, rest.get(length..).unwrap_or_default());
+        byte = later;
+        rest = rest.get(length..).unwrap_or_default();
     }
     string
 }

@@ -19,9 +19,6 @@ use crate::map::Map;
 use serde::de::DeserializeOwned;
 use std::path::Path;
 
-/// The latest version of the format.
-const VERSION: u32 = 1;
-
 impl Map {
     /// Reads a map file.
     ///
@@ -56,7 +53,7 @@ impl Map {
     /// [`Error::File`], with the line at fault.
     pub fn from_ron(text: &str) -> Result<Self> {
         error::text_size(text.len() as u64).map_err(|error| report::in_file(error, None))?;
-        let text = without_mark(text);
+        let text = strip_bom(text);
         let mut map = read::map(text).map_err(|first| report::all(text, diagnose::mistakes(text, first)))?;
         map.source = comments::may_have_any(text).then(|| text.into());
         Ok(map)
@@ -68,8 +65,8 @@ impl Map {
     /// [`Error::File`], with the line at fault.
     pub fn from_ron_checked<N: DeserializeOwned, L: DeserializeOwned>(text: &str) -> Result<Self> {
         let map = Self::from_ron(text)?;
-        let mistakes = diagnose::in_data::<N, L>(without_mark(text));
-        if mistakes.is_empty() { Ok(map) } else { Err(report::all(without_mark(text), mistakes)) }
+        let mistakes = diagnose::in_data::<N, L>(strip_bom(text));
+        if mistakes.is_empty() { Ok(map) } else { Err(report::all(strip_bom(text), mistakes)) }
     }
 
     /// Reads the bytes of a map file, such as an engine's asset loader gives.
@@ -103,7 +100,7 @@ impl Map {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let old = if path.is_file() && !file::is_stream(path) { file::read(path)? } else { Vec::new() };
-        let text = self.with_comments(Some(without_mark(&String::from_utf8_lossy(&old))));
+        let text = self.with_comments(Some(strip_bom(&String::from_utf8_lossy(&old))));
         error::text_size(text.len() as u64)?;
         file::write(path, &text)
     }
@@ -123,12 +120,12 @@ fn load_with(path: &Path, read: fn(&str) -> Result<Map>) -> Result<Map> {
 fn as_text(bytes: &[u8]) -> Result<&str> {
     error::text_size(bytes.len() as u64).map_err(|error| report::in_file(error, None))?;
     str::from_utf8(bytes).map_err(|_| {
-        let valid = without_mark(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let valid = strip_bom(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
         let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
         report::at(valid, valid.len()..valid.len(), cause)
     })
 }
 
-fn without_mark(text: &str) -> &str {
+fn strip_bom(text: &str) -> &str {
     text.strip_prefix('\u{FEFF}').unwrap_or(text)
 }

@@ -1,7 +1,6 @@
 //! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
 
-use super::VERSION;
-use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
+use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::locate::{self, Selector};
 use super::report::{self, Mistake};
 use super::values::{NameList, Numbers};
@@ -24,16 +23,16 @@ pub(super) fn map(text: &str) -> Result<Map, Mistake> {
 
 fn parse(text: &str) -> Result<Document<'_>, Mistake> {
     // Only a game's data can nest deeply and still parse, and it takes a comma to list a node.
-    let is_long = text.len() > MAX_NODES && commas(text) >= MAX_NODES;
-    let surveys_first = is_long || text.contains("data");
-    if surveys_first {
-        survey(text)?;
+    let is_long = text.len() > MAX_NODES && count_commas(text) >= MAX_NODES;
+    let checks_limits_first = is_long || text.contains("data");
+    if checks_limits_first {
+        check_limits(text)?;
     }
     data::options().from_str(text).map_err(|error| {
-        if !surveys_first && let Err(refusal) = survey(text) {
+        if !checks_limits_first && let Err(refusal) = check_limits(text) {
             return refusal;
         }
-        // What a later version adds would be blamed in its place.
+        // A file of a later version fails on its new fields, but the version is the cause.
         let later = locate::find(text, &[Selector::Field("version")]).and_then(|found| {
             let cause = check_version(found.written().parse().ok()?).err()?;
             Some(Mistake { span: found.value, cause })
@@ -42,15 +41,17 @@ fn parse(text: &str) -> Result<Document<'_>, Mistake> {
     })
 }
 
-/// Counted in bytes, which take a vector instruction for many.
-fn commas(text: &str) -> usize {
+/// Sums in `u8` over short chunks, so that the loop is vectorised.
+fn count_commas(text: &str) -> usize {
     let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b',')).sum::<u8>();
     text.as_bytes().chunks(128).map(|chunk| usize::from(count(chunk))).sum()
 }
 
-/// Refuses what is past a limit while that takes no memory: deep nesting, and too many nodes or rows.
-fn survey(text: &str) -> Result<(), Mistake> {
-    let (mut depth, mut commas, mut most) = (0_usize, [0_usize; MAX_NESTING + 1], 0);
+/// Refuses deep nesting and too many nodes or rows, without allocating.
+fn check_limits(text: &str) -> Result<(), Mistake> {
+    let mut depth = 0_usize;
+    let mut commas = [0_usize; MAX_NESTING + 1];
+    let mut most = 0;
     for (token, span) in Tokens::new(text) {
         match token {
             Token::Open if depth == MAX_NESTING => return Err(Mistake { span, cause: error::too_deep() }),
@@ -121,7 +122,7 @@ fn grid(entry: GridEntry<Option<CellEntry>, List<Row>>) -> Result<Grid, Fault> {
 pub(super) trait Entry: Default {
     type Item;
 
-    /// Passes a list of this length.
+    /// Refuses a list that is past its limit.
     fn check_count(count: usize) -> Result<()> {
         error::size(count, 0)
     }
@@ -155,7 +156,7 @@ impl Entry for NodeEntry {
     #[inline]
     fn item(&mut self, index: usize) -> Result<Node, Fault> {
         let refuse = |field, message| Err(invalid(Part::Node(index), field, message));
-        let place = match (self.pos, self.cell) {
+        let location = match (self.pos, self.cell) {
             (Some(pos), None) => Location::Point(pos.0),
             (None, Some(Numbers(Point::Ground(cell)))) if cell.iter().all(|&n| f64::from(n as i32) == n) => {
                 Location::Cell((cell[0] as i32, cell[1] as i32))
@@ -164,7 +165,7 @@ impl Entry for NodeEntry {
             (Some(_), Some(_)) => return refuse("cell", "a node has a pos or a cell, not both"),
             (None, None) => return refuse("", "a node needs a pos, or a cell of the grid"),
         };
-        Ok(Node { id: self.id.take(), place, cell: self.take_cell() })
+        Ok(Node { id: self.id.take(), place: location, cell: self.take_cell() })
     }
 }
 

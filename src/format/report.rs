@@ -10,7 +10,9 @@ use std::ops::Range;
 use std::path::Path;
 
 /// The most characters of a line that are shown before, in and after the span.
-const SHOWN: [usize; 3] = [70, 50, 30];
+const SHOWN_BEFORE: usize = 70;
+const SHOWN_MARKED: usize = 50;
+const SHOWN_AFTER: usize = 30;
 
 /// What is wrong with some bytes of a text.
 pub(super) struct Mistake {
@@ -42,12 +44,12 @@ fn describe(text: &str, Mistake { span, cause }: Mistake) -> FileError {
 
 fn excerpt(line: usize, before: &str, marked: &str, after: &str) -> String {
     let show = |text, most| abridge(&prefix(text, most + 1).replace('\t', " "), most);
-    let before = match before.char_indices().nth_back(SHOWN[0]) {
-        Some((start, _)) => format!("…{}", show(&before[start..], SHOWN[0] + 1)),
-        None => show(before, SHOWN[0]),
+    let before = match before.char_indices().nth_back(SHOWN_BEFORE) {
+        Some((start, _)) => format!("…{}", show(&before[start..], SHOWN_BEFORE + 1)),
+        None => show(before, SHOWN_BEFORE),
     };
-    let after = if prefix(marked, SHOWN[1]) == marked { show(after, SHOWN[2]) } else { String::new() };
-    let marked = show(marked, SHOWN[1]);
+    let after = if prefix(marked, SHOWN_MARKED) == marked { show(after, SHOWN_AFTER) } else { String::new() };
+    let marked = show(marked, SHOWN_MARKED);
     let caret = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(format!("{before}{marked}{after} ")).line_start(line).annotation(caret);
     let drawn = Renderer::plain().term_width(1000).render(&[Group::with_level(Level::ERROR).element(snippet)]);

@@ -65,7 +65,8 @@ read_any! {
     Numbers: "two or three numbers in brackets and without names, such as (4, 2)"
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Numbers, A::Error> {
-        let (mut numbers, mut count) = ([0.0; 3], 0);
+        let mut numbers = [0.0; 3];
+        let mut count = 0;
         while let Some(Real(number)) = seq.next_element()? {
             numbers[count.min(2)] = number;
             count += 1;

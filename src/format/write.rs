@@ -1,8 +1,7 @@
 //! From a map to a file's entries, with every default left out.
 
-use super::VERSION;
-use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry};
-use super::legend::{Legend, beyond};
+use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
+use super::legend::{Legend, overrides};
 use super::values::{Factor, GameData, NameList, Numbers, Pairs, Raw, Real, Symbol};
 use crate::grid::Layout;
 use crate::model::{Graph, Kind, Names, StoredLink, data};
@@ -79,9 +78,10 @@ impl Serialize for Writer<'_> {
 
 impl Writer<'_> {
     fn grid(self, layout: &Layout, legend: &Legend) -> impl Serialize {
-        let (graph, shape) = (self.graph, layout.shape);
+        let graph = self.graph;
+        let shape = layout.shape;
         let entry = |(symbol, kind): &(char, Kind)| {
-            (Symbol(*symbol), OneLine(CellEntry::from(beyond(graph, &Kind::default(), kind)), self.in_lines))
+            (Symbol(*symbol), OneLine(CellEntry::from(overrides(graph, &Kind::default(), kind)), self.in_lines))
         };
         // With spaces, rows of pointy hexes can be shifted as they are on the board.
         let is_spaced = shape.is_hex() && !shape.is_flat_topped() && !legend.has(' ');
@@ -106,17 +106,19 @@ impl Writer<'_> {
     }
 
     fn node(self, node: u32, base: &Kind) -> NodeEntry {
-        let (graph, cell) = (self.graph, self.graph.cell_of(node));
+        let graph = self.graph;
+        let cell = self.graph.cell_of(node);
         NodeEntry {
             id: graph.names.given(node).cloned(),
             pos: cell.is_none().then(|| Numbers::of(graph.axes, graph.pos(node))),
             cell: cell.map(|cell| Numbers(cell.into())),
-            ..beyond(graph, base, graph.kind(node)).into()
+            ..overrides(graph, base, graph.kind(node)).into()
         }
     }
 
     fn link(self, link: &StoredLink) -> LinkEntry {
-        let (graph, details) = (self.graph, link.details());
+        let graph = self.graph;
+        let details = link.details();
         let list = |names: &Names| (!names.is_empty()).then(|| NameList(names.clone()));
         let bends = details.via.iter().map(|&bend| Numbers::of(graph.axes, graph.axes.pos(bend)));
         LinkEntry {

@@ -1,6 +1,7 @@
 //! Checks described nodes, links and boards, and lays them out as a [`Graph`].
 
 use super::board::Board;
+use super::fault::{Checked, Fault, Part, field, position, refuse};
 use super::gate::{Gate, Names};
 use super::graph::{Graph, Site};
 use super::grid::Grid;
@@ -15,7 +16,7 @@ use super::terrain::{Multiplier, Terrains};
 use crate::error::{self, Error, Result, amount, number, quote};
 use crate::grid::z_order;
 use crate::hash::{HashMap, HashSet};
-use crate::space::{Axes, Point, Pos};
+use crate::space::Axes;
 use crate::vector::bounds;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -32,57 +33,8 @@ pub(crate) struct Parts {
     pub links: Vec<Link>,
 }
 
-/// One of the [`Parts`], by its place in its list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    Map,
-    Flag(usize),
-    Terrain(usize),
-    Grid,
-    Legend(usize),
-    /// A row, and the byte in it if one is to blame.
-    Row(usize, Option<usize>),
-    Node(usize),
-    Link(usize),
-}
-
-/// An error, and where it lies, so that a file's reader can point at it.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub part: Part,
-    /// The field's name in a file; empty for the part as a whole.
-    pub field: &'static str,
-    pub error: Error,
-}
-
-impl Part {
-    pub fn fault(self, field: &'static str, error: Error) -> Fault {
-        Fault { part: self, field, error }
-    }
-
-    fn blame<T>(self, checked: Checked<T>) -> Result<T, Fault> {
-        checked.map_err(|(field, error)| self.fault(field, error))
-    }
-}
-
-/// A result whose error names the field at fault.
-pub(super) type Checked<T> = Result<T, (&'static str, Error)>;
-
-fn field<T>(name: &'static str, result: Result<T>) -> Checked<T> {
-    result.map_err(|error| (name, error))
-}
-
-fn refuse<T>(name: &'static str, message: String) -> Checked<T> {
-    Err((name, Error::Invalid(message)))
-}
-
-pub(super) fn position(axes: Axes, point: Point) -> Result<Pos> {
-    let pos = axes.pos(point);
-    Ok(Pos::new(number("a coordinate", pos.x)?, number("a coordinate", pos.y)?, number("a coordinate", pos.z)?))
-}
-
 impl Graph {
-    /// Passes a flag unless the map lists its flags and this is not among them.
+    /// Refuses a flag that is missing from the map's list, if it has one.
     pub fn check_flag(&self, flag: &str) -> Result<()> {
         match &self.flags {
             Some((list, set)) if !set.contains(flag) => {
@@ -139,7 +91,7 @@ impl Graph {
         Ok(kind)
     }
 
-    /// Passes a name that no node but `node` has.
+    /// Refuses a name that a node other than `node` has.
     pub(super) fn check_name(&self, name: &str, node: u32) -> Checked<()> {
         match self.find(name) {
             Some(other) if other != node => Err(("id", Error::duplicate("node id", name))),
@@ -205,9 +157,8 @@ impl Graph {
             if link.from.min(link.to) < self.cells {
                 return refuse("", "a link to a cell must state its distance, in cells, or be a jump".into());
             }
-            let add = |(sum, last): (f64, Pos), next| (sum + last.distance(next), next);
             let line = self.line((link.from, link.to), &link.details().via);
-            link.distance = line.fold((0.0, self.pos(link.from)), add).0;
+            link.distance = line.clone().zip(line.skip(1)).map(|(start, end)| start.distance(end)).sum();
         }
         Ok(link)
     }
@@ -267,7 +218,8 @@ impl Graph {
         let layout = grid.layout(self.axes)?;
         let mut uses = vec![0; grid.palette.len()];
         grid.cells.iter().for_each(|&entry| uses[entry as usize] += 1);
-        let (mut legend, mut kinds) = (Vec::new(), Vec::new());
+        let mut legend = Vec::new();
+        let mut kinds = Vec::new();
         for (entry, cell) in grid.palette.into_iter().enumerate() {
             let kind = Part::Legend(entry).blame(self.overlay(Kind::default(), cell, true))?;
             legend.extend(grid.symbols.get(entry).map(|&symbol| (symbol, kind.clone())));
@@ -363,7 +315,7 @@ fn list_terrains(parts: &Parts) -> Result<Terrains, Fault> {
     Ok(terrains)
 }
 
-/// The index that each free node takes, so that nodes near each other are near in memory too.
+/// The index that each free node takes, in Z-order, so that nodes near each other are near in memory too.
 fn arrange(parts: &Parts, first: u32) -> Vec<u32> {
     const BITS: u32 = 10;
     let points = parts.nodes.iter().filter_map(|node| match node.place {

@@ -1,6 +1,6 @@
 //! Changes to a [`Graph`], each of which can be undone.
 
-use super::assemble::{Checked, position};
+use super::fault::{Checked, position};
 use super::graph::{Graph, Site};
 use super::kind::Kind;
 use super::link::{Link, StoredLink};

@@ -21,17 +21,17 @@ pub(crate) fn options() -> ron::Options {
 
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Data {
     let text = ron::Options::default().with_recursion_limit(4 * MAX_NESTING).to_string(value);
-    parse(&text.map_err(unfit)?)
+    parse(&text.map_err(cannot_keep)?)
 }
 
 /// Checks text that should be one RON value.
 pub(crate) fn parse(text: &str) -> Data {
     let tidy = tidy(text)?;
-    options().from_str::<IgnoredAny>(text).map_err(|error| unfit(error.code))?;
+    options().from_str::<IgnoredAny>(text).map_err(|error| cannot_keep(error.code))?;
     Ok(tidy)
 }
 
-fn unfit(error: ron::Error) -> Error {
+fn cannot_keep(error: ron::Error) -> Error {
     match error {
         ron::Error::ExceededRecursionLimit => too_deep(),
         error => Error::Invalid(format!("data cannot be kept as RON: {}", harmless(&error.to_string()))),
@@ -41,7 +41,9 @@ fn unfit(error: ron::Error) -> Error {
 /// A value on one line, evenly spaced and without comments, so that neither makes two maps differ.
 pub(crate) fn tidy(text: &str) -> Data {
     let mut tidy = String::with_capacity(text.len() + 8);
-    let (mut depth, mut last, mut end) = (0_usize, Token::Open, 0);
+    let mut depth = 0_usize;
+    let mut last = Token::Open;
+    let mut end = 0;
     for (token, span) in Tokens::new(text) {
         let is_atom = |token| matches!(token, Token::Word | Token::Quoted);
         depth = depth.saturating_add_signed(token.nesting());
@@ -53,7 +55,8 @@ pub(crate) fn tidy(text: &str) -> Data {
         } else if matches!(last, Token::Comma | Token::Colon) || is_atom(last) && is_atom(token) && span.start > end {
             tidy.push(' ');
         }
-        (last, end) = (token, span.end);
+        last = token;
+        end = span.end;
         tidy.push_str(&text[span]);
     }
     if fits(&tidy, AROUND) { Ok(tidy.into()) } else { Err(too_deep()) }

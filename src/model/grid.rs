@@ -1,6 +1,6 @@
 //! A board as it is described, before it joins a map.
 
-use super::assemble::{Fault, Part};
+use super::fault::{Fault, Part};
 use super::node::Cell;
 use crate::error::{self, Error, Result, amount, number};
 use crate::grid::{Layout, Shape};
@@ -243,7 +243,7 @@ impl Grid {
             columns: self.size.0,
             rows: self.size.1,
             cell_size,
-            origin: super::assemble::position(axes, self.origin).map_err(|error| Part::Grid.fault("origin", error))?,
+            origin: super::fault::position(axes, self.origin).map_err(|error| Part::Grid.fault("origin", error))?,
             axes,
             wrap: self.wrap,
             cut_corners: self.cut_corners,

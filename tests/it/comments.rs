@@ -111,9 +111,9 @@ fn a_link_keeps_its_comment_when_it_is_moved_or_its_end_is_named() {
 
 #[test]
 fn a_comment_between_any_two_tokens_survives() {
-    let defaults = r##"#![enable(implicit_some)] (axes: YDown, terrains: {}, links: [], flags: ["a"],
+    let defaults = r#"#![enable(implicit_some)] (axes: YDown, terrains: {}, links: [], flags: ["a"],
         grid: Some(Grid(rows: [".#"], legend: {".": (), '#': (wall: true)}, shape: Square4)),
-        nodes: [(cell: (0, 0)), Node(pos: [1, 2, 0], id: "a", tags: ["x"], offset: 0, data: Some(Some({(1, 2): [()]})))])"##;
+        nodes: [(cell: (0, 0)), Node(pos: [1, 2, 0], id: "a", tags: ["x"], offset: 0, data: Some(Some({(1, 2): [()]})))])"#;
     let mut rng = fastrand::Rng::with_seed(3);
     let mut loaded = [0; 3];
     for round in 0..150 {

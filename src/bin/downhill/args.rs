@@ -1,26 +1,9 @@
-//! The subcommands, and the options that they share.
+//! The options that subcommands share.
 
 use crate::output::Failure;
-use crate::{check, draw, import, range, route};
-use clap::{Args, Parser};
+use clap::Args;
 use downhill::{Drawing, Map, Multiplier, Presence, Rules};
 use std::path::{Path, PathBuf};
-
-/// Finds routes on game maps, checks maps and draws them.
-#[derive(Parser)]
-#[command(name = "downhill", version, after_help = "Exit status: 0 done, 1 no complete route, 2 bad input.")]
-pub enum Command {
-    /// Finds the route between two nodes
-    Route(route::Options),
-    /// Lists every node within a budget, cheapest first
-    Range(range::Options),
-    /// Reports the errors in maps, and warns of likely slips
-    Check(check::Options),
-    /// Draws a map as SVG
-    Draw(draw::Options),
-    /// Makes a map file from a map made in Tiled
-    Import(import::Options),
-}
 
 /// A map, and the rules of one traveller on it.
 #[derive(Args)]
@@ -65,7 +48,8 @@ impl Setup {
     }
 
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
-        let (map, mut rules) = (Map::load(&self.map)?, Rules::new());
+        let map = Map::load(&self.map)?;
+        let mut rules = Rules::new();
         for flag in &self.flags {
             rules.set_flag(flag);
         }

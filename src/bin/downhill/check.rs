@@ -48,7 +48,8 @@ fn report(map: &Map, file: &str, all: bool, out: &mut impl Write) -> io::Result<
         }
     }
     let count = |count: usize, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    let (nodes, links) = (count(map.node_count(), "node"), count(map.links().count(), "link"));
+    let nodes = count(map.node_count(), "node");
+    let links = count(map.links().count(), "link");
     writeln!(out, "{file}: ok, {nodes}, {links}, {}", count(warnings.len(), "warning"))?;
     out.flush()
 }

@@ -8,11 +8,26 @@ mod output;
 mod range;
 mod route;
 
-use args::Command;
 use clap::Parser;
 use output::{Failure, Status, complain};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
+
+/// Finds routes on game maps, checks maps and draws them.
+#[derive(Parser)]
+#[command(name = "downhill", version, after_help = "Exit status: 0 done, 1 no complete route, 2 bad input.")]
+enum Command {
+    /// Finds the route between two nodes
+    Route(route::Options),
+    /// Lists every node within a budget, cheapest first
+    Range(range::Options),
+    /// Reports the errors in maps, and warns of likely slips
+    Check(check::Options),
+    /// Draws a map as SVG
+    Draw(draw::Options),
+    /// Makes a map file from a map made in Tiled
+    Import(import::Options),
+}
 
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());

@@ -100,8 +100,8 @@ impl<'a> Answer<'a> {
         Self { status, way, expanded: report.expanded, both_ways }
     }
 
-    /// For a person.
-    fn tell(&self, out: &mut impl Write) -> io::Result<()> {
+    /// The route on one line and its figures on the next.
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let Some(way) = &self.way else { return writeln!(out, "{}", self.status) };
         writeln!(out, "{}", Safe(way.nodes.join(" > ")))?;
         write!(out, "{}: cost {}, length {}", self.status, Rounded(way.cost), Rounded(way.length))?;
@@ -112,7 +112,7 @@ impl<'a> Answer<'a> {
     }
 
     /// One line, with tabs between its fields.
-    fn list(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write_row(&self, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{}", self.status)?;
         if let Some(way) = &self.way {
             write!(out, "\t{}\t{}", Rounded(way.cost), Rounded(way.length))?;
@@ -148,11 +148,12 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     if let Some(path) = &options.batch {
         return batch(query, path, options.json, out).map(|()| Status::Done);
     }
-    let [from, to] = [&options.from, &options.to].map(|name| map.id(name.as_deref().unwrap_or_default()));
-    let (from, to) = (from?, to?);
+    let from = map.id(options.from.as_deref().unwrap_or_default())?;
+    let to = map.id(options.to.as_deref().unwrap_or_default())?;
     let report = query.search(from, to)?;
     if let Some(path) = &options.svg {
-        let (mut drawing, route) = (Drawing::new(query), report.outcome.clone().into_route());
+        let mut drawing = Drawing::new(query);
+        let route = report.outcome.clone().into_route();
         if let Some(route) = &route {
             drawing = drawing.route(route);
         }
@@ -163,12 +164,13 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
         }
         options.setup.save(&drawing, path)?;
     }
-    let (answer, is_found) = (Answer::new(&map, &report), matches!(report.outcome, Outcome::Found(_)));
+    let answer = Answer::new(&map, &report);
+    let is_found = matches!(report.outcome, Outcome::Found(_));
     if options.json {
         json(out, &answer)?;
     } else {
-        answer.tell(out)?;
-        if let Some(why) = (!is_found).then(|| why_not(query, from, to)).flatten() {
+        answer.write_text(out)?;
+        if let Some(why) = (!is_found).then(|| describe_barrier(query, from, to)).flatten() {
             out.flush()?;
             complain(why);
         }
@@ -177,10 +179,11 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
 }
 
 /// The first thing in the way that other rules could open.
-fn why_not(query: Query, from: NodeId, to: NodeId) -> Option<String> {
+fn describe_barrier(query: Query, from: NodeId, to: NodeId) -> Option<String> {
     let barrier = query.barrier(from, to).ok()??;
     let name = |node| query.map().node(node).map(downhill::NodeRef::name).unwrap_or_default();
-    let (here, beyond) = (name(barrier.route.goal()), name(barrier.beyond));
+    let here = name(barrier.route.goal());
+    let beyond = name(barrier.beyond);
     let why = match barrier.reason {
         Reason::LinkGate(gate) | Reason::NodeGate(gate) => {
             let lists: [(_, Vec<_>); 3] = [
@@ -205,7 +208,8 @@ fn batch(query: Query, path: &Path, as_json: bool, out: &mut impl Write) -> Resu
     } else {
         Box::new(File::open(path).map_err(|error| Failure::Input(format!("cannot read {file}: {error}")))?)
     };
-    let (mut source, mut line) = (BufReader::new(source), String::new());
+    let mut source = BufReader::new(source);
+    let mut line = String::new();
     for number in 1_u64.. {
         // A program that waits for each answer before it asks again must get it.
         if !source.buffer().contains(&b'\n') {
@@ -225,7 +229,7 @@ fn batch(query: Query, path: &Path, as_json: bool, out: &mut impl Write) -> Resu
         let (from, to) = pair.split_once('\t').ok_or_else(|| fail(&"expected two nodes with a tab between them"))?;
         let id = |name| query.map().id(name).map_err(|error| fail(&error));
         let answer = Answer::new(query.map(), &query.search(id(from)?, id(to)?)?);
-        if as_json { json(out, &answer) } else { answer.list(out) }?;
+        if as_json { json(out, &answer) } else { answer.write_row(out) }?;
     }
     Ok(())
 }
