@@ -171,12 +171,12 @@ impl Map {
         self.node(id).map(NodeRef::pos)
     }
 
-    /// A view of one link.
+    /// A view of one link. A wall closes the links at its cell, but does not remove them.
     ///
     /// # Errors
-    /// [`Error::NoSuchLink`] if it was removed, is broken by a wall or is another map's.
+    /// [`Error::NoSuchLink`] if it was removed or is another map's.
     pub fn link(&self, id: LinkId) -> Result<LinkRef<'_>> {
-        self.graph.ends(id).map(|ends| LinkRef::new(&self.graph, id.index, ends))
+        self.graph.ends_through_walls(id).map(|ends| LinkRef::new(&self.graph, id.index, ends))
     }
 
     /// Every node: the cells row by row, walls included, then the others in the order given.

@@ -4,10 +4,11 @@ use super::hunt::Hunt;
 use super::{Map, Outcome, Report};
 use crate::error::{Error, Result, amount, number};
 use crate::model::{LinkId, NONE, NodeId, PriceFn, Pricing, Route, Rules, Step};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The order in which a search tries nodes, and so what it promises.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Strategy {
     /// The cheapest route.
     #[default]
@@ -129,7 +130,7 @@ impl<'a> Query<'a> {
     }
 
     /// All that can be told of the closure: whether there is one, and its floor.
-    pub(super) fn closure_key(&self) -> Option<u64> {
+    pub(crate) fn closure_key(&self) -> Option<u64> {
         self.price.map(|_| self.price_floor.to_bits())
     }
 

@@ -123,6 +123,27 @@ impl Graph {
         ends.filter(|_| id.stamp != 0 && self.link_id(id.index) == id).ok_or(Error::NoSuchLink)
     }
 
+    /// The same, even for a link between cells that a wall has closed.
+    pub fn ends_through_walls(&self, id: LinkId) -> Result<(u32, u32)> {
+        self.ends(id).or_else(|error| {
+            let first = Some(Board::first_end(id.index)).filter(|&first| first < self.cells).ok_or(error)?;
+            let hop = self.hops_through_walls(first).find(|hop| self.link_id(hop.link) == id);
+            hop.map(|hop| (first, hop.node)).ok_or(Error::NoSuchLink)
+        })
+    }
+
+    /// Every link at the node, even those between cells that a wall has closed.
+    pub fn hops_through_walls(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
+        let implied = self.board_of(node).into_iter().flat_map(move |Board { layout, .. }| {
+            let cell = layout.cell(node);
+            directions(layout.shape.touching(cell)).filter_map(move |direction| {
+                let other = layout.index(layout.beside(cell, direction)?)?;
+                Some(Hop { node: other, link: Board::link(node, other, direction) })
+            })
+        });
+        implied.chain(self.ports(node).iter().copied())
+    }
+
     /// Whether the link exists and joins these two nodes, which exist and are no walls.
     pub fn joins(&self, link: LinkId, a: NodeId, b: NodeId) -> bool {
         let (Ok(ends), Ok(a), Ok(b)) = (self.ends(link), self.index(a), self.index(b)) else { return false };

@@ -3,9 +3,10 @@
 use super::id::NodeId;
 use crate::hash::HashMap;
 use foldhash::fast::FixedState;
+use serde::{Deserialize, Serialize};
 
 /// How someone else on a node hinders this traveller. None of them applies to a query's start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Presence {
     /// It cannot be entered: an enemy.
     Blocked,

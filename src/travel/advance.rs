@@ -1,16 +1,13 @@
 //! Moves a walker as time passes, and keeps its plan true to the map and the rules.
 
 use super::course::Course;
-use super::event::{Event, Events, Log};
+use super::event::{Event, Events, Log, Pending};
 use super::footing::Way;
-use super::track::{CENTRE, Track};
-use super::walker::{Order, Plan, Walker};
+use super::track::{CENTRE, THERE, Track};
+use super::walker::{Order, Plan, Snapshot, Walker};
 use crate::error::{Error, Result, amount};
 use crate::map::{Drift, Field, Query};
-use crate::model::{Hop, Pricing};
-
-/// A walker this near a node, as a share of the link, is on it. Frame times kept as `f32` are off by less.
-const THERE: f64 = 1e-6;
+use crate::model::{Hop, LinkId, Pricing};
 
 /// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
 const MOST_CHOICES: u32 = 1 << 16;
@@ -58,7 +55,9 @@ impl Walker {
     #[inline]
     pub fn advance(&mut self, query: Query, seconds: impl Into<f64>) -> Result<Events> {
         let seconds = amount("the time", seconds.into())?;
-        if self.checked == Some(query.state()) && self.pending.is_none() && self.coast(query, seconds) {
+        let now = Snapshot::of(query);
+        let is_calm = self.checked == Some(now) && !now.has_closure && self.pending == Pending::default();
+        if is_calm && self.coast(query, seconds) {
             return Ok(Events(Log::new().into_iter()));
         }
         self.pass_time(query, None, seconds)
@@ -109,63 +108,94 @@ impl Walker {
 
     fn pass_time(&mut self, query: Query, field: Option<&Field>, seconds: f64) -> Result<Events> {
         let order = self.order(query)?;
-        let mut changed = self.checked.replace(query.state()) != Some(query.state());
+        if self.checked != Some(Snapshot::of(query)) || field.is_some() {
+            self.checked = None;
+        }
         self.footing = order.footing;
-        let displaced = order.displaced.then_some(Event::Displaced(self.footing.node));
-        let log = self.pending.take().into_iter().chain(displaced).collect();
+        self.pending = Pending::default();
         match (&self.plan, field) {
-            (Plan::Field(_), Some(_)) => changed = true,
-            (_, Some(_)) => (self.plan, changed) = (Plan::Field(None), true),
-            (Plan::Field(None), None) => (self.plan, changed) = (Plan::Rest { blocked: false }, true),
+            (Plan::Field(_), Some(_)) => {}
+            (_, Some(_)) => self.plan = Plan::Field(None),
+            (Plan::Field(None), None) => self.plan = Plan::Rest { blocked: false },
             (Plan::Field(Some(_)), None) => self.plan = Plan::Idle,
             _ => {}
         }
-        let mut turn = Turn { order, slope: field.map(|field| Slope { field, query }), log, choices: 0 };
+        let slope = field.map(|field| Slope { field, query });
+        let mut turn = Turn { log: order.pending.into_log(), order, slope, choices: 0 };
         let budget = (seconds + std::mem::take(&mut self.owed)) * self.speed;
-        self.walk(&mut turn, changed, budget);
+        self.walk(&mut turn, budget)?;
+
+        let is_stranded = self.footing.is_stranded(&turn.order.pricing);
+        if is_stranded && !self.footing.stranded {
+            turn.log.push(Event::Stranded(self.footing.node));
+        }
+        self.footing.stranded = is_stranded;
         Ok(Events(turn.log.into_iter()))
     }
 
     /// Spends a budget of distance, a leg at a time.
-    fn walk(&mut self, turn: &mut Turn, mut changed: bool, mut budget: f64) {
+    ///
+    /// All is decided on a node or at the moment of a change, so it makes no difference where frames end.
+    fn walk(&mut self, turn: &mut Turn, mut budget: f64) -> Result<()> {
         let graph = turn.order.pricing.graph;
+        let mut last_distance: f64 = 0.0;
         while turn.choices < MOST_CHOICES {
-            // A query's closure can change unseen, so the next steps are also checked before each node.
-            if changed || self.footing.leg.as_ref().is_none_or(|leg| ends_within(leg, budget)) {
-                self.review(turn, std::mem::take(&mut changed));
-            }
+            let is_changed = self.checked.replace(Snapshot::of(turn.order.query)).is_none();
+            self.review(turn, is_changed);
             let Some(leg) = self.footing.leg else {
-                if self.set_off(turn, CENTRE) {
+                if self.set_off(turn, CENTRE, None) {
                     continue;
                 }
-                return;
+                break;
             };
             if !std::mem::replace(&mut self.footing.announced, true) {
                 turn.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
             if !ends_within(&leg, budget) {
-                return self.footing.slide(graph, budget);
+                // Rounding must no more carry a walker off a node than keep it from one.
+                if budget > last_distance.min(leg.distance) * THERE {
+                    self.footing.slide(graph, budget);
+                }
+                break;
             }
             budget = (budget - leg.left()).max(0.0);
-            self.footing.land(&turn.order.pricing, leg);
+            last_distance = leg.distance;
+            self.land(&mut turn.order, leg)?;
             let jumped = leg.is_jump() && !leg.back;
             if jumped {
                 turn.log.push(Event::Jumped { link: leg.link, from: leg.from, to: leg.to });
             }
-            if !self.set_off(turn, leg.target_drift()) {
-                return;
+            if !self.set_off(turn, leg.target_drift(), Some(leg.link)) {
+                break;
             }
             turn.log.push(Event::Passed(self.footing.node));
             if jumped {
                 self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
-                return;
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// Ends a leg, and sees the query from the node reached as the next call would.
+    fn land(&mut self, order: &mut Order, leg: Track) -> Result<()> {
+        self.footing.land(&order.pricing, leg);
+        let query = self.footing.view(order.query);
+        if query.own != order.query.own {
+            order.pricing = query.pricing()?;
+            order.query = query;
+            self.checked = None;
+        }
+        self.footing.note_refuges(&order.pricing);
+        Ok(())
     }
 
     /// Turns the walker or changes its plan if the way just ahead has closed, or with `whole` any of its route.
     fn review(&mut self, turn: &mut Turn, whole: bool) {
         let (pricing, footing) = (&turn.order.pricing, &mut self.footing);
+        if let Plan::Course { trail, .. } = &mut self.plan {
+            trail.own.take_if(|own| pricing.rules.presence(*own).is_none());
+        }
         match &mut self.plan {
             Plan::Idle => {}
             Plan::Course { trail, at, halting: true } => {
@@ -228,7 +258,7 @@ impl Walker {
         if is_goal && !self.footing.is_visiting(query) {
             return Err(Event::Arrived(node));
         }
-        let hop = if self.footing.retreat(pricing).is_some() {
+        let hop = if self.footing.is_held(pricing) {
             let mut leads_on = self.footing.ways(pricing).filter(|way| slope.cost(way).is_some());
             leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop())
         } else {
@@ -237,8 +267,10 @@ impl Walker {
         hop.ok_or(Event::Blocked(node))
     }
 
-    /// Starts the plan's next leg from a node that is passed at `drift`, or else ends the trip. Says whether it goes on.
-    fn set_off(&mut self, turn: &mut Turn, drift: Drift) -> bool {
+    /// Starts the plan's next leg, or else ends the trip. Says whether it goes on.
+    ///
+    /// The node is passed at `drift`, and was reached just now if a link was `walked`.
+    fn set_off(&mut self, turn: &mut Turn, drift: Drift, walked: Option<LinkId>) -> bool {
         let (pricing, node) = (&turn.order.pricing, self.footing.node);
         let end = |blocked: bool| if blocked { Event::Blocked(node) } else { Event::Arrived(node) };
         let next = match (&mut self.plan, turn.slope) {
@@ -251,7 +283,8 @@ impl Walker {
             }
             (Plan::Run(run), _) => {
                 turn.choices += 1;
-                run.next(pricing, &self.footing, self.push).map(|hop| (hop, CENTRE)).ok_or(end(false))
+                let next = walked.and_then(|link| run.next(pricing, &self.footing, link, self.push));
+                next.map(|hop| (hop, CENTRE)).ok_or(end(false))
             }
             (Plan::Field(_), Some(slope)) => self.downhill(pricing, slope).map(|hop| (hop, CENTRE)),
         };

@@ -1,10 +1,10 @@
 //! The line that a walker takes to a goal, and how one is planned from wherever it is.
 
 use super::footing::{Footing, Way};
-use super::track::Track;
-use super::trail::Trail;
+use super::track::{THERE, Track};
+use super::trail::{Basis, Trail};
 use crate::error::{Error, Result};
-use crate::map::{Map, Outcome, Query, corners, first_break, straighten};
+use crate::map::{Goals, Map, Outcome, Query, Strategy, corners, first_break, straighten};
 use crate::model::{Hop, LinkId, NodeId, Presence, Pricing, Route};
 use crate::search::Line;
 use crate::space::Pos;
@@ -26,6 +26,54 @@ pub struct Course {
 
 fn is_occupied(pricing: &Pricing, node: NodeId) -> bool {
     pricing.mark(node.index).presence == Some(Presence::Occupied)
+}
+
+/// Distances to a goal that differ by less than this share are a tie.
+const SAME_GAP: f64 = 1e-9;
+
+/// What two courses to one goal are compared by, in order of importance. Less is better.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Rank {
+    is_partial: bool,
+    /// How far from the goal it ends.
+    gap: f64,
+    /// How many occupied nodes it walks through.
+    crossed: usize,
+    doubles_back: bool,
+    cost: f64,
+}
+
+impl Rank {
+    /// Whether it is better by more than rounding, which must never turn a walker round or take it off its line.
+    fn beats(mut self, held: Self, travel: f64) -> bool {
+        if (self.gap - held.gap).abs() <= held.gap * SAME_GAP {
+            self.gap = held.gap;
+        }
+        self.cost += self.cost * 1e-12 + travel * THERE;
+        self < held
+    }
+}
+
+/// The route towards a goal from the node that a way leads to, if there is one that the query accepts.
+fn route_from(query: Query, pricing: &Pricing, way: &Way, goal: NodeId) -> Result<Route> {
+    let start = way.footing.target();
+    let route = match query.search(start, if way.onward { goal } else { start })?.outcome {
+        Outcome::Found(route) | Outcome::Partial(route) => route,
+        Outcome::Searching => return Err(Error::Unfinished),
+        Outcome::Unreachable => return Err(Error::Unreachable),
+    };
+    let may_end = way.may_stop || route.goal() != start;
+    if may_end && (route.goal() == goal || query.options.partial) {
+        return Ok(route);
+    }
+    if !(way.onward && query.options.partial) {
+        return Err(Error::Unreachable);
+    }
+    // A search may always end on its start, but a walker who is yet to get there may not stop on an ally.
+    let gap = |node: NodeId| Line::gap(pricing.graph, node.index, goal.index);
+    let may_stop = |node: &NodeId| pricing.may_stop(node.index);
+    let least = query.progress(start)?.nodes().filter(may_stop).map(gap).reduce(f64::min).ok_or(Error::Unreachable)?;
+    query.nearest(start, Goals::Where(&|node| may_stop(&node) && gap(node) <= least * (1.0 + SAME_GAP)), None)
 }
 
 impl From<Route> for Course {
@@ -79,36 +127,64 @@ impl Course {
         Self { lead, route, length: trail.tracks(pricing.graph, 0).map(|track| track.distance).sum(), trail }
     }
 
-    /// The same route, walked by the footing's leg and then by a smoothed `line` from its node `at`, if that holds.
-    fn by_line(&self, pricing: &Pricing, footing: &Footing, line: &Trail, at: usize) -> Option<Self> {
-        let is_usable = self.trail.is_smoothed && line.is_smoothed && line.end() == self.goal();
-        let leg = footing.leg.filter(|_| is_usable && line.holds(pricing, footing, at, true))?;
-        let drifts = line.drifts().get(at..).unwrap_or_default().into();
-        let mut rest = Trail::new(footing.target(), line.steps(at), Some(drifts), self.trail.wanted);
-        rest.entry = leg.target_drift();
-        Some(Self::on_line(pricing, Some((leg, self.lead.map_or(0.0, |(_, cost)| cost))), self.route.clone(), rest))
+    /// What is left of a trail that holds, for a walker whose target is its node `at`.
+    pub(super) fn remaining(query: Query, pricing: &Pricing, footing: &Footing, trail: &Trail, at: usize) -> Self {
+        let (pricing, rest) = (&trail.view(pricing), trail.rest(at, footing.leg));
+        let hops: Vec<Hop> = rest.steps(0).map(|(link, node)| Hop { node: node.index, link: link.index }).collect();
+        let route = Route::new(pricing, query.map.revision(), rest.start.index, &hops);
+        let cost = footing.way(pricing, footing.is_going_back()).map_or(0.0, |way| way.cost);
+        Self::on_line(pricing, footing.leg.map(|leg| (leg, cost)), route, rest)
     }
 
-    /// The rest of the smoothed line that a walker is on, unless this fresh course is better.
-    ///
-    /// A line leaves the cheapest cells, so planning from them again and again could lead back for ever.
-    pub(super) fn rest_of(&self, pricing: &Pricing, footing: &Footing, line: &Trail, at: usize) -> Option<Self> {
-        let rest = self.by_line(pricing, footing, line, at)?;
-        let (crossed, toil) = self.toil(pricing);
-        // Rounding must not take a walker off its line.
-        (rest.toil(pricing) <= (crossed, toil * (1.0 + 1e-9))).then_some(rest)
+    /// Gives a smoothed line the route of a fresh course to the same end, as its own cells are a dearer zigzag.
+    pub(super) fn priced_as(mut self, fresh: Self) -> Self {
+        if self.trail.is_smoothed && self.goal() == fresh.goal() {
+            self.lead = self.lead.map(|(leg, _)| (leg, fresh.lead.map_or(0.0, |(_, cost)| cost)));
+            self.route = fresh.route;
+        }
+        self
     }
 
-    /// How many occupied nodes the line as it is walked enters, and what it costs. Neither rises along the way.
-    fn toil(&self, pricing: &Pricing) -> (usize, f64) {
+    /// Whether it is worth leaving the course that a walker is on for this one.
+    pub(super) fn beats(&self, held: &Self, pricing: &Pricing, strategy: Strategy) -> bool {
+        let (rank, travel) = self.toil(pricing, strategy);
+        rank.beats(held.toil(&held.trail.view(pricing), strategy).0, travel)
+    }
+
+    /// The rank and the travel of the line as it is walked. Neither rises along the way, so no walker goes in circles.
+    fn toil(&self, pricing: &Pricing, strategy: Strategy) -> (Rank, f64) {
         let graph = pricing.graph;
-        let price = |track: Track| {
+        let (mut rank, mut travel) = (self.rank(pricing), 0.0);
+        if strategy == Strategy::FewestSteps {
+            return (Rank { cost: self.waypoints().count() as f64, ..rank }, 0.0);
+        }
+        let mut cost = 0.0;
+        for track in self.lead.map(|(leg, _)| leg).into_iter().chain(self.trail.tracks(graph, 0)) {
             let (left, link) = (if track.back { track.to } else { track.from }, track.link.index);
-            let (cost, travel) = pricing.cost_either_way(left.index, track.target().index, link).unwrap_or_default();
-            (cost - travel * (1.0 - track.steps_left(graph))).max(0.0)
-        };
-        let tracks = self.lead.map(|(leg, _)| leg).into_iter().chain(self.trail.tracks(graph, 0));
-        (self.waypoints().filter(|&node| is_occupied(pricing, node)).count(), tracks.map(price).sum())
+            let open = pricing.cost_either_way(left.index, track.target().index, link);
+            let (step_cost, step_travel) = open.unwrap_or((graph.distance(link), graph.distance(link)));
+            cost += track.cost_left(pricing, step_cost, step_travel);
+            travel += step_travel;
+        }
+        if self.trail.is_smoothed {
+            rank.cost = cost;
+        }
+        (rank, travel)
+    }
+
+    fn rank(&self, pricing: &Pricing) -> Rank {
+        Rank {
+            is_partial: self.is_partial(),
+            gap: Line::gap(pricing.graph, self.goal().index, self.trail.wanted.index),
+            crossed: self.waypoints().rev().skip(1).filter(|&node| is_occupied(pricing, node)).count(),
+            doubles_back: false,
+            cost: self.cost(),
+        }
+    }
+
+    /// Whether it leaves the trail's start by the very link that leads there.
+    fn doubles_back(&self) -> bool {
+        self.lead.is_some_and(|(leg, _)| self.trail.steps(0).next().is_some_and(|(link, _)| link == leg.link))
     }
 
     /// Smooths what follows the trail's node `at`, unless it is smooth already. Gives that node's new index too.
@@ -123,45 +199,42 @@ impl Course {
 
     /// The cheapest course from a footing, and the footing turned to take it. `query` is the footing's view.
     pub(super) fn plan(query: Query, footing: &Footing, goal: NodeId, smooth: bool) -> Result<(Self, Footing)> {
-        let (graph, pricing) = (&query.map.graph, query.pricing()?);
-        graph.index(goal)?;
-        let (mut best, mut failure) = (None::<(_, Way, Route)>, Error::Unreachable);
-        for way in footing.ways(&pricing) {
-            let start = way.footing.target();
-            let route = match query.search(start, if way.onward { goal } else { start })?.outcome {
-                Outcome::Found(route) | Outcome::Partial(route) => route,
-                Outcome::Searching => {
-                    failure = Error::Unfinished;
+        let pricing = &query.pricing()?;
+        pricing.graph.index(goal)?;
+        let mut best: Option<(Rank, Self, Footing)> = None;
+        let mut failure = Error::Unreachable;
+        for way in footing.ways(pricing) {
+            let mut course = match route_from(query, pricing, &way, goal) {
+                Ok(route) => Self { lead: way.footing.leg.map(|leg| (leg, way.cost)), ..route.into() },
+                Err(Error::Unreachable) => continue,
+                Err(error) => {
+                    failure = error;
                     continue;
                 }
-                Outcome::Unreachable => continue,
             };
-            let (ends_short, goes_on) = (route.goal() != goal, !route.links().is_empty());
-            if ends_short && !query.options.partial || !goes_on && !way.may_stop {
-                continue;
-            }
-            let crossed =
-                route.nodes()[..route.links().len()].iter().filter(|&&node| is_occupied(&pricing, node)).count();
-            let doubles_back = way.footing.leg.is_some_and(|leg| route.links().first() == Some(&leg.link));
-            let gap = Line::gap(graph, route.goal().index, goal.index);
-            // Rounding must not turn a walker round, so the first way wins a near tie.
-            let cost = (way.cost + route.cost()) * if best.is_some() { 1.0 + 1e-12 } else { 1.0 };
-            let rank = (ends_short, gap, crossed, doubles_back, cost);
-            if best.as_ref().is_none_or(|(held, ..)| rank < *held) {
-                best = Some((rank, way, route));
+            course.trail.wanted = goal;
+            let rank = Rank { doubles_back: course.doubles_back(), ..course.rank(pricing) };
+            if best.as_ref().is_none_or(|(held, ..)| rank.beats(*held, way.travel)) {
+                best = Some((rank, course, way.footing));
             }
         }
-        let (_, Way { footing: turned, cost, .. }, route) = best.ok_or(failure)?;
-        let mut course = Self { lead: turned.leg.map(|leg| (leg, cost)), ..route.into() };
-        course.trail.wanted = goal;
-        let course = if smooth { course.smooth(&pricing) } else { course };
+        let (_, mut course, mut turned) = best.ok_or(failure)?;
+        if smooth {
+            course = course.smooth(pricing);
+        }
         // A line may leave by the very link that leads to its start. The walker then joins it at the other end.
-        let doubles_back = turned.leg.filter(|leg| course.trail.steps(0).next().is_some_and(|step| step.0 == leg.link));
-        let joined = doubles_back.and_then(|leg| {
-            let other = footing.way(&pricing, !leg.back)?.footing;
-            Some((course.by_line(&pricing, &other, &course.trail, 1)?, other))
-        });
-        Ok(joined.unwrap_or((course, turned)))
+        if course.trail.is_smoothed
+            && course.doubles_back()
+            && let Some(other) = footing.way(pricing, !turned.is_going_back())
+            && other.footing.leg.is_some()
+            && course.trail.holds(pricing, &other.footing, 1, true)
+        {
+            turned = other.footing;
+            course = Self::remaining(query, pricing, &turned, &course.trail, 1).priced_as(course);
+        }
+        course.trail.note_own(pricing, 0);
+        course.trail.basis = Basis::of(query, smooth);
+        Ok((course, turned))
     }
 
     /// The route that it was made from. For a walker between nodes, or in retreat, it starts at an end of the link.

@@ -37,6 +37,21 @@ pub enum Event {
     Blocked(NodeId),
     /// An edit took away the place where it was, and it was put on this node.
     Displaced(NodeId),
+    /// It stands on this uncleared stage, and its way back is gone or shut. It cannot leave until that changes.
+    Stranded(NodeId),
+}
+
+/// What an order found had happened, for the next advance to tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Pending {
+    pub displaced: Option<NodeId>,
+    pub rerouted: bool,
+}
+
+impl Pending {
+    pub fn into_log(self) -> Log {
+        self.displaced.map(Event::Displaced).into_iter().chain(self.rerouted.then_some(Event::Rerouted)).collect()
+    }
 }
 
 pub(super) type Log = SmallVec<[Event; 4]>;

@@ -2,11 +2,18 @@
 
 use super::exit::{Exits, exits};
 use super::track::{CENTRE, Track};
-use crate::map::{Drift, Map, Query};
-use crate::model::{Closed, Graph, Hop, LinkId, NONE, NodeId, Presence, Pricing, step_cost};
+use crate::error::Result;
+use crate::map::{Drift, Query};
+use crate::model::{Closed, Graph, Hop, LinkId, NONE, NodeId, Presence, Pricing};
 use crate::space::Pos;
 
-/// A link that was walked, and the node at its other end.
+/// Stands for a node that the map does not have.
+pub(super) const NO_NODE: NodeId = NodeId { index: NONE, stamp: 0 };
+
+/// Stands for a link that the map does not have.
+pub(super) const NO_LINK: LinkId = LinkId { index: NONE, stamp: 0 };
+
+/// A link that was walked, and the node at its other end. Either may since have been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Trace {
     pub link: LinkId,
@@ -20,12 +27,17 @@ pub(super) struct Footing {
     pub leg: Option<Track>,
     /// Whether the game has been told that it entered the leg.
     pub announced: bool,
-    /// How it reached `node`, unless it was put there. Setting out and turning back does not change this.
+    /// How it reached `node`, unless the game placed it there. Setting out and turning back does not change this.
     pub came_by: Option<Trace>,
-    /// The link that it last walked, if only part of the way and back.
-    pub walked: Option<Trace>,
-    /// Whether `node` was someone else's to stop on when it got there.
-    pub shared: bool,
+    /// The node at the far end of the link that it last walked, if only part of the way and back.
+    pub last_left: NodeId,
+    /// Someone else's ally or zone that it found on `node`.
+    pub found: Option<Presence>,
+    /// Where it could step from `node` when last it looked: the way back, then the nearest others.
+    /// They are noted beforehand because an edit that removes a node also removes its links.
+    pub refuges: [NodeId; 4],
+    /// Whether the game has been told that it has no way off `node`.
+    pub stranded: bool,
     pub pos: Pos,
     pub heading: Pos,
 }
@@ -37,29 +49,32 @@ pub(super) struct Way {
     pub footing: Footing,
     /// What is left to pay.
     pub cost: f64,
+    /// The whole step's distance × terrain, which rounding errors in `cost` are in proportion to.
+    pub travel: f64,
     /// Whether it may walk on from the node.
     pub onward: bool,
     pub may_stop: bool,
 }
 
-fn is_place(graph: &Graph, node: NodeId) -> bool {
+pub(super) fn is_place(graph: &Graph, node: NodeId) -> bool {
     graph.index(node).is_ok_and(|node| !graph.is_wall(node))
 }
 
-/// Where a walker goes whose place is gone: the first of `known` that is open, or else the nearest open stage.
-pub(super) fn refuge(pricing: &Pricing, map: &Map, known: [Option<NodeId>; 2], pos: Pos) -> Option<NodeId> {
-    let graph = pricing.graph;
-    let is_open = |node: &NodeId| is_place(graph, *node) && pricing.enter(node.index).is_ok();
-    let is_ground = |node: &NodeId| is_open(node) && pricing.factor(graph.kind(node.index).terrain).is_finite();
-    let nearest = || map.stages_near(pos, f64::INFINITY).find(is_ground);
-    let any = || graph.nodes().map(|node| graph.id(node)).find(|&node| is_place(graph, node));
-    known.into_iter().flatten().find(is_open).or_else(nearest).or_else(any)
-}
-
 impl Footing {
-    pub fn on(graph: &Graph, node: u32, heading: Pos) -> Self {
-        let (node, pos) = (graph.id(node), graph.pos(node));
-        Self { node, leg: None, announced: false, came_by: None, walked: None, shared: false, pos, heading }
+    /// Placed on a node.
+    pub const fn on(node: NodeId, pos: Pos, heading: Pos) -> Self {
+        Self {
+            node,
+            leg: None,
+            announced: false,
+            came_by: None,
+            last_left: NO_NODE,
+            found: None,
+            refuges: [NO_NODE; 4],
+            stranded: false,
+            pos,
+            heading,
+        }
     }
 
     /// The node that it stands on or is walking to.
@@ -73,37 +88,105 @@ impl Footing {
 
     /// Whether its node is no place for it to stop, because someone else is there.
     pub fn is_visiting(&self, query: Query) -> bool {
-        self.shared && query.rules.presence(self.node) == Some(Presence::PassOnly)
+        self.found == Some(Presence::PassOnly) && query.rules.presence(self.node) == self.found
     }
 
     /// The query, blind to the mark that the walker's own presence puts on its node.
     pub fn view<'a>(&self, mut query: Query<'a>) -> Query<'a> {
-        query.own = if self.is_visiting(query) { NONE } else { query.map.graph.index(self.node).unwrap_or(NONE) };
+        let is_own = query.rules.presence(self.node).is_some_and(|presence| Some(presence) != self.found);
+        query.own = if is_own { query.map.graph.index(self.node).unwrap_or(NONE) } else { NONE };
         query
     }
 
-    /// Catches up with edits. Says whether its place was gone, so that it had to be put on a node.
+    /// Catches up with the map and the rules. Says whether its place was gone, so that it had to be put on a node.
     ///
     /// On a board that is all walls it stays on its cell.
-    pub fn settle(&mut self, map: &Map, pricing: &Pricing) -> bool {
-        let (graph, was) = (&map.graph, *self);
-        if let Some(leg) = &mut self.leg {
-            // The ground between two cells is still there when a wall breaks their link.
+    pub fn settle(&mut self, query: Query) -> Result<bool> {
+        let (graph, was) = (&query.map.graph, *self);
+        let pricing = self.view(query).pricing()?;
+        if let Some(mut leg) = self.leg {
+            // The ground between two cells is still there when a wall closes their link.
             let is_walled_behind = leg.is_glide() && !is_place(graph, leg.from) && !leg.is_at_start();
-            if is_walled_behind && pricing.enter(leg.to.index).is_ok() {
+            if is_walled_behind && pricing.cost_either_way(leg.from.index, leg.to.index, leg.link.index).is_ok() {
+                self.reach(&pricing, leg.to, Trace { link: leg.link, from: leg.from });
                 leg.swap_ends();
-                (self.node, self.came_by) = (leg.from, Some(Trace { link: leg.link, from: leg.to }));
             }
             self.leg = leg.on(graph).filter(|leg| is_place(graph, leg.from));
         }
         let is_lost = !is_place(graph, self.node);
         if is_lost {
-            let known = [was.came_by.map(|trace| trace.from), was.leg.map(|leg| leg.to)];
-            let Some(node) = refuge(pricing, map, known, self.pos) else { return false };
-            *self = Self::on(graph, node.index, self.heading);
+            let Some(node) = was.refuge(query, &pricing) else { return Ok(false) };
+            *self = Self::on(node, self.pos, self.heading);
+            // It was not placed there, so an uncleared stage holds it.
+            self.reach(&pricing, node, Trace { link: NO_LINK, from: NO_NODE });
         }
+        let pricing = self.view(query).pricing()?;
+        self.mend_way_back(query, &pricing);
+        self.note_refuges(&pricing);
         self.locate(graph);
-        is_lost || self.leg.is_none() && was.leg.is_some_and(|leg| !leg.is_at_start())
+        Ok(is_lost || self.leg.is_none() && was.leg.is_some_and(|leg| !leg.is_at_start()))
+    }
+
+    /// Where it goes when its node is gone: a node that it could have stepped to, or else the nearest open stage.
+    fn refuge(&self, query: Query, pricing: &Pricing) -> Option<NodeId> {
+        let graph = pricing.graph;
+        let [back, others @ ..] = self.refuges;
+        let known = [back, self.target()].into_iter().chain(others).chain(self.came_by.map(|trace| trace.from));
+        // Someone in the way is a lesser evil than the far side of a gate.
+        let is_open =
+            |node: &NodeId| is_place(graph, *node) && matches!(pricing.enter(node.index), Ok(_) | Err(Closed::Blocked));
+        let drawbacks = |node: &NodeId| {
+            (
+                !pricing.is_walkable(node.index),
+                pricing.pass(node.index) == Err(Closed::Uncleared),
+                !pricing.may_stop(node.index),
+            )
+        };
+        let nearest = || query.map.stages_near(self.pos, f64::INFINITY).find(|&node| query.is_walkable(node));
+        let any = || graph.nodes().map(|node| graph.id(node)).find(|&node| is_place(graph, node));
+        known.filter(is_open).min_by_key(drawbacks).or_else(nearest).or_else(any)
+    }
+
+    pub fn note_refuges(&mut self, pricing: &Pricing) {
+        let graph = pricing.graph;
+        let is_held = self.is_held(pricing);
+        let (mut back, mut nearest) = (NO_NODE, [(f64::INFINITY, NO_NODE); 3]);
+        for hop in graph.hops(self.node.index) {
+            let is_jump = graph.stored(hop.link).is_some_and(|link| link.jump);
+            let distance = if is_jump { f64::MAX } else { graph.distance(hop.link) };
+            if self.is_way_back(graph, hop) {
+                back = self.price(pricing, hop).map_or(NO_NODE, |_| graph.id(hop.node));
+            } else if !is_held && distance < nearest[2].0 && self.price(pricing, hop).is_some() {
+                nearest[2] = (distance, graph.id(hop.node));
+                nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        self.refuges = [back, nearest[0].1, nearest[1].1, nearest[2].1];
+    }
+
+    /// Replaces a lost way back from an uncleared stage, if a link leads to where the walker could have gone without it.
+    fn mend_way_back(&mut self, query: Query, pricing: &Pricing) {
+        let graph = pricing.graph;
+        let is_lost = self.is_held(pricing) && self.retreat(pricing).is_none();
+        let Some(Trace { from, .. }) = self.came_by.filter(|_| is_lost) else { return };
+        let is_near_side = |node: NodeId| {
+            is_place(graph, node)
+                && (node == from || query.is_passable(from) && query.reachable(from, node) == Ok(true))
+        };
+        let hops = graph.hops(self.node.index).filter(|hop| is_near_side(graph.id(hop.node)));
+        let open = hops.filter(|hop| pricing.cost_either_way(self.node.index, hop.node, hop.link).is_ok());
+        if let Some(hop) = open.min_by_key(|hop| hop.node != from.index) {
+            self.came_by = Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) });
+        }
+    }
+
+    /// Makes another node its own.
+    fn reach(&mut self, pricing: &Pricing, node: NodeId, trace: Trace) {
+        let presence = pricing.mark(node.index).presence;
+        self.found = presence.filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly));
+        self.node = node;
+        self.came_by = Some(trace);
+        self.stranded = false;
     }
 
     /// Brings the position and the heading up to date.
@@ -135,12 +218,13 @@ impl Footing {
     pub fn land(&mut self, pricing: &Pricing, leg: Track) {
         self.leg = Some(leg.at(f64::from(!leg.back)));
         self.locate(pricing.graph);
-        let left = if leg.back { leg.to } else { leg.from };
-        (self.node, self.leg, self.walked) = (leg.target(), None, Some(Trace { link: leg.link, from: left }));
-        if !leg.back {
-            self.came_by = self.walked;
+        let came_by = self.came_by;
+        self.last_left = if leg.back { leg.to } else { leg.from };
+        self.reach(pricing, leg.target(), Trace { link: leg.link, from: self.last_left });
+        if leg.back {
+            self.came_by = came_by;
         }
-        self.shared = !pricing.may_stop(self.node.index);
+        self.leg = None;
         self.locate(pricing.graph);
     }
 
@@ -153,19 +237,35 @@ impl Footing {
         }
     }
 
-    /// The only way off the node, if it is an uncleared stage that the walker arrived on.
+    /// Whether its node is an uncleared stage that it arrived on, and so may leave only the way that it came.
+    pub fn is_held(&self, pricing: &Pricing) -> bool {
+        self.came_by.is_some() && pricing.pass(self.node.index) == Err(Closed::Uncleared)
+    }
+
+    /// The way back, if it is held and the map still has that.
     pub fn retreat(&self, pricing: &Pricing) -> Option<Trace> {
-        self.came_by.filter(|trace| {
-            pricing.pass(self.node.index) == Err(Closed::Uncleared)
-                && pricing.graph.joins(trace.link, trace.from, self.node)
-        })
+        self.came_by.filter(|trace| self.is_held(pricing) && pricing.graph.joins(trace.link, trace.from, self.node))
+    }
+
+    /// Whether it stands on an uncleared stage with no way back. Someone who stands in the way does not count.
+    pub fn is_stranded(&self, pricing: &Pricing) -> bool {
+        let is_shut = |trace: Trace| {
+            let step = pricing.cost_either_way(self.node.index, trace.from.index, trace.link.index);
+            step.is_err_and(|closed| closed != Closed::Blocked)
+        };
+        self.leg.is_none()
+            && is_place(pricing.graph, self.node)
+            && self.is_held(pricing)
+            && self.retreat(pricing).is_none_or(is_shut)
+    }
+
+    fn is_way_back(&self, graph: &Graph, hop: Hop) -> bool {
+        self.came_by == Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) })
     }
 
     /// The cost and travel of the step from the node by a hop, if it is open. The way back can be against a one-way link.
     fn price(&self, pricing: &Pricing, hop: Hop) -> Option<(f64, f64)> {
-        let graph = pricing.graph;
-        let is_way_back = self.came_by.is_some_and(|trace| trace.link == graph.link_id(hop.link));
-        let leads = is_way_back || graph.leads(hop.link, hop.node);
+        let leads = self.is_way_back(pricing.graph, hop) || pricing.graph.leads(hop.link, hop.node);
         leads.then(|| pricing.cost_either_way(self.node.index, hop.node, hop.link).ok())?
     }
 
@@ -173,7 +273,7 @@ impl Footing {
     pub fn exits(&self, pricing: &Pricing) -> Exits {
         let retreat = self.retreat(pricing).map(|trace| trace.link);
         let mut exits = exits(pricing.graph, self.node.index, retreat);
-        exits.retain(|exit| retreat.is_none_or(|link| link == exit.link) && self.price(pricing, exit.hop()).is_some());
+        exits.retain(|exit| self.may_go_on(pricing, Some(exit.link)) && self.price(pricing, exit.hop()).is_some());
         exits
     }
 
@@ -201,7 +301,8 @@ impl Footing {
     pub fn may_go_on(&self, pricing: &Pricing, link: Option<LinkId>) -> bool {
         match &self.leg {
             Some(leg) if !leg.back => pricing.pass(leg.to.index).is_ok(),
-            leg => self.retreat(pricing).is_none_or(|trace| leg.is_none() && Some(trace.link) == link),
+            _ if !self.is_held(pricing) => true,
+            leg => leg.is_none() && self.retreat(pricing).is_some_and(|trace| Some(trace.link) == link),
         }
     }
 
@@ -211,18 +312,12 @@ impl Footing {
 
     /// The way to one end of the leg, if it is open.
     pub fn way(&self, pricing: &Pricing, back: bool) -> Option<Way> {
-        let (graph, mut footing, mut cost) = (pricing.graph, *self, 0.0);
         let (whole, travel) = self.leg.as_ref().map_or(Some((0.0, 0.0)), |leg| self.finish(pricing, leg, back))?;
-        footing.head(graph, back);
-        if let Some(leg) = &footing.leg {
-            let share = leg.steps_left(graph);
-            // The node's offset is still to pay in full. A closure's price shrinks as the usual cost does.
-            let offset = pricing.enter(leg.target().index).unwrap_or(0.0);
-            let usual = step_cost(travel, offset);
-            cost = whole * if usual > 0.0 { step_cost(travel * share, offset) / usual } else { share };
-        }
+        let mut footing = *self;
+        footing.head(pricing.graph, back);
+        let cost = footing.leg.map_or(0.0, |leg| leg.cost_left(pricing, whole, travel));
         let may_stop = self.leg.is_none() || pricing.may_stop(footing.target().index);
-        Some(Way { footing, cost, onward: footing.may_go_on(pricing, None), may_stop })
+        Some(Way { footing, cost, travel, onward: footing.may_go_on(pricing, None), may_stop })
     }
 
     /// The ways open to it, first that which it is going: on and back along a leg, or staying and retreating.

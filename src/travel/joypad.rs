@@ -1,7 +1,7 @@
 //! Moving a walker from stage to stage with a pad or a stick.
 
 use super::exit::{Aim, Exit, Exits, SAME_ANGLE, aim_between, aim_of, given_dir, nearest_dirs};
-use super::footing::Footing;
+use super::footing::{Footing, Trace};
 use super::track::{CENTRE, Track};
 use super::walker::{Order, Plan, Walker};
 use crate::error::{Error, Result, amount, number};
@@ -9,6 +9,7 @@ use crate::map::Query;
 use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
 use crate::space::{Dir, Pos, cos};
 use crate::vector::{dot, unit};
+use serde::{Deserialize, Serialize};
 
 /// How a pad or an analogue stick is held. A [`Dir`] converts to it, and so does `Option<Dir>`.
 ///
@@ -72,11 +73,11 @@ impl From<Option<Dir>> for Stick {
 }
 
 /// A stick that is out of its dead zone.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Push {
-    aim: Aim,
+    pub aim: Aim,
     /// The cosine of the tolerance.
-    least: f64,
+    pub least: f64,
 }
 
 impl Push {
@@ -112,18 +113,19 @@ impl Push {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
     /// The step taken after 1, 2, 4… others. To come to it again is to be on a ring with no way off.
-    mark: Option<(NodeId, LinkId)>,
-    steps: u32,
+    pub mark: Option<[NodeId; 2]>,
+    pub steps: u32,
     /// Whether it has taken any time. If not, a held push could go round a ring for ever.
-    moved: bool,
+    pub moved: bool,
 }
 
 impl Run {
     pub const NEW: Self = Self { mark: None, steps: 0, moved: false };
 
-    /// The step to take from the node that the walker has just reached, unless it stops there.
-    pub fn next(&mut self, pricing: &Pricing, footing: &Footing, push: Option<Push>) -> Option<Hop> {
-        let (graph, node, came_by) = (pricing.graph, footing.node.index, footing.walked?);
+    /// The step to take from the node that the walker has just reached by a link, unless it stops there.
+    pub fn next(&mut self, pricing: &Pricing, footing: &Footing, link: LinkId, push: Option<Push>) -> Option<Hop> {
+        let (graph, node) = (pricing.graph, footing.node.index);
+        let came_by = Trace { link, from: footing.last_left };
         let (is_junction, may_stop) = (graph.kind(node).junction, pricing.may_stop(node));
         self.moved |= graph.distance(came_by.link.index) > 0.0;
         if pricing.pass(node).is_err() || may_stop && !is_junction && push.is_none() {
@@ -146,11 +148,11 @@ impl Run {
             let ahead = aim_between(graph, Pos::default(), footing.heading).map(|aim| Push { aim, least: -2.0 });
             ahead.and_then(|push| push.choose(graph, onward)).or(only).or(exits.first())?
         };
-        let step = Some((footing.node, exit.link));
+        let step = Some([footing.node, exit.to]);
         if self.mark == step {
             return None;
         }
-        self.steps += 1;
+        self.steps = self.steps.wrapping_add(1);
         if self.steps.is_power_of_two() {
             self.mark = step;
         }
@@ -201,8 +203,7 @@ impl Walker {
         } else {
             let exits = footing.exits(pricing);
             let is_stale = |exit: &Exit| {
-                footing.walked.is_some_and(|trace| trace.from == exit.to)
-                    && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
+                footing.last_left == exit.to && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
             };
             let exit = push.choose(graph, exits.iter()).filter(|exit| !is_stale(exit));
             exit.inspect(|exit| footing.enter(graph, exit.hop(), [CENTRE; 2])).is_some()

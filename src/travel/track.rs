@@ -3,11 +3,14 @@
 use crate::error::{Error, Result, number};
 use crate::grid::Layout;
 use crate::map::{Drift, Map};
-use crate::model::{Board, Graph, Hop, LinkId, NodeId};
+use crate::model::{Board, Graph, Hop, LinkId, NodeId, Pricing, step_cost};
 use crate::space::Pos;
 use crate::vector::{minus, unit};
 
 pub(super) const CENTRE: Drift = [0.0; 2];
+
+/// Places this near each other, as a share of a link, are the same. Frame times kept as `f32` are off by less.
+pub(super) const THERE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
@@ -145,15 +148,16 @@ impl Track {
     #[inline]
     fn seek(&mut self, graph: &Graph) -> Pos {
         let at = self.share * self.length;
+        let ahead = (self.share + if self.back { -THERE } else { THERE }).clamp(THERE, 1.0 - THERE) * self.length;
         while let Chord { index, before, length, .. } = self.chord
             && index + 1 < self.chords
-            && (at > before + length || !self.back && at == before + length)
+            && ahead > before + length
         {
             self.chord = Chord { before: before + length, ..self.load(graph, index + 1) };
         }
         while let Chord { index, before, .. } = self.chord
             && index > 0
-            && (at < before || self.back && at == before)
+            && ahead < before
         {
             self.chord = self.load(graph, index - 1);
             self.chord.before = before - self.chord.length;
@@ -176,7 +180,7 @@ impl Track {
             return graph.pos(if self.share < 1.0 { self.from.index } else { self.to.index });
         }
         let pos = self.seek(graph);
-        self.wrapping(graph).map_or(pos, |layout| shift(layout, pos, laps(layout, pos)))
+        self.wrapping(graph).map_or(pos, |layout| shift(layout, pos, laps(layout, pos, THERE)))
     }
 
     /// The way that it is being walked where it was last located, if that is any way at all.
@@ -227,9 +231,16 @@ impl Track {
         self.distance * self.share_left()
     }
 
-    /// What is still to walk, as a share of the link's own distance. Off the centres of cells it can pass 1.
-    pub fn steps_left(&self, graph: &Graph) -> f64 {
-        if self.is_glide() { self.left() / graph.distance(self.link.index) } else { self.share_left() }
+    /// What is still to pay of a step with this cost and travel.
+    ///
+    /// The node's offset is still to pay in full. A closure's price shrinks as the usual cost does.
+    pub fn cost_left(&self, pricing: &Pricing, cost: f64, travel: f64) -> f64 {
+        // Off the centres of cells the share can pass 1.
+        let share =
+            if self.is_glide() { self.left() / pricing.graph.distance(self.link.index) } else { self.share_left() };
+        let offset = pricing.enter(self.target().index).unwrap_or(0.0);
+        let usual = step_cost(travel, offset);
+        cost * if usual > 0.0 { step_cost(travel * share, offset) / usual } else { share }
     }
 
     /// Whether the place is `from` itself.
@@ -291,8 +302,12 @@ impl Track {
 }
 
 /// How many times the board repeats, in columns and in rows, before the cell that holds a position.
-fn laps(layout: &Layout, pos: Pos) -> [i32; 2] {
-    let (cell, size) = (<[i32; 2]>::from(layout.cell_at(pos)), <[i32; 2]>::from(layout.size()));
+///
+/// The position is nudged in a direction that no border runs in, so that on a border rounding picks no side.
+fn laps(layout: &Layout, pos: Pos, nudge: f64) -> [i32; 2] {
+    let [x, y] = layout.spot_at(pos);
+    let cell = <[i32; 2]>::from(layout.cell_of_spot([x + nudge, y + 0.3 * nudge]));
+    let size = <[i32; 2]>::from(layout.size());
     [0, 1].map(|i| if layout.wrap[i] { cell[i].div_euclid(size[i]) } else { 0 })
 }
 
@@ -305,7 +320,7 @@ fn shift(layout: &Layout, pos: Pos, laps: [i32; 2]) -> Pos {
 /// A line between touching cells, wrapped onto the board and cut where it leaves one side for the other.
 fn split(layout: Option<&Layout>, [start, end]: [Pos; 2]) -> [Option<[Pos; 2]>; 2] {
     let Some(layout) = layout else { return [Some([start, end]), None] };
-    let (first, last) = (laps(layout, start), laps(layout, end));
+    let (first, last) = (laps(layout, start, THERE), laps(layout, end, THERE));
     if first == last {
         return [Some([start, end].map(|pos| shift(layout, pos, first))), None];
     }
@@ -313,7 +328,7 @@ fn split(layout: Option<&Layout>, [start, end]: [Pos; 2]) -> [Option<[Pos; 2]>; 
     let (mut near, mut far) = (start, end);
     for _ in 0..40 {
         let middle = near.lerp(far, 0.5);
-        *(if laps(layout, middle) == first { &mut near } else { &mut far }) = middle;
+        *(if laps(layout, middle, 0.0) == first { &mut near } else { &mut far }) = middle;
     }
     [([start, near], first), ([far, end], last)].map(|(line, laps)| Some(line.map(|pos| shift(layout, pos, laps))))
 }
@@ -336,7 +351,7 @@ impl Map {
     /// # Errors
     /// For a bad id, a node that is no end of the link, or a fraction that is not finite.
     pub fn point_along(&self, from: NodeId, link: LinkId, fraction: impl Into<f64>) -> Result<Pos> {
-        let (from, (first, second)) = (self.graph.index(from)?, self.graph.ends(link)?);
+        let (from, (first, second)) = (self.graph.index(from)?, self.graph.ends_through_walls(link)?);
         if from != first && from != second {
             return Err(Error::Invalid("the node is not an end of the link".into()));
         }

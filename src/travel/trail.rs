@@ -2,8 +2,35 @@
 
 use super::footing::Footing;
 use super::track::{CENTRE, Track};
-use crate::map::{Drift, first_break};
-use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
+use crate::map::{Drift, Query, Strategy, first_break};
+use crate::model::{Graph, Hop, LinkId, NONE, NodeId, Pricing};
+use serde::{Deserialize, Serialize};
+
+/// How a trip was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Request {
+    pub strategy: Strategy,
+    pub both_ways: bool,
+    pub partial: bool,
+    pub smoothing: bool,
+}
+
+/// All that a plan depends on but its ends. While this stays the same, there is nothing to gain by planning again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Basis {
+    pub state: (u64, u64),
+    pub request: Request,
+}
+
+impl Basis {
+    /// `None` if the query has a closure, which cannot be told from another.
+    pub fn of(query: Query, smoothing: bool) -> Option<Self> {
+        let options = query.options;
+        let request =
+            Request { strategy: options.strategy, both_ways: options.both_ways, partial: options.partial, smoothing };
+        query.closure_key().is_none().then_some(Self { state: query.state(), request })
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Trail {
@@ -13,6 +40,10 @@ pub(super) struct Trail {
     /// The goal that was asked for, which a partial route does not reach.
     pub wanted: NodeId,
     pub is_smoothed: bool,
+    /// The node whose mark was the walker's own when it set out. That mark is not in its way until it is lifted,
+    /// because the game can move it only between calls, and the walker may have passed a node by then.
+    pub own: Option<NodeId>,
+    pub basis: Option<Basis>,
     hops: Box<[Hop]>,
     /// The stamps of each hop's link and node. Empty if they are all the start's.
     stamps: Box<[[u32; 2]]>,
@@ -34,6 +65,8 @@ impl Trail {
             entry: CENTRE,
             wanted,
             is_smoothed: drifts.is_some(),
+            own: None,
+            basis: None,
             hops: steps.map(|(link, node)| Hop { node: node.index, link: link.index }).collect(),
             stamps: if stamps.clone().all(|stamps| stamps == [start.stamp; 2]) {
                 Box::default()
@@ -42,6 +75,35 @@ impl Trail {
             },
             drifts: drifts.filter(|drifts| drifts.iter().any(|&drift| drift != CENTRE)).unwrap_or_default().into(),
         }
+    }
+
+    /// The part from node `first` on, for a walker who gets there by a leg.
+    pub fn rest(&self, first: usize, leg: Option<Track>) -> Self {
+        let drifts = self.is_smoothed.then(|| self.drifts.get(first..).unwrap_or_default().into());
+        Self {
+            entry: leg.map_or(CENTRE, |leg| leg.target_drift()),
+            own: self.own,
+            basis: self.basis,
+            ..Self::new(self.node(first), self.steps(first), drifts, self.wanted)
+        }
+    }
+
+    /// Notes the mark that is the walker's own under this pricing, if it would otherwise break the steps from `at` on.
+    pub fn note_own(&mut self, pricing: &Pricing, at: usize) {
+        let mut unowned = pricing.clone();
+        unowned.own = NONE;
+        if pricing.own != NONE && first_break(&unowned, self.node(at), self.steps(at)).is_some() {
+            self.own = Some(pricing.graph.id(pricing.own));
+        }
+    }
+
+    /// The pricing that the trail is walked under.
+    pub fn view<'a>(&self, pricing: &Pricing<'a>) -> Pricing<'a> {
+        let mut pricing = pricing.clone();
+        if let Some(own) = self.own.filter(|_| pricing.own == NONE) {
+            pricing.own = pricing.graph.index(own).unwrap_or(NONE);
+        }
+        pricing
     }
 
     /// The link and the node entered, for each step from node `first` on.
@@ -86,7 +148,7 @@ impl Trail {
 
     /// Whether a walker whose target is node `at` can take the step after that, or with `whole` all the rest.
     pub fn holds(&self, pricing: &Pricing, footing: &Footing, at: usize, whole: bool) -> bool {
-        let from = self.node(at);
+        let (pricing, from) = (&self.view(pricing), self.node(at));
         if footing.target() != from || !footing.can_finish(pricing) {
             return false;
         }

@@ -1,15 +1,15 @@
 //! A walker, and the orders that it takes.
 
 use super::course::Course;
-use super::event::Event;
+use super::event::{Event, Pending};
 use super::exit::{aim_between, nearest_dirs};
 use super::footing::Footing;
 use super::joypad::{Push, Run};
 use super::track::CENTRE;
-use super::trail::Trail;
+use super::trail::{Basis, Trail};
 use crate::error::{Error, Result, amount, quote};
 use crate::map::{Barrier, Map, Query};
-use crate::model::{LinkId, NodeId, Pricing};
+use crate::model::{LinkId, NO_RULES, NodeId, Presence, Pricing};
 use crate::space::{Dir, Pos};
 
 /// Something that stands on a map or moves over it: a hero, a unit, a colonist.
@@ -45,12 +45,25 @@ pub struct Walker {
     pub(super) push: Option<Push>,
     /// Seconds left over from a pause at a jump.
     pub(super) owed: f64,
-    /// What an order found had happened, for the next advance to tell.
-    pub(super) pending: Option<Event>,
+    pub(super) pending: Pending,
     /// The stamp that the map was built with.
     map: u32,
-    /// The state of the map and rules that the footing and the plan were last true to.
-    pub(super) checked: Option<(u64, u64)>,
+    /// What the footing and the plan were last true to.
+    pub(super) checked: Option<Snapshot>,
+}
+
+/// As much as can be told of a query's map, rules and closure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Snapshot {
+    state: (u64, u64),
+    pub has_closure: bool,
+}
+
+impl Snapshot {
+    #[inline]
+    pub fn of(query: Query) -> Self {
+        Self { state: query.state(), has_closure: query.closure_key().is_some() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +97,7 @@ pub(super) struct Order<'a> {
     pub query: Query<'a>,
     pub pricing: Pricing<'a>,
     pub footing: Footing,
-    pub displaced: bool,
+    pub pending: Pending,
 }
 
 impl Walker {
@@ -97,17 +110,23 @@ impl Walker {
         if graph.is_wall(index) {
             return Err(Error::Invalid(format!("a walker cannot stand on the wall {}", quote(&graph.name(index)))));
         }
-        Ok(Self {
-            footing: Footing::on(graph, index, graph.axes.raise(graph.axes.flip([0.0, 1.0]), 0.0)),
+        let mut footing = Footing::on(node, graph.pos(index), graph.axes.raise(graph.axes.flip([0.0, 1.0]), 0.0));
+        footing.note_refuges(&Pricing::new(graph, &NO_RULES, None));
+        Ok(Self::standing(map, &footing, amount("the speed", speed.into())?))
+    }
+
+    pub(super) fn standing(map: &Map, footing: &Footing, speed: f64) -> Self {
+        Self {
+            footing: *footing,
             plan: Plan::Idle,
-            speed: amount("the speed", speed.into())?,
+            speed,
             smoothing: false,
             push: None,
             owed: 0.0,
-            pending: None,
-            map: graph.stamp,
+            pending: Pending::default(),
+            map: map.graph.stamp,
             checked: None,
-        })
+        }
     }
 
     /// Ends any trip and puts it on a node, of this map or of another. It can leave by any open link.
@@ -140,26 +159,53 @@ impl Walker {
 
     pub(super) fn order<'a>(&self, query: Query<'a>) -> Result<Order<'a>> {
         self.check_map(query.map)?;
-        let (mut footing, query) = (self.footing, self.footing.view(query));
-        let pricing = query.pricing()?;
-        let is_edited = self.checked.is_none_or(|(map, _)| map != query.state().0);
-        let displaced = is_edited && footing.settle(query.map, &pricing);
-        Ok(Order { query, pricing, footing, displaced })
+        let (mut footing, mut pending) = (self.footing, self.pending);
+        if self.checked != Some(Snapshot::of(query)) && footing.settle(query)? {
+            pending.displaced = Some(footing.node);
+        }
+        let query = footing.view(query);
+        Ok(Order { query, pricing: query.pricing()?, footing, pending })
     }
 
     /// Takes on a plan that holds under the order's query.
     pub(super) fn obey(&mut self, order: &Order, footing: &Footing, plan: Plan) {
-        if order.displaced {
-            self.pending = Some(Event::Displaced(order.footing.node));
-        }
-        (self.footing, self.plan, self.owed, self.checked) = (*footing, plan, 0.0, Some(order.query.state()));
+        self.footing = *footing;
+        self.plan = plan;
+        self.pending = order.pending;
+        self.checked = Some(Snapshot::of(order.query));
     }
 
-    /// The course to a goal, and the footing turned to take it.
+    /// The course to a goal, and the footing turned to take it. A trip to that goal is left only for a better one.
     fn course_to(&self, order: &Order, goal: NodeId) -> Result<(Course, Footing)> {
-        let (fresh, turned) = Course::plan(order.query, &order.footing, goal, self.smoothing)?;
-        let kept = self.plan.trip().and_then(|(trail, at)| fresh.rest_of(&order.pricing, &order.footing, trail, at));
-        Ok(kept.map_or((fresh, turned), |kept| (kept, order.footing)))
+        let Order { query, pricing, footing, .. } = order;
+        let fresh = Course::plan(*query, footing, goal, self.smoothing);
+        let is_smoothed = self.smoothing && pricing.graph.board.is_some();
+        let Some((trail, at)) = self.plan.trip().filter(|&(trail, at)| {
+            trail.wanted == goal
+                && trail.is_smoothed == is_smoothed
+                && (query.options.partial || !trail.is_partial())
+                && trail.holds(pricing, footing, at, true)
+        }) else {
+            return fresh;
+        };
+        let mut kept = Course::remaining(*query, pricing, footing, trail, at);
+        kept.trail.basis = Basis::of(*query, self.smoothing);
+        match fresh {
+            Ok((course, turned))
+                if !self.is_bound_for(*query, goal) && course.beats(&kept, pricing, query.options.strategy) =>
+            {
+                Ok((course, turned))
+            }
+            Ok((course, _)) => Ok((kept.priced_as(course), *footing)),
+            Err(Error::Unreachable | Error::Unfinished) => Ok((kept, *footing)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether it is on a trip to the goal that was planned under just this query.
+    fn is_bound_for(&self, query: Query, goal: NodeId) -> bool {
+        let basis = Basis::of(query, self.smoothing);
+        self.plan.trip().is_some_and(|(trail, _)| trail.wanted == goal && basis.is_some() && trail.basis == basis)
     }
 
     /// Exactly the course that [`travel_to`](Self::travel_to) would take now.
@@ -175,14 +221,22 @@ impl Walker {
     /// From an uncleared stage that it arrived on, it leaves only by the link that it came by, even a
     /// one-way one. With [`Query::partial`] it goes as near as it can, and ends in [`Event::Blocked`].
     ///
-    /// It can be called in every frame: a walker on a smoothed line to that node keeps it unless another is better.
+    /// Asking again for the goal of its trip changes nothing, so this can be called in every frame. Only when the
+    /// query differs, or has a closure, does it search again, and then it leaves a way that holds only for a better.
     ///
     /// # Errors
     /// [`Error::Unreachable`], which [`barrier`](Self::barrier) explains, or as for [`Query::route`].
     /// It then carries on as it was.
     pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
-        let order = self.order(query)?;
+        if self.checked == Some(Snapshot::of(query)) && self.is_bound_for(query, goal) {
+            return Ok(());
+        }
+        let mut order = self.order(query)?;
         let (course, footing) = self.course_to(&order, goal)?;
+        order.pending.rerouted |= self
+            .plan
+            .trip()
+            .is_some_and(|(trail, at)| trail.wanted == goal && !trail.holds(&order.pricing, &order.footing, at, true));
         self.obey(&order, &footing, Plan::along(course, 0));
         Ok(())
     }
@@ -215,6 +269,7 @@ impl Walker {
         };
         let (mut course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
         course.trail.entry = footing.leg.map_or(CENTRE, |leg| leg.target_drift());
+        course.trail.note_own(pricing, at);
         self.obey(&order, &footing, Plan::along(course, at));
         Ok(())
     }
@@ -227,7 +282,8 @@ impl Walker {
             Plan::Course { halting, .. } => *halting = true,
             Plan::Run(_) | Plan::Field(None) => self.plan = Plan::Rest { blocked: false },
         }
-        self.footing.leg.take_if(|leg| !self.footing.announced && !self.footing.shared && leg.is_at_start());
+        let may_stay = !self.footing.announced && self.footing.found != Some(Presence::PassOnly);
+        self.footing.leg.take_if(|leg| may_stay && leg.is_at_start());
         self.checked = None;
     }
 

@@ -1,9 +1,11 @@
 //! Picking, walkers, the joypad, route shapes, progress and saves.
 
+mod faults;
 mod joypad;
 mod picking;
 mod playing;
 mod progress;
+mod replaying;
 mod saves;
 mod shapes;
 mod walking;
@@ -80,6 +82,7 @@ impl Scene {
             Event::Arrived(node) => Some(format!("arrived:{}", self.name(node))),
             Event::Blocked(node) => Some(format!("blocked:{}", self.name(node))),
             Event::Displaced(node) => Some(format!("displaced:{}", self.name(node))),
+            Event::Stranded(node) => Some(format!("stranded:{}", self.name(node))),
             Event::Jumped { .. } => Some("jumped".into()),
             Event::Rerouted => Some("rerouted".into()),
             _ => None,

@@ -87,12 +87,15 @@ fn when_its_place_is_gone_it_falls_back_to_a_node_and_says_so() {
         let mut scene = world(lacks, false);
         (open(save, &mut scene), scene.name(scene.hero.node()), scene.wait(99))
     };
-    assert_eq!(fall(&save, "one_way"), (Some(Lost::Link("top".into())), "stage".into(), "top arrived:home".into()));
+    assert_eq!(
+        fall(&save, "one_way"),
+        (Some(Lost::Link("top".into())), "stage".into(), "rerouted top arrived:home".into())
+    );
     assert_eq!(fall(&save, "stage"), (Some(Lost::Node("stage".into())), "top".into(), "arrived:home".into()));
 
     let mut placed = world("nothing", false);
     placed.hero.place(&placed.map, placed.id("far")).unwrap();
-    assert_eq!(fall(&saved(&placed), "far"), (Some(Lost::Node("far".into())), "stage".into(), String::new()));
+    assert_eq!(fall(&saved(&placed), "far"), (Some(Lost::Node("far".into())), "stage".into(), "stranded:stage".into()));
     placed.hero.place(&placed.map, placed.id("stage")).unwrap();
     placed.tap("far").unwrap();
     assert_eq!(fall(&saved(&placed), "far"), (None, "stage".into(), "blocked:stage".into()));
@@ -119,11 +122,52 @@ fn version_1_opens_as_ron_and_as_json() {
     }
 }
 
+/// In such a format nothing says where the save ends, so a field too many or too few would spoil the game's own.
+#[test]
+fn version_1_opens_from_a_format_without_names_and_with_its_version_last() {
+    let save: Save = ron::from_str(FIXTURE).unwrap();
+    let bytes = [&[7], &include_bytes!("../../fixtures/save_v1.postcard")[..], &[9]].concat();
+    assert_eq!(postcard::from_bytes::<(u8, Save, u8)>(&bytes), Ok((7, save.clone(), 9)));
+    assert!((0..bytes.len() - 2).all(|end| postcard::from_bytes::<Save>(&bytes[1..=end]).is_err()));
+    let sorted: serde_json::Value = serde_json::from_str(include_str!("../../fixtures/save_v1.json")).unwrap();
+    assert_eq!(serde_json::from_value::<Save>(sorted).unwrap(), save);
+
+    let again = postcard::to_allocvec(&(&save, 9u8)).unwrap();
+    assert_eq!(postcard::from_bytes::<(Save, u8)>(&again), Ok((save, 9)));
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_walks_on() {
+    let mut scene = Scene::new(
+        r#"grid: (shape: Square8, rows: ["....", ".#..", "...."]), nodes: [(id: "hut", pos: (9, 0))],
+        links: [(from: "3,2", to: "hut", distance: 2)]"#,
+        "0,0",
+    );
+    scene.hero.set_smoothing(true);
+    scene.hold(Dir::Up);
+    scene.go("hut", 1.3);
+    let bytes = postcard::to_allocvec(&saved(&scene)).unwrap();
+    let mut opened = 0;
+    for (at, byte) in (0..bytes.len()).flat_map(|at| [0, 1, 2, 3, 5, b'1', b'3', 0xbf, 0xff].map(|byte| (at, byte))) {
+        let mut damaged = bytes.clone();
+        damaged[at] = byte;
+        let Ok(save) = postcard::from_bytes::<Save>(&damaged) else { continue };
+        open(&save, &mut scene);
+        assert!(scene.hero.segments(&scene.map).flatten().all(|pos| pos.x.is_finite()));
+        scene.hero.set_speed(1).unwrap();
+        scene.hold(None);
+        scene.wait(99);
+        assert!(!scene.hero.is_moving());
+        opened += 1;
+    }
+    assert!(opened > 100);
+}
+
 #[test]
 fn a_later_version_is_refused_by_name_whatever_else_has_changed() {
-    let from_ron = ron::from_str::<Save>("(version: 2, node: 7, wings: true)").unwrap_err().to_string();
-    let from_json = serde_json::from_str::<Save>(r#"{"flock": [], "version": 2, "node": 7}"#).unwrap_err().to_string();
-    assert!([from_ron, from_json].iter().all(|error| error.contains("the save is version 2")));
+    let from_ron = ron::from_str::<Save>("(version: 3, node: 7, wings: true)").unwrap_err().to_string();
+    let from_json = serde_json::from_str::<Save>(r#"{"flock": [], "version": 3, "node": 7}"#).unwrap_err().to_string();
+    assert!([from_ron, from_json].iter().all(|error| error.contains("the save is version 3")));
 }
 
 #[test]

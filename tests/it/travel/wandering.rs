@@ -15,23 +15,38 @@ struct Watched {
     node: NodeId,
     entered: Option<LinkId>,
     came_by: Option<(LinkId, NodeId)>,
+    /// Whether it has been where it is since it was made.
+    is_placed: bool,
 }
 
 impl Watched {
     fn new(walker: Walker) -> Self {
-        Self { node: walker.node(), walker, entered: None, came_by: None }
+        Self { node: walker.node(), walker, entered: None, came_by: None, is_placed: true }
+    }
+
+    fn is_held(&self, twin: &Twin, traveller: &Traveller) -> bool {
+        let until = twin.world.places[twin.places[&self.node]].until;
+        !self.is_placed && until != 0 && until & traveller.flags == 0
     }
 
     /// The link that an uncleared stage lets it leave by, if it is held on one.
     fn retreat(&self, twin: &Twin, traveller: &Traveller) -> Option<(LinkId, NodeId)> {
-        let until = twin.world.places[twin.places[&self.node]].until;
         self.came_by.filter(|&(link, from)| {
-            let joins = twin
-                .map
-                .link(link)
-                .is_ok_and(|link| [(link.from(), link.to()), (link.to(), link.from())].contains(&(from, self.node)));
-            joins && until != 0 && until & traveller.flags == 0 && !twin.world.places[twin.places[&from]].wall
+            let joins = twin.map.node(self.node).is_ok_and(|node| {
+                node.links().any(|other| other.id() == link && [other.from(), other.to()].contains(&from))
+            });
+            joins && self.is_held(twin, traveller) && !twin.world.places[twin.places[&from]].wall
         })
+    }
+
+    /// If its way back is lost, checks that any other leads only where it could have gone without the stage.
+    fn mend(&mut self, judge: &Judge, link: LinkId, to: NodeId) {
+        let (twin, traveller) = (judge.twin, judge.traveller);
+        if self.is_held(twin, traveller) && self.retreat(twin, traveller).is_none() {
+            let (_, from) = self.came_by.expect("it skipped a stage");
+            assert!(from == to || judge.cheapest(twin.places[&from], Crowds::Count)[twin.places[&to]].is_some());
+            self.came_by = Some((link, to));
+        }
     }
 
     /// Whether the plain model has the step from its node open. The way back may be against a one-way link.
@@ -53,6 +68,7 @@ impl Watched {
             match event {
                 Event::Entered { link, from, to } => {
                     assert_eq!(from, self.node);
+                    self.mend(judge, link, to);
                     assert!(self.is_open(judge, link, to), "it entered a closed step");
                     assert!(self.retreat(twin, traveller).is_none_or(|(back, _)| back == link), "it skipped a stage");
                     self.entered = Some(link);
@@ -62,12 +78,16 @@ impl Watched {
                     assert!(self.is_open(judge, link, node), "it passed a closed gate");
 
                     (self.came_by, self.node) = (Some((link, self.node)), node);
+                    self.is_placed = false;
                     // On a field it can touch an uncleared stage and retreat at once.
                     let may_leave =
                         traveller.can_pass(&twin.world, twin.places[&node]) || self.retreat(twin, traveller).is_some();
                     assert!(event != Event::Passed(node) || may_leave);
                 }
-                Event::Displaced(node) if node != self.node => *self = Self { node, ..Self::new(self.walker.clone()) },
+                Event::Displaced(node) if node != self.node => {
+                    *self = Self { node, is_placed: false, ..Self::new(self.walker.clone()) };
+                }
+                Event::Stranded(node) => assert!(node == self.node && self.is_held(twin, traveller)),
                 _ => {}
             }
         }
@@ -117,6 +137,8 @@ struct Wander {
     style: Style,
     traveller: Traveller,
     hero: Watched,
+    /// The places whose marks it has taken for its own during its trip.
+    own_marks: Vec<usize>,
     /// The time that a typical link takes.
     stride: f64,
 }
@@ -124,10 +146,7 @@ struct Wander {
 impl Wander {
     fn assert_near(&self, a: Pos, b: Pos) {
         let size = a.distance(Pos::default()) + self.stride;
-        // The two sides of a wrapped edge are one place.
-        let cells = [a, b].map(|pos| self.twin.map.cell_at(pos));
-        let is_seam = self.twin.world.board.is_some_and(|board| board.wrap != [false; 2]) && cells[0] != cells[1];
-        assert!(a.distance(b) <= 1e-4 * size || is_seam, "{a:?} is not {b:?}");
+        assert!(a.distance(b) <= 1e-4 * size, "{a:?} is not {b:?}");
     }
 
     /// The traveller as the walker sees it, without its own mark.
@@ -140,10 +159,11 @@ impl Wander {
     fn pass_time(&mut self, rng: &mut Rng, seconds: f64) {
         let (unmarked, mut often) = (self.unmarked(), self.hero.walker.clone());
         let (before, was_moving) = (self.hero.walker.node(), self.hero.walker.is_moving());
-        let is_plain = self.traveller.presences.is_empty();
+        self.own_marks.retain(|place| was_moving && self.traveller.presences.contains_key(place));
+        self.own_marks.push(self.twin.places[&before]);
         let events = Judge::with(&self.twin, &self.traveller, |judge| {
             let events = run(&mut self.hero.walker, judge.query, seconds);
-            if is_plain && rng.u8(..3) == 0 && events.len() < 99 {
+            if rng.u8(..3) == 0 && events.len() < 99 {
                 assert_eq!(
                     (0..7).flat_map(|_| run(&mut often, judge.query, seconds / 7.0)).collect::<Vec<_>>(),
                     events
@@ -157,15 +177,22 @@ impl Wander {
         let is_walled = self.twin.world.places[self.twin.places[&before]].wall;
         if is_walled && !matches!(events.first(), Some(Event::Displaced(_))) {
             // It walked on out of a cell that was walled, which then counts as the cell ahead.
-            self.hero.node = reached(&events).first().copied().unwrap_or(self.hero.walker.node());
-            self.hero = Watched::new(self.hero.walker.clone());
-        } else if is_plain || !events.iter().any(|event| matches!(event, Event::Jumped { .. })) {
-            Judge::with(&self.twin, &unmarked, |judge| self.hero.hear(judge, &events));
+            let came_by = self.hero.entered.map(|link| (link, before));
+            let is_moved = self.hero.walker.node() != before;
+            if is_moved {
+                self.hero = Watched { came_by, is_placed: false, ..Watched::new(self.hero.walker.clone()) };
+            }
         } else {
-            // After each pause the walker's own mark was another.
-            let nobody = Traveller { presences: [].into(), ..unmarked };
-            Judge::with(&self.twin, &nobody, |judge| self.hero.hear(judge, &events));
+            // A trip does not see the mark that was the walker's own when it set out.
+            let mut traveller = unmarked;
+            traveller.presences.retain(|place, _| !self.own_marks.contains(place));
+            Judge::with(&self.twin, &traveller, |judge| self.hero.hear(judge, &events));
         }
+        Judge::with(&self.twin, &self.unmarked(), |judge| {
+            if let Some(exit) = self.hero.walker.exits(judge.query).unwrap().next() {
+                self.hero.mend(judge, exit.link, exit.to);
+            }
+        });
         let walker = &self.hero.walker;
         let ends = events.iter().filter(|event| matches!(event, Event::Arrived(_) | Event::Blocked(_))).count();
         assert_eq!(ends, usize::from(was_moving && !walker.is_moving()));
@@ -213,7 +240,7 @@ impl Wander {
         assert!(matches!(course, Ok(_) | Err(Error::Unreachable)));
         let may_be_anothers = self.traveller.finds(Presence::PassOnly, goal);
         if may_be_anothers
-            || hero.retreat(twin, &unmarked).is_some()
+            || hero.is_held(twin, &unmarked)
             || unmarked.presences.values().any(|&it| it == Presence::Occupied)
         {
             return;
@@ -252,9 +279,7 @@ impl Wander {
         };
         assert!(restored.lost.is_none() && rules.flags().eq(save.flags()));
         assert_eq!(fresh.places[&restored.walker.node()], self.twin.places[&walker.node()]);
-        if walker.link().is_none_or(|link| self.twin.map.link(link).is_ok()) {
-            self.assert_near(restored.walker.pos(), walker.pos());
-        }
+        self.assert_near(restored.walker.pos(), walker.pos());
         if !walker.is_moving() {
             let old = Traveller { presences: [].into(), ..self.traveller.clone() }.rules(&self.twin);
             let exits = |twin: &Twin, walker: &Walker, rules: &Rules| {
@@ -274,7 +299,7 @@ impl Wander {
             let (mut hero, (field, goals)) = (self.hero.clone(), judge.any_field(rng));
             let courses = field.goals().iter().filter_map(|&goal| hero.walker.preview(judge.query, goal).ok());
             let (in_reach, start) = (courses.count() > 0, self.twin.places[&hero.node]);
-            let is_free = hero.walker.link().is_none() && hero.retreat(&self.twin, &nobody).is_none();
+            let is_free = hero.walker.link().is_none() && !hero.is_held(&self.twin, &nobody);
             let mut events = Vec::new();
             for frame in 1.. {
                 events
@@ -285,6 +310,7 @@ impl Wander {
                 }
             }
             hero.hear(judge, &events);
+            events.retain(|event| !matches!(event, Event::Stranded(_)));
             let has_arrived = matches!(events.last(), Some(Event::Arrived(node)) if field.goals().contains(node));
             assert!(has_arrived || !in_reach && matches!(events.last(), Some(Event::Blocked(_))));
             if is_free {
@@ -355,8 +381,14 @@ fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
     let hero = Watched::new(Walker::new(&twin.map, start.id(), 1).unwrap());
     let stride = twin.map.links().map(LinkRef::distance).fold(0.0, f64::max);
     let stride = if shape.is_some() || stride == 0.0 { 1.0 } else { stride / 3.0 };
-    let mut wander =
-        Wander { traveller: style.traveller(rng, &twin.world), style: style.drift(rng), twin, hero, stride };
+    let mut wander = Wander {
+        traveller: style.traveller(rng, &twin.world),
+        style: style.drift(rng),
+        twin,
+        hero,
+        own_marks: Vec::new(),
+        stride,
+    };
     (0..60).for_each(|_| wander.act(rng));
 
     Judge::with(&wander.twin, &wander.traveller, |judge| wander.hero.walker.steer(judge.query, None).unwrap());

@@ -1,0 +1,167 @@
+//! From a walker to its saved form, and back.
+
+use super::path::{Path, name_of, node_named};
+use super::record::{Leg, SavedTrail, SavedWalker, Trip};
+use crate::error::Result;
+use crate::map::{Query, Strategy};
+use crate::model::{Hop, NodeId, Pricing};
+use crate::space::Pos;
+use crate::travel::course::Course;
+use crate::travel::event::{Event, Pending};
+use crate::travel::footing::{Footing, NO_LINK, Trace};
+use crate::travel::joypad::Run;
+use crate::travel::track::{CENTRE, Track, direction};
+use crate::travel::trail::{Basis, Trail};
+use crate::travel::walker::{Order, Plan, Walker};
+
+const fn pos([x, y, z]: [f64; 3]) -> Pos {
+    Pos::new(x, y, z)
+}
+
+impl SavedWalker {
+    pub fn new(walker: &Walker, order: &Order) -> Self {
+        let (graph, footing) = (order.pricing.graph, &order.footing);
+        let name = |node| name_of(graph, node);
+        let trip = match walker.plan {
+            Plan::Idle => Trip::Standing,
+            Plan::Rest { blocked } => Trip::Stopping { blocked },
+            Plan::Run(Run { mark, steps, moved }) => {
+                Trip::Running { mark: mark.map(|ends| ends.map(name)), steps, moved }
+            }
+            Plan::Course { ref trail, at, halting } => Trip::Along(SavedTrail::new(order.query, trail, at, halting)),
+            Plan::Field(Some(Event::Arrived(node))) => Trip::Descended { node: name(node), blocked: false },
+            Plan::Field(Some(Event::Blocked(node))) => Trip::Descended { node: name(node), blocked: true },
+            Plan::Field(_) => Trip::Descending,
+        };
+        Self {
+            node: graph.name(footing.node.index).into(),
+            pos: footing.pos.into(),
+            heading: footing.heading.into(),
+            speed: walker.speed,
+            smoothing: walker.smoothing,
+            came_by: footing.came_by.map(|trace| Path::new(graph, footing.node, trace.link, trace.from)),
+            last_left: name(footing.last_left),
+            found: footing.found,
+            refuges: footing.refuges.map(name),
+            leg: footing.leg.map(|leg| Leg {
+                path: Path::new(graph, leg.from, leg.link, leg.to),
+                share: leg.share,
+                back: leg.back,
+                announced: footing.announced,
+                line: leg.line().map(|ends| ends.map(Into::into)),
+            }),
+            trip,
+            push: walker.push,
+            owed: walker.owed,
+            displaced: order.pending.displaced.and_then(name),
+            rerouted: order.pending.rerouted,
+            stranded: footing.stranded,
+        }
+    }
+
+    /// The footing as it was saved. What the map lacks is as if an edit had just removed it.
+    pub fn footing(&self, pricing: &Pricing) -> Footing {
+        let graph = pricing.graph;
+        let node = node_named(graph, Some(&self.node));
+        // Scaling a unit vector again could change its last digit.
+        let is_unit = (pos(self.heading).distance(Pos::default()) - 1.0).abs() < 1e-12;
+        let heading = if is_unit { Some(pos(self.heading)) } else { direction(Pos::default(), pos(self.heading)) };
+        let mut footing = Footing {
+            came_by: self
+                .came_by
+                .as_ref()
+                .map(|path| path.find(pricing, node))
+                .map(|(link, from)| Trace { link, from }),
+            last_left: node_named(graph, self.last_left.as_deref()),
+            found: self.found,
+            refuges: self.refuges.each_ref().map(|name| node_named(graph, name.as_deref())),
+            stranded: self.stranded,
+            ..Footing::on(node, pos(self.pos), heading.unwrap_or(Pos::new(1.0, 0.0, 0.0)))
+        };
+        let Some(leg) = &self.leg else { return footing };
+        let (link, to) = leg.path.find(pricing, node);
+        if link != NO_LINK {
+            let mut track = Track::new(graph, node.index, Hop { node: to.index, link: link.index }).at(leg.share);
+            track.back = leg.back;
+            footing.leg = Some(leg.line.map_or(track, |ends| track.along(graph, ends.map(pos))));
+            footing.announced = leg.announced;
+        } else if !leg.back {
+            footing.refuges[1] = to;
+        }
+        footing
+    }
+
+    /// The walker on a footing that is true to the map.
+    pub fn walker(&self, query: Query, footing: &Footing) -> Result<Walker> {
+        let node = |name: &Option<String>| node_named(&query.map.graph, name.as_deref());
+        let mut walker = Walker::standing(query.map, footing, self.speed);
+        walker.smoothing = self.smoothing;
+        walker.push = self.push;
+        walker.owed = self.owed;
+        walker.pending =
+            Pending { displaced: self.displaced.is_some().then(|| node(&self.displaced)), rerouted: self.rerouted };
+        walker.plan = match &self.trip {
+            Trip::Standing | Trip::Descended { .. } if footing.leg.is_some() => Plan::Rest { blocked: false },
+            Trip::Standing => Plan::Idle,
+            &Trip::Stopping { blocked } => Plan::Rest { blocked },
+            Trip::Running { mark, steps, moved } => Plan::Run(Run {
+                mark: mark.as_ref().map(|ends| ends.each_ref().map(node)),
+                steps: *steps,
+                moved: *moved,
+            }),
+            Trip::Along(saved) => {
+                let mut trail = saved.trail(query)?;
+                trail.entry = footing.leg.map_or(CENTRE, |leg| leg.target_drift());
+                Plan::Course { trail: Box::new(trail), at: 0, halting: saved.halting }
+            }
+            Trip::To(goal) => {
+                let goal = node_named(&query.map.graph, Some(goal));
+                let planned = Course::plan(footing.view(query), footing, goal, self.smoothing);
+                planned.map_or(Plan::Rest { blocked: true }, |(course, turned)| {
+                    walker.footing = turned;
+                    Plan::along(course, 0)
+                })
+            }
+            Trip::Descending => Plan::Field(None),
+            Trip::Descended { node: name, blocked: true } => Plan::Field(Some(Event::Blocked(node(name)))),
+            Trip::Descended { node: name, blocked: false } => Plan::Field(Some(Event::Arrived(node(name)))),
+        };
+        Ok(walker)
+    }
+}
+
+impl SavedTrail {
+    fn new(query: Query, trail: &Trail, at: usize, halting: bool) -> Self {
+        let graph = &query.map.graph;
+        let step = |(at, (link, to))| Path::new(graph, trail.node(at), link, to);
+        let drifts = (at..).map_while(|at| trail.hop(at)).map(|(_, drift)| drift);
+        // An exact route is kept by any new search, so nothing needs to vouch for it on a map that may have changed.
+        let is_needed = |basis: &Basis| trail.is_smoothed || basis.request.strategy != Strategy::Exact;
+        Self {
+            goal: name_of(graph, trail.wanted),
+            start: name_of(graph, trail.node(at)),
+            steps: (at..).zip(trail.steps(at)).map(step).collect(),
+            drifts: trail.is_smoothed.then(|| drifts.collect()),
+            halting,
+            own: trail.own.and_then(|node| name_of(graph, node)),
+            request: trail.basis.filter(|basis| basis.state == query.state() && is_needed(basis)).map(|it| it.request),
+        }
+    }
+
+    /// The trail on this map. A step that the map lacks breaks it, as an edit would have.
+    fn trail(&self, query: Query) -> Result<Trail> {
+        let (graph, pricing) = (&query.map.graph, query.pricing()?);
+        let start = node_named(graph, self.start.as_deref());
+        let find = |from: &mut NodeId, path: &Path| {
+            let (link, to) = path.find(&pricing, *from);
+            *from = to;
+            Some((link, to))
+        };
+        let steps: Vec<_> = self.steps.iter().scan(start, find).collect();
+        let mut trail =
+            Trail::new(start, steps.into_iter(), self.drifts.clone(), node_named(graph, self.goal.as_deref()));
+        trail.own = self.own.as_deref().map(|name| node_named(graph, Some(name)));
+        trail.basis = self.request.map(|request| Basis { state: query.state(), request });
+        Ok(trail)
+    }
+}

@@ -1,0 +1,139 @@
+//! What a save holds, in the newest format. The order of fields and variants is part of that format.
+
+use super::path::{By, Name, Path};
+use crate::error::{Error, Result, amount};
+use crate::grid::Shape;
+use crate::map::{Drift, Map};
+use crate::model::Presence;
+use crate::travel::joypad::Push;
+use crate::travel::trail::Request;
+use serde::{Deserialize, Serialize};
+
+pub(super) const VERSION: u64 = 2;
+
+/// No position, distance or time is larger. Cells and winding links can pass the limit on a map's own numbers.
+const VAST: f64 = 1e18;
+
+/// The version comes first, so that it can decide how the rest is read.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename = "Save")]
+pub(super) struct Record {
+    pub version: u64,
+    pub map: Option<String>,
+    pub board: Option<Frame>,
+    pub rules: SavedRules,
+    pub walkers: Vec<SavedWalker>,
+}
+
+/// What a cell's `"column,row"` is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Frame {
+    shape: Shape,
+    size: [i32; 2],
+}
+
+impl Frame {
+    pub fn of(map: &Map) -> Option<Self> {
+        map.layout().map(|layout| Self { shape: layout.shape(), size: layout.size().into() })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedRules {
+    pub flags: Vec<String>,
+}
+
+/// The fields of a walker and its footing, with names in place of ids.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedWalker {
+    pub node: String,
+    pub pos: [f64; 3],
+    pub heading: [f64; 3],
+    pub speed: f64,
+    pub smoothing: bool,
+    pub came_by: Option<Path>,
+    pub last_left: Name,
+    pub found: Option<Presence>,
+    pub refuges: [Name; 4],
+    pub leg: Option<Leg>,
+    pub trip: Trip,
+    pub push: Option<Push>,
+    pub owed: f64,
+    pub displaced: Name,
+    pub rerouted: bool,
+    pub stranded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Leg {
+    pub path: Path,
+    pub share: f64,
+    pub back: bool,
+    pub announced: bool,
+    /// Between cells, the ends of the line that it is on: columns and rows from its cell, and the share of the other's height.
+    pub line: Option<[[f64; 3]; 2]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Trip {
+    #[default]
+    Standing,
+    Stopping {
+        blocked: bool,
+    },
+    Running {
+        mark: Option<[Name; 2]>,
+        steps: u32,
+        moved: bool,
+    },
+    /// A goal with no route yet, as format 1 has it.
+    To(String),
+    Along(SavedTrail),
+    Descending,
+    Descended {
+        node: Name,
+        blocked: bool,
+    },
+}
+
+/// What is left of a trail.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedTrail {
+    pub goal: Name,
+    pub start: Name,
+    pub steps: Vec<Path>,
+    /// For a smoothed line, where it passes in the node that each step enters.
+    pub drifts: Option<Vec<Drift>>,
+    pub halting: bool,
+    pub own: Name,
+    /// How it was asked for, if nothing has changed since and a new search could still give another line.
+    pub request: Option<Request>,
+}
+
+fn within(what: &str, values: impl IntoIterator<Item = f64>, low: f64, high: f64) -> Result<()> {
+    let refusal = |value| Err(Error::Invalid(format!("{what} must be from {low:?} to {high:?}, but is {value:?}")));
+    values.into_iter().find(|value| !(low..=high).contains(value)).map_or(Ok(()), refusal)
+}
+
+impl SavedWalker {
+    /// Refuses numbers that no walker could have had.
+    pub fn check(&self) -> Result<()> {
+        let trail = if let Trip::Along(trail) = &self.trip { Some(trail) } else { None };
+        let steps = trail.into_iter().flat_map(|trail| &trail.steps);
+        for path in self.came_by.iter().chain(self.leg.iter().map(|leg| &leg.path)).chain(steps) {
+            if let By::Link(link) = &path.by {
+                within("a coordinate", link.middle, -VAST, VAST)?;
+                within("a link's distance", [link.distance], 0.0, VAST)?;
+            }
+        }
+        amount("the speed", self.speed)?;
+        within("a coordinate", self.pos, -VAST, VAST)?;
+        within("a part of the heading", self.heading, -1.001, 1.001)?;
+        within("the time left over", [self.owed], 0.0, VAST)?;
+        within("the push", self.push.iter().flat_map(|push| [push.aim[0], push.aim[1], push.least]), -1.001, 1.001)?;
+        within("the share of the link", self.leg.iter().map(|leg| leg.share), 0.0, 1.0)?;
+        let line = self.leg.iter().filter_map(|leg| leg.line).flatten().flatten();
+        let drifts = trail.into_iter().filter_map(|trail| trail.drifts.as_ref()).flatten().flatten();
+        within("a part of the line", line.chain(drifts.copied()), -2.0, 2.0)
+    }
+}
