@@ -195,6 +195,7 @@ impl Walker {
         let (pricing, footing) = (&turn.order.pricing, &mut self.footing);
         if let Plan::Course { trail, .. } = &mut self.plan {
             trail.own.take_if(|own| pricing.rules.presence(*own).is_none());
+            trail.basis.take_if(|basis| basis.state != turn.order.query.state());
         }
         match &mut self.plan {
             Plan::Idle => {}

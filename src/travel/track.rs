@@ -306,7 +306,7 @@ impl Track {
 /// The position is nudged in a direction that no border runs in, so that on a border rounding picks no side.
 fn laps(layout: &Layout, pos: Pos, nudge: f64) -> [i32; 2] {
     let [x, y] = layout.spot_at(pos);
-    let cell = <[i32; 2]>::from(layout.cell_of_spot([x + nudge, y + 0.3 * nudge]));
+    let cell = <[i32; 2]>::from(layout.cell_at(layout.pos_at([x + nudge, y + 0.3 * nudge])));
     let size = <[i32; 2]>::from(layout.size());
     [0, 1].map(|i| if layout.wrap[i] { cell[i].div_euclid(size[i]) } else { 0 })
 }

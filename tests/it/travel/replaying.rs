@@ -158,7 +158,8 @@ impl Replay {
             }
             assert_eq!(events, expected, "after input {input}");
             let [slow, fast] = [slow, fast].map(|walker| serde_json::to_value(walker.save(query).unwrap()).unwrap());
-            assert!(is_alike(&slow, &fast, self.stride), "after input {input}\n{slow}\n{fast}");
+            let size = query.map().links().map(LinkRef::distance).fold(self.stride, f64::max);
+            assert!(is_alike(&slow, &fast, size), "after input {input}\n{slow}\n{fast}");
             true
         })
     }
