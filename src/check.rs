@@ -1,10 +1,10 @@
 //! Warnings for a map's designer: things that load, but are rarely what was meant.
 
-use crate::error::quote;
+use crate::error::{Result, quote};
+use crate::geometry::Dir;
+use crate::graph::{Gate, Graph, Kind, NodeId};
 use crate::hash::{HashMap, HashSet};
 use crate::map::{Map, RoomId};
-use crate::model::{Gate, Graph, NodeId};
-use crate::space::Dir;
 use crate::travel::Exit;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
 use std::{cmp::Reverse, fmt};
@@ -128,7 +128,8 @@ fn separate_rooms(map: &Map) -> Vec<Warning> {
         Warning::new(graph, Concern::NoLinks, &nodes, message)
     });
     let apart = joined.iter().skip(1).map(|nodes| {
-        let (these, main) = (some_of(graph, nodes), quote(&graph.name(joined[0][0])));
+        let these = some_of(graph, nodes);
+        let main = quote(&graph.name(joined[0][0]));
         let message = format!("{these} are a separate room: nothing joins them to {main}");
         Warning::new(graph, Concern::SeparateRoom, nodes, message)
     });
@@ -234,8 +235,8 @@ fn unused_flags(graph: &Graph) -> Vec<Warning> {
     }
     let Some((listed, _)) = &graph.flags else { return Vec::new() };
     let mut used = HashSet::default();
-    let legend = graph.board.iter().flat_map(|board| &board.legend).map(|(_, kind)| kind);
-    for details in graph.kinds.all.iter().chain(legend).map(crate::model::Kind::details) {
+    let legend = graph.board.legend.iter().map(|(_, kind)| kind);
+    for details in graph.kinds.all.iter().chain(legend).map(Kind::details) {
         used.extend(named(&details.gate).chain(details.blocks_until.iter().map(AsRef::as_ref)));
     }
     used.extend(graph.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
@@ -256,20 +257,21 @@ fn shared_directions(map: &Map) -> Vec<Warning> {
     const COMPARED: usize = 8;
     let graph = &map.graph;
     let mut warnings = Vec::new();
-    let gates =
-        |exit: &Exit| Some([&graph.stored(exit.link.index)?.details().gate, &graph.kind(exit.to.index).details().gate]);
+    let gates = |exit: &Exit| {
+        Some([&graph.stored(graph.link_at(exit.link))?.details().gate, &graph.kind(graph.at(exit.to)).details().gate])
+    };
     let are_both_open = |one: &Exit, other: &Exit| {
         let all = || gates(one).into_iter().chain(gates(other)).flatten();
         !all().any(|gate| all().any(|second| excludes(gate, second)))
     };
-    for node in graph.nodes().filter(|&node| graph.ports(node).len() > 1) {
+    for node in graph.nodes().filter(|&node| graph.half_edges(node).len() > 1) {
         let Ok(exits) = map.exits(graph.id(node)) else { continue };
-        let exits: Vec<Exit> = exits.filter(|exit| graph.stored(exit.link.index).is_some()).collect();
+        let exits: Vec<Exit> = exits.filter(|exit| graph.stored(graph.link_at(exit.link)).is_some()).collect();
         for dir in Dir::ALL {
             let rivals: Vec<&Exit> = exits.iter().filter(|exit| exit.dir == Some(dir)).collect();
             let clashes = |at: usize| rivals[..at].iter().any(|other| are_both_open(rivals[at], other));
             if rivals.len() > COMPARED || (1..rivals.len()).any(clashes) {
-                let nodes: Vec<u32> = [node].into_iter().chain(rivals.iter().map(|exit| exit.to.index)).collect();
+                let nodes: Vec<u32> = [node].into_iter().chain(rivals.iter().map(|exit| graph.at(exit.to))).collect();
                 let (here, there) = (quote(&graph.name(node)), some_of(graph, &nodes[1..]));
                 let message =
                     format!("at {here}, {dir:?} leads to {there}; a from_dir or to_dir would tell them apart");

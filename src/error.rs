@@ -18,6 +18,15 @@ pub(crate) const MAX_NUMBER: f64 = 1e9;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
+///
+/// Any call that takes an id can fail with `NoSuchNode`, `NoSuchLink` or `OtherMap`. Any that takes a number fails with
+/// `Invalid` if that is not finite or makes no sense, as a negative speed, and with `Limit` if it is past 10⁹ in size.
+///
+/// ```
+/// let map = downhill::Map::from_ron(r#"(nodes: [(id: "gate", pos: (0, 0))])"#)?;
+/// assert!(matches!(map.id("gaet"), Err(downhill::Error::Unknown { nearest: Some(name), .. }) if &*name == "gate"));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -30,12 +39,51 @@ pub enum Error {
     /// The map or the rules have changed since this range, field, route or preparation was made.
     #[error("the map or the rules have changed since this was computed")]
     Stale,
-    /// The node was removed, or its id is from another map.
-    #[error("the node was removed, or belongs to another map")]
+    /// The node was removed.
+    #[error("the node was removed")]
     NoSuchNode,
-    /// The link was removed, or its id is from another map.
-    #[error("the link was removed, or belongs to another map")]
+    /// The link was removed.
+    #[error("the link was removed")]
     NoSuchLink,
+    /// An id, a walker, a field or a mark in the rules belongs to another map. Loading a file again makes another map.
+    #[error("this belongs to another map")]
+    OtherMap,
+    /// A cell was asked of a map that has no board.
+    #[error("the map has no grid, and so no cells")]
+    NoBoard,
+    /// A cell lies outside the board.
+    #[error("cell {},{} is outside the grid of {} columns and {} rows", cell.0, cell.1, size.0, size.1)]
+    OffBoard {
+        /// Its column and row.
+        cell: (i32, i32),
+        /// How many columns and rows the board has.
+        size: (i32, i32),
+    },
+    /// An edit tried to move or remove a cell, or to change the link that touching cells have.
+    #[error("cells cannot be moved or removed, nor the links between them changed; change the cell or make it a wall")]
+    PartOfBoard,
+    /// A walker was to stand on a wall.
+    #[error("a walker cannot stand on a wall")]
+    OnWall,
+    /// The walker is not at the start of the route, or the node is not at an end of the link.
+    #[error("the way starts somewhere else")]
+    StartsElsewhere,
+    /// A list of nodes is no way that the traveller can go.
+    #[error("{message}")]
+    NotARoute {
+        /// The place in the list of the first node that is at fault.
+        at: usize,
+        /// What is wrong there.
+        message: Box<str>,
+    },
+    /// A name or key is given twice.
+    #[error("duplicate {what} {}", quote(name))]
+    Duplicate {
+        /// What it names, such as `"node id"`.
+        what: &'static str,
+        /// The name, up to 200 characters.
+        name: Box<str>,
+    },
     /// A name that the map does not have.
     #[error("unknown {what} {}{}", quote(name), hint(nearest.as_deref(), known))]
     Unknown {
@@ -85,7 +133,7 @@ pub struct FileError {
     pub line: usize,
     /// The character in that line, counted from 1.
     pub column: usize,
-    /// What is wrong there: [`Error::Unknown`], [`Error::Invalid`] or [`Error::Limit`].
+    /// What is wrong there.
     pub cause: Error,
     /// The errors further down the file that do not follow from this one, up to 19.
     pub others: Vec<FileError>,
@@ -183,9 +231,13 @@ impl Error {
         Self::Io { kind: error.kind(), message: format!("cannot {verb} {}: {error}", shown_path(path)).into() }
     }
 
-    pub(crate) fn duplicate(what: &str, name: &str) -> Self {
-        Self::Invalid(format!("duplicate {what} {}", quote(name)))
+    pub(crate) fn duplicate(what: &'static str, name: &str) -> Self {
+        Self::Duplicate { what, name: prefix(name, TEXT_SHOWN).into() }
     }
+}
+
+pub(crate) const fn stale_unless(is_current: bool) -> Result<()> {
+    if is_current { Ok(()) } else { Err(Error::Stale) }
 }
 
 /// Checks that a number is finite and within the limit. Negative zero becomes zero.

@@ -1,37 +1,38 @@
 #![doc = include_str!("../README.md")]
 
+mod accel;
+mod build;
 mod check;
-#[cfg(feature = "svg")]
-mod draw;
+mod connectivity;
+mod cost;
 mod error;
 mod file;
-mod format;
-mod grid;
+mod geometry;
+mod graph;
 #[cfg(doctest)]
 mod guides;
 mod hash;
-mod hierarchy;
-mod index;
 mod interop;
+mod io;
 mod map;
-mod model;
+mod plan;
+mod query;
 mod search;
-mod space;
-mod tokens;
+mod spatial;
 mod travel;
-mod vector;
 
+pub use build::{Cell, End, Grid, Link, Node};
 pub use check::{Concern, Warning};
-#[cfg(feature = "svg")]
-pub use draw::Drawing;
+pub use cost::{Presence, Route, Rules, Step};
 pub use error::{Error, FileError, Result};
+pub use geometry::{Axes, Dir, Layout, Point, Pos, Shape};
+pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};
+#[cfg(feature = "svg")]
+pub use io::svg::Drawing;
 #[cfg(feature = "tiled")]
-pub use format::tiled::{Imported, TiledImport};
-pub use grid::{Layout, Shape};
-pub use map::{
-    AreaId, Barrier, Edit, Field, Goals, LinkPoint, LinkRef, Map, MapBuilder, NodeRef, Outcome, Preparation, Query,
-    Range, Reason, Report, RoomId, Search, Strategy,
-};
-pub use model::{Cell, End, Gate, Grid, Link, LinkId, Multiplier, Node, NodeId, Presence, Route, Rules, Step};
-pub use space::{Axes, Dir, Point, Pos};
+pub use io::tiled::{Imported, TiledImport};
+pub use map::{AreaId, Edit, LinkRef, Map, MapBuilder, NodeRef, Preparation, RoomId};
+pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
+pub use query::{Field, Query, Range, Search};
+pub use spatial::LinkPoint;
 pub use travel::{Course, Event, Events, Exit, Lost, Opened, Progress, Restored, Save, Stick, Walker};

@@ -1,6 +1,6 @@
 //! Conversions to and from `mint`'s points and vectors.
 
-use crate::space::{Point, Pos};
+use crate::geometry::{Point, Pos};
 
 macro_rules! convert {
     ($($type:ident: $size:literal),*) => {$(

@@ -2,15 +2,18 @@
 //!
 //! In this file an edge is petgraph's: a [`Step`].
 
-use crate::map::{Map, MapBuilder, Query};
-use crate::model::{Flow, Link, LinkId, NO_RULES, Node, NodeId, Pricing, Step};
+use crate::build::{Link, Node};
+use crate::cost::{CostModel, NO_RULES, Step};
+use crate::graph::{Direction, LinkId, NodeId};
+use crate::map::{Map, MapBuilder};
+use crate::query::Query;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{
     Data, EdgeRef, GraphBase, GraphProp, GraphRef, IntoEdgeReferences, IntoEdges, IntoEdgesDirected, IntoNeighbors,
     IntoNeighborsDirected, IntoNodeIdentifiers, IntoNodeReferences, NodeCompactIndexable, NodeCount, NodeIndexable,
     NodeRef, Visitable,
 };
-use petgraph::{Directed, Direction};
+use petgraph::{Directed, EdgeDirection};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::vec::IntoIter;
@@ -41,22 +44,22 @@ impl EdgeRef for Step {
 }
 
 /// The edge that a link makes from one node to another, if it makes one.
-type Edge = fn(&Pricing, u32, u32, u32) -> Option<Step>;
+type Edge = fn(&CostModel, u32, u32, u32) -> Option<Step>;
 
-const GATES_OPEN: Edge = |pricing, from, to, link| {
-    let exists = pricing.graph.base_cost(link, to).is_finite();
-    exists.then(|| pricing.describe(from, to, link, pricing.graph.cost(link, to)))
+const GATES_OPEN: Edge = |model, from, to, link| {
+    let exists = model.graph.base_cost(link, to).is_finite();
+    exists.then(|| model.describe(from, to, link, model.graph.cost(link, to)))
 };
 
-const WALKABLE: Edge = |pricing, from, to, link| pricing.pass(from).and_then(|_| pricing.step(from, to, link)).ok();
+const WALKABLE: Edge = |model, from, to, link| model.pass(from).and_then(|_| model.step(from, to, link)).ok();
 
 /// The edges at a node, last first, as a `Graph` lists them. Algorithms so break ties as they do on the copy.
-fn edges(query: Query<'_>, edge: Edge, node: NodeId, direction: Direction) -> IntoIter<Step> {
-    let (Ok(pricing), Ok(node)) = (query.pricing(), query.map.graph.index(node)) else { return IntoIter::default() };
-    let flow = if direction == Direction::Outgoing { Flow::Out } else { Flow::In };
+fn edges(query: Query<'_>, edge: Edge, node: NodeId, side: EdgeDirection) -> IntoIter<Step> {
+    let (Ok(model), Ok(node)) = (query.cost_model(), query.map.graph.index(node)) else { return IntoIter::default() };
+    let direction = if side == EdgeDirection::Outgoing { Direction::Forward } else { Direction::Backward };
     let steps = query.map.graph.hops(node).filter_map(|hop| {
-        let (from, to) = flow.ends(node, hop.node);
-        edge(&pricing, from, to, hop.link)
+        let (from, to) = direction.ends(node, hop.node);
+        edge(&model, from, to, hop.link)
     });
     let mut steps: Vec<Step> = steps.collect();
     steps.sort_unstable_by_key(|step| Reverse((step.from, step.to, step.link)));
@@ -180,15 +183,15 @@ macro_rules! view {
             type Edges = IntoIter<Step>;
 
             fn edges(self, node: NodeId) -> Self::Edges {
-                self.edges_directed(node, Direction::Outgoing)
+                self.edges_directed(node, EdgeDirection::Outgoing)
             }
         }
 
         impl<'a> IntoEdgesDirected for $reference {
             type EdgesDirected = IntoIter<Step>;
 
-            fn edges_directed($this, node: NodeId, direction: Direction) -> Self::EdgesDirected {
-                edges($query, $edge, node, direction)
+            fn edges_directed($this, node: NodeId, side: EdgeDirection) -> Self::EdgesDirected {
+                edges($query, $edge, node, side)
             }
         }
 
@@ -196,16 +199,16 @@ macro_rules! view {
             type Neighbors = Items<'a, NodeId>;
 
             fn neighbors(self, node: NodeId) -> Self::Neighbors {
-                self.neighbors_directed(node, Direction::Outgoing)
+                self.neighbors_directed(node, EdgeDirection::Outgoing)
             }
         }
 
         impl<'a> IntoNeighborsDirected for $reference {
             type NeighborsDirected = Items<'a, NodeId>;
 
-            fn neighbors_directed($this, node: NodeId, direction: Direction) -> Self::NeighborsDirected {
+            fn neighbors_directed($this, node: NodeId, side: EdgeDirection) -> Self::NeighborsDirected {
                 let far_end = move |step: Step| if step.from == node { step.to } else { step.from };
-                Box::new(edges($query, $edge, node, direction).map(far_end))
+                Box::new(edges($query, $edge, node, side).map(far_end))
             }
         }
     };
@@ -254,12 +257,12 @@ impl MapBuilder {
     /// ```
     /// use downhill::{Map, Node};
     /// let mut towns = petgraph::Graph::new_undirected();
-    /// let (port, fort) = (towns.add_node(("port", [0, 0])), towns.add_node(("fort", [3, 4])));
-    /// towns.add_edge(port, fort, 8.0);
+    /// let (half-edge, fort) = (towns.add_node(("half-edge", [0, 0])), towns.add_node(("fort", [3, 4])));
+    /// towns.add_edge(half-edge, fort, 8.0);
     /// let map = Map::builder()
     ///     .petgraph(&towns, |(_, &(name, pos))| Node::new(name, pos), |edge, link| link.distance(*edge.weight()))
     ///     .build()?;
-    /// assert_eq!(map.route(map.id("fort")?, map.id("port")?)?.cost(), 8.0);
+    /// assert_eq!(map.route(map.id("fort")?, map.id("half-edge")?)?.cost(), 8.0);
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn petgraph<G>(

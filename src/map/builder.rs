@@ -1,15 +1,29 @@
 //! Building a map in code.
 
-use super::Map;
-use crate::error::Result;
-use crate::model::{Grid, Link, Multiplier, Node, Parts};
-use crate::space::Axes;
+use super::base::Map;
+use crate::build::{Grid, Link, Node, Parts};
+use crate::error::{MAX_NODES, MAX_STEPS, Result};
+use crate::geometry::Axes;
+use crate::graph::Multiplier;
 use smol_str::SmolStr;
 
 /// Gathers the parts of a map in any order. Nothing is checked until [`build`](Self::build).
+///
+/// ```
+/// let map = downhill::Map::builder().name("Moor").node(downhill::Node::new("cairn", (0, 0))).build()?;
+/// assert_eq!((map.name(), map.node_count()), (Some("Moor"), 1));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct MapBuilder(Parts);
+
+impl Map {
+    /// Starts a map in code.
+    pub fn builder() -> MapBuilder {
+        MapBuilder::default()
+    }
+}
 
 impl MapBuilder {
     /// The map's own name.
@@ -49,7 +63,7 @@ impl MapBuilder {
 
     /// Adds nodes.
     pub fn nodes(mut self, nodes: impl IntoIterator<Item = Node>) -> Self {
-        self.0.nodes.extend(nodes.into_iter().take(crate::error::MAX_NODES + 1));
+        self.0.nodes.extend(nodes.into_iter().take(MAX_NODES + 1));
         self
     }
 
@@ -60,7 +74,7 @@ impl MapBuilder {
 
     /// Adds links between nodes given by name.
     pub fn links(mut self, links: impl IntoIterator<Item = Link>) -> Self {
-        self.0.links.extend(links.into_iter().take(crate::error::MAX_STEPS / 2 + 1));
+        self.0.links.extend(links.into_iter().take(MAX_STEPS / 2 + 1));
         self
     }
 

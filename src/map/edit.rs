@@ -1,16 +1,24 @@
 //! Changing a map, in batches that happen whole or not at all.
 
-use super::{LinkRef, Map, NodeRef};
+use super::base::Map;
+use super::refs::{LinkRef, NodeRef};
+use crate::build::{Cell, Changes, Link, Node};
 use crate::error::{Error, Result, amount};
-use crate::index::Partition;
-use crate::model::{Cell, Changes, Graph, Kind, Link, LinkId, Multiplier, Node, NodeId, StoredLink};
-use crate::search::Floor;
-use crate::space::Point;
+use crate::geometry::Point;
+use crate::graph::{Board, Graph, Kind, LinkId, Multiplier, NodeId, StoredLink};
 
 /// The changes of one [`Map::edit`]. Each takes effect at once for the calls that follow it.
 ///
 /// Every method fails on a removed or foreign id, and on what would be an error in a map file.
 /// One that fails changes nothing.
+///
+/// ```
+/// fn bridge(edit: &mut downhill::Edit) -> downhill::Result<downhill::LinkId> {
+///     edit.add_link(downhill::Link::new("camp", "tower"))
+/// }
+/// downhill::Map::load("data/lake.ron")?.edit(bridge)?;
+/// # Ok::<(), downhill::Error>(())
+/// ```
 pub struct Edit<'a> {
     graph: &'a mut Graph,
     changes: &'a mut Changes,
@@ -38,14 +46,27 @@ impl Map {
     /// assert_eq!(map.route(map.id("a")?, map.id("b")?), Err(Error::Unreachable));
     /// # Ok::<(), Error>(())
     /// ```
-    ///
-    /// # Errors
-    /// Whatever the closure returns, or if it leaves the map with no nodes.
     pub fn edit<T>(&mut self, batch: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.try_edit(batch)
+    }
+
+    /// The same as [`edit`](Self::edit), for a batch that can fail with the game's own error.
+    ///
+    /// ```
+    /// # let mut map = downhill::Map::load("data/dungeon.ron")?;
+    /// let cell = map.id("hall")?;
+    /// let built: Result<(), Box<dyn std::error::Error>> = map.try_edit(|edit| {
+    ///     edit.set_wall(cell, true)?;
+    ///     Err("out of stone".into())
+    /// });
+    /// assert!(built.is_err() && !map.node(cell)?.is_wall());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn try_edit<T, E: From<Error>>(&mut self, batch: impl FnOnce(&mut Edit) -> Result<T, E>) -> Result<T, E> {
         let mut edit = Edit { graph: &mut self.graph, changes: &mut self.changes, kept: false };
         let result = batch(&mut edit)?;
         if edit.graph.node_count() == 0 {
-            return Err(Error::Invalid("the edit would leave the map with no nodes".into()));
+            return Err(Error::Invalid("the edit would leave the map with no nodes".into()).into());
         }
         edit.kept = true;
         drop(edit);
@@ -60,29 +81,13 @@ impl Map {
         self.numbering.take();
         self.changes.touched.sort_unstable();
         self.changes.touched.dedup();
-        let (graph, touched, repriced) = (&self.graph, &self.changes.touched[..], self.changes.repriced);
-        self.rooms.update(graph, touched);
-        self.picking.update(graph, touched, self.changes.links());
-        if repriced {
-            self.floor = Floor::new(graph);
-            self.areas = Partition::areas(graph);
-        } else {
-            self.floor.update(graph, touched);
-            if self.areas.is_none() && touched.iter().any(|&node| Partition::divides(graph, node)) {
-                self.areas = Some(self.rooms.stricter());
-            }
-            if let Some(areas) = &mut self.areas {
-                areas.update(graph, touched);
-            }
-        }
-        if let Some(hierarchy) = &mut self.hierarchy {
-            hierarchy.update(graph, &self.floor, (!repriced).then_some(touched));
-        }
-        self.history.record((!repriced).then_some(touched));
+        let Changes { touched, repriced, .. } = &self.changes;
+        self.picking.update(&self.graph, touched, self.changes.links());
+        self.indexes.update(&self.graph, touched, *repriced);
+        self.graph.history.record((!repriced).then_some(touched));
     }
 }
 
-#[expect(clippy::missing_errors_doc, reason = "the type's own docs say it once for all")]
 impl Edit<'_> {
     /// A view of a node as the batch has left it so far.
     pub fn node(&self, node: NodeId) -> Result<NodeRef<'_>> {
@@ -91,7 +96,7 @@ impl Edit<'_> {
 
     /// A view of a link as the batch has left it so far.
     pub fn link(&self, link: LinkId) -> Result<LinkRef<'_>> {
-        Ok(LinkRef::new(self.graph, link.index, self.graph.ends(link)?))
+        Ok(LinkRef::new(self.graph, self.graph.link_at(link), self.graph.ends(link)?))
     }
 
     /// Adds a node, or with [`Node::at_cell`] names a cell and adds to it.
@@ -148,8 +153,8 @@ impl Edit<'_> {
 
     /// Gives a link other ends, and keeps all else.
     pub fn move_link(&mut self, link: LinkId, from: NodeId, to: NodeId) -> Result<()> {
-        let ends = (self.graph.index(from)?, self.graph.index(to)?);
-        self.changes.alter_link(self.graph, self.stored(link)?, |link| (link.from, link.to) = ends)
+        let (from, to) = (self.graph.index(from)?, self.graph.index(to)?);
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { from, to, ..link })
     }
 
     /// Replaces everything about a link, which keeps its [`LinkId`].
@@ -165,14 +170,15 @@ impl Edit<'_> {
 
     /// States a link's distance, or with `None` has it measured again.
     pub fn set_distance(&mut self, link: LinkId, distance: Option<f64>) -> Result<()> {
-        let stated = (distance.is_some(), amount("distance", distance.unwrap_or(0.0))?);
-        self.changes.alter_link(self.graph, self.stored(link)?, |link| (link.stated, link.distance) = stated)
+        let stated = distance.is_some();
+        let distance = amount("distance", distance.unwrap_or(0.0))?;
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { stated, distance, ..link })
     }
 
     /// Changes a link's terrain, or takes it away.
     pub fn set_link_terrain(&mut self, link: LinkId, terrain: Option<&str>) -> Result<()> {
         let terrain = self.terrain(terrain)?;
-        self.changes.alter_link(self.graph, self.stored(link)?, |link| link.terrain = terrain)
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { terrain, ..link })
     }
 
     fn terrain(&self, name: Option<&str>) -> Result<u32> {
@@ -181,8 +187,6 @@ impl Edit<'_> {
 
     fn stored(&self, link: LinkId) -> Result<u32> {
         self.graph.ends(link)?;
-        let implied =
-            || Error::Invalid("a link between touching cells cannot be changed; change a cell instead".into());
-        self.graph.stored(link.index).map(|_| link.index).ok_or_else(implied)
+        Some(self.graph.link_at(link)).filter(|&index| !Board::is_implied(index)).ok_or(Error::PartOfBoard)
     }
 }

@@ -1,26 +1,34 @@
 //! Preparing a map, here or on another thread.
 
-use super::Map;
+use super::base::Map;
+use crate::accel::{Accelerator, Meter};
+use crate::cost::{NO_RULES, Rules};
 use crate::error::{Error, Result};
-use crate::hierarchy::{Aid, Coarse, Gauge, Hierarchy};
-use crate::model::{Pricing, Rules};
+use crate::graph::fresh_state;
 use std::fmt;
 
 /// The result of [`Map::preparation`], to hand to [`Map::adopt`].
+///
+/// ```
+/// let mut map = downhill::Map::load("data/dungeon.ron")?;
+/// map.adopt(map.preparation(|share| println!("{share}")))?;
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Preparation {
-    hierarchy: Hierarchy,
+    accelerator: Accelerator,
+    travellers: Vec<Rules>,
     state: u64,
 }
 
 impl fmt::Debug for Preparation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Preparation").field("bytes", &self.hierarchy.bytes()).finish_non_exhaustive()
+        f.debug_struct("Preparation").field("bytes", &self.accelerator.bytes()).finish_non_exhaustive()
     }
 }
 
 impl Map {
-    /// Builds a coarse map of regions, after which routes between two nodes are much faster and still exact.
+    /// Builds a contraction hierarchy, or what else suits the map, after which exact routes between two nodes are much faster.
     ///
     /// It stays true under any rules and through edits, which redo only the regions that they touch.
     /// Among equally cheap routes, a prepared map may give another one. Preparing again does nothing.
@@ -33,10 +41,7 @@ impl Map {
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn prepare(&mut self) {
-        if self.hierarchy.is_none() {
-            self.hierarchy.insert(Hierarchy::default()).rebuild(&self.graph, &self.floor, None);
-            self.history.prepared();
-        }
+        self.indexes.prepare_for(&self.graph, &NO_RULES);
     }
 
     /// Prepares the map, and also for travellers with the terrain costs of these rules, who share its regions.
@@ -44,10 +49,7 @@ impl Map {
     /// Without this, rules that make a terrain cheaper than the map does, or turn its offsets off, get plain search.
     pub fn prepare_for(&mut self, rules: &Rules) {
         self.prepare();
-        if let Some(hierarchy) = &mut self.hierarchy {
-            hierarchy.add_traveller(&self.graph, &self.floor, rules);
-        }
-        self.history.prepared();
+        self.indexes.prepare_for(&self.graph, rules);
     }
 
     /// Does the work of [`prepare`](Self::prepare) without changing the map, and tells `progress` the share done, up to 1.
@@ -66,11 +68,11 @@ impl Map {
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn preparation(&self, mut progress: impl FnMut(f64) + Send) -> Preparation {
-        let gauge = Gauge::new(&mut progress);
-        let mut hierarchy = self.hierarchy.as_ref().map_or_else(Hierarchy::default, Hierarchy::blank);
-        hierarchy.rebuild(&self.graph, &self.floor, Some(&gauge));
-        gauge.reach(1.0);
-        Preparation { hierarchy, state: self.history.state }
+        let meter = Meter::new(&mut progress);
+        let travellers = if self.is_prepared() { self.indexes.travellers.clone() } else { vec![Rules::new()] };
+        let accelerator = Accelerator::new(&self.graph, &self.indexes.bounds, &travellers, Some(&meter));
+        meter.reach(1.0);
+        Preparation { accelerator, travellers, state: self.graph.history.state }
     }
 
     /// Takes over a [`preparation`](Self::preparation) of this map or a clone, and brings it up to date with the edits since.
@@ -79,44 +81,28 @@ impl Map {
     /// [`Error::Stale`] if it is of another map or of a clone that was edited, or if the edits since
     /// changed a terrain's multiplier or touched more than 65,536 nodes. The map is then as it was.
     pub fn adopt(&mut self, preparation: Preparation) -> Result<()> {
-        let Preparation { mut hierarchy, state } = preparation;
-        let mut touched: Vec<u32> = self.history.since(state).ok_or(Error::Stale)?.collect();
+        let mut touched: Vec<u32> = self.graph.history.since(preparation.state).ok_or(Error::Stale)?.collect();
         touched.sort_unstable();
         touched.dedup();
+        self.indexes.accelerator = preparation.accelerator;
+        self.indexes.preparation = fresh_state();
+        let earlier = std::mem::replace(&mut self.indexes.travellers, preparation.travellers);
         if !touched.is_empty() {
-            hierarchy.update(&self.graph, &self.floor, Some(&touched));
+            self.indexes.update_accelerator(&self.graph, Some(&touched));
         }
-        for rules in self.hierarchy.take().iter().flat_map(Hierarchy::travellers) {
-            hierarchy.add_traveller(&self.graph, &self.floor, rules);
-        }
-        self.hierarchy = Some(hierarchy);
-        self.history.prepared();
+        earlier.iter().for_each(|rules| self.prepare_for(rules));
         Ok(())
-    }
-
-    #[inline]
-    pub(super) fn aid(&self) -> Option<&Aid> {
-        self.hierarchy.as_ref().map(|hierarchy| &hierarchy.aid)
-    }
-
-    /// The coarse map, if there is one that serves this traveller.
-    #[inline]
-    pub(super) fn coarse(&self, pricing: &Pricing) -> Option<Coarse<'_>> {
-        match self.aid()? {
-            Aid::Regions(regions) if !pricing.counts_steps => regions.coarse(pricing),
-            _ => None,
-        }
     }
 
     /// Whether the map has been prepared.
     #[must_use]
     pub const fn is_prepared(&self) -> bool {
-        self.hierarchy.is_some()
+        !self.indexes.travellers.is_empty()
     }
 
     /// How much memory preparing has added.
     #[must_use]
     pub fn prepared_bytes(&self) -> usize {
-        self.hierarchy.as_ref().map_or(0, Hierarchy::bytes)
+        self.indexes.accelerator.bytes()
     }
 }

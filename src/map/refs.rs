@@ -1,14 +1,21 @@
 //! Read-only views of nodes and links.
 
+use crate::build::data;
 use crate::error::{Result, quote};
-use crate::model::{Gate, Graph, Kind, LinkId, NodeId, StoredLink, data};
-use crate::space::{Dir, Pos};
+use crate::geometry::{Dir, Pos};
+use crate::graph::{Gate, Graph, Kind, LinkId, NodeId, StoredLink};
 use serde::Deserialize;
 use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::fmt;
 
 /// A view of one node, from [`Map::node`](crate::Map::node).
+///
+/// ```
+/// let map = downhill::Map::load("data/island.ron")?;
+/// assert_eq!(map.node(map.id("harbour")?)?.cell(), Some((1, 9)));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct NodeRef<'a> {
     graph: &'a Graph,
@@ -109,6 +116,12 @@ impl<'a> NodeRef<'a> {
 }
 
 /// A view of one link, from [`Map::link`](crate::Map::link).
+///
+/// ```
+/// let map = downhill::Map::load("data/graveyard.ron")?;
+/// assert!(map.links().any(downhill::LinkRef::is_jump));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct LinkRef<'a> {
     graph: &'a Graph,
@@ -195,7 +208,7 @@ impl<'a> LinkRef<'a> {
     /// Its line: the first end, the bends, the second end.
     #[must_use]
     pub fn points(self) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
-        self.graph.line(self.ends, &self.stored().details().via)
+        self.graph.line(self.ends.0, self.ends.1, &self.stored().details().via)
     }
 
     /// Its `data`, read as the game's own type.
@@ -209,7 +222,8 @@ impl<'a> LinkRef<'a> {
     }
 
     pub(super) fn contents(self) -> impl PartialEq + 'a {
-        let (link, names) = (self.stored(), [self.ends.0, self.ends.1].map(|end| self.graph.name(end)));
+        let link = self.stored();
+        let names = [self.ends.0, self.ends.1].map(|end| self.graph.name(end));
         (names, link.distance, link.stated, self.terrain(), link.one_way, link.jump, link.details())
     }
 }

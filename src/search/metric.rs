@@ -1,7 +1,7 @@
-//! Distances between spots: the lower bound that estimates use, and the line that breaks ties.
+//! Distances between spots: the lower bound that heuristics use, and the line that breaks ties.
 
-use crate::grid::Shape;
-use crate::model::{Graph, Spot};
+use crate::geometry::{Shape, Spot};
+use crate::graph::Graph;
 
 #[inline(always)]
 pub(super) fn least(a: f64, b: f64) -> f64 {
@@ -22,8 +22,9 @@ pub(crate) enum Metric {
 impl Metric {
     /// The metric in which a unit of distance costs `side`, and a diagonal between squares `slant`.
     pub fn new(graph: &Graph, side: f64, slant: f64) -> Self {
-        let Some(board) = &graph.board else { return Self::Straight(side) };
-        let weights = match board.layout.shape {
+        let layout = &graph.board.layout;
+        let weights = match layout.shape {
+            _ if !graph.has_board() => return Self::Straight(side),
             Shape::Square4 => [[side; 2]; 2],
             Shape::Square8 => {
                 let side = side.min(slant);
@@ -32,11 +33,7 @@ impl Metric {
             }
             hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.orient(weights)),
         };
-        if board.layout.wrap == [false; 2] {
-            Self::Cells(weights)
-        } else {
-            Self::Wrapped(weights, board.layout.period())
-        }
+        if layout.is_wrapped() { Self::Wrapped(weights, layout.period()) } else { Self::Cells(weights) }
     }
 
     #[inline(always)]
@@ -57,7 +54,8 @@ impl Metric {
 
 #[inline(always)]
 fn larger_sum([first, second]: [[f64; 2]; 2], x: f64, y: f64) -> f64 {
-    let (one, other) = (first[0] * x + first[1] * y, second[0] * x + second[1] * y);
+    let one = first[0] * x + first[1] * y;
+    let other = second[0] * x + second[1] * y;
     if one > other { one } else { other }
 }
 
@@ -74,15 +72,14 @@ pub(crate) struct Line {
 impl Line {
     #[inline(always)]
     pub fn new(graph: &Graph, from: u32, to: u32) -> Self {
-        let period =
-            graph.board.as_ref().filter(|board| board.layout.wrap != [false; 2]).map(|board| board.layout.period());
+        let period = graph.board.layout.is_wrapped().then(|| graph.board.layout.period());
         let start = graph.spot(from);
         let along = Self::apart(start, graph.spot(to), period);
         Self {
             middle: [0, 1, 2].map(|i| start[i] + along[i] / 2.0),
             along,
             period,
-            is_flat: graph.board.is_some() && period.is_none(),
+            is_flat: graph.has_board() && period.is_none(),
         }
     }
 
@@ -100,22 +97,22 @@ impl Line {
             let cross = (spot[0] - self.middle[0]) * self.along[1] - (spot[1] - self.middle[1]) * self.along[0];
             return cross * cross;
         }
-        let ([x, y, z], [u, v, w]) = (Self::apart(self.middle, spot, self.period), self.along);
+        let [x, y, z] = Self::apart(self.middle, spot, self.period);
+        let [u, v, w] = self.along;
         let cross = [y * w - z * v, z * u - x * w, x * v - y * u];
         cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]
-    }
-
-    /// Whether a spot on a board may be more than a cell from the line.
-    pub fn is_far_from(&self, spot: Spot) -> bool {
-        self.straying(spot) > self.along[0] * self.along[0] + self.along[1] * self.along[1]
     }
 
     /// The straight distance between two nodes in the world, the short way round on a wrapped board.
     pub fn gap(graph: &Graph, a: u32, b: u32) -> f64 {
         let (one, other) = (graph.pos(a), graph.pos(b));
-        let Some(board) = graph.board_of(a.max(b)) else { return one.distance(other) };
+        if !graph.is_cell(a.max(b)) {
+            return one.distance(other);
+        }
+        let board = &graph.board;
         let [x, y, _] = Self::apart(graph.spot(a), graph.spot(b), Some(board.layout.period()));
-        let (pitch, z) = (board.layout.pitch(), graph.axes.height(one) - graph.axes.height(other));
+        let pitch = board.layout.pitch();
+        let z = graph.axes.height(one) - graph.axes.height(other);
         let (x, y) = (x * pitch[0], y * pitch[1]);
         (x * x + y * y + z * z).sqrt()
     }

@@ -1,20 +1,24 @@
-//! The one search loop, which writes values on nodes, and the downhill walk, which reads them.
+//! The one best-first search loop, which writes values, and the one downhill walk, which reads them.
 
-mod basin;
-mod estimate;
-mod expand;
-mod floor;
-mod frontier;
+mod best_first;
+mod bounds;
+mod distance;
+mod distance_field;
+mod downhill;
+mod heuristic;
 mod metric;
-mod sweep;
+mod nodes;
+mod pass;
+mod queue;
 mod values;
-mod walk;
 
-pub(crate) use basin::Basin;
-pub(crate) use estimate::{Beacons, Blind, Estimate, Greedy, Guide, Weighted};
-pub(crate) use floor::Floor;
-pub(crate) use frontier::Frontier;
+pub(crate) use best_first::Stop;
+pub(crate) use bounds::CostBounds;
+pub(crate) use distance::{DistanceHeuristic, Greedy, PortalScratch, Weighted};
+pub(crate) use distance_field::DistanceField;
+pub(crate) use downhill::Downhill;
+pub(crate) use heuristic::{Dijkstra, Heuristic};
 pub(crate) use metric::Line;
-pub(crate) use sweep::{Stop, Sweep};
-pub(crate) use values::{Dense, Lookup, Paged, Scratch, Table, cost_of};
-pub(crate) use walk::Walk;
+pub(crate) use pass::{Pass, Scratch};
+pub(crate) use queue::Queue;
+pub(crate) use values::{Dense, Lookup, Paged, Table, cost_of};

@@ -53,13 +53,13 @@ pub(crate) trait Lookup {
 pub(crate) trait Values: Lookup {
     fn set(&mut self, node: u32, value: f64);
 
-    /// Gives a value to a node that will have no turn in the frontier, if it is lower than the one it has.
+    /// Gives a value to a node that will have no turn in the queue, if it is lower than the one it has.
     #[inline(always)]
-    fn pass(&mut self, node: u32, value: f64) -> Option<()> {
+    fn skip(&mut self, node: u32, value: f64) -> Option<()> {
         (value < self.get(node)).then(|| self.set(node, value))
     }
 
-    /// Takes the value of a node that has left the frontier under `key`, unless that entry is outdated.
+    /// Takes the value of a node that has left the queue under `key`, unless that entry is outdated.
     fn settle(&mut self, node: u32, key: f64) -> Option<f64>;
 }
 
@@ -68,7 +68,9 @@ pub(crate) trait Values: Lookup {
 pub(super) fn block<T: Copy>(table: &[T], node: u32, strides: &[u32; 8]) -> [T; 8] {
     let (node, columns) = (node as usize, strides[6] as usize);
     let rows = &table[node - columns - 1..][..2 * columns + 3];
-    let (top, middle, bottom) = (&rows[..3], &rows[columns..][..3], &rows[2 * columns..][..3]);
+    let top = &rows[..3];
+    let middle = &rows[columns..][..3];
+    let bottom = &rows[2 * columns..][..3];
     [top[0], top[1], top[2], middle[0], middle[2], bottom[0], bottom[1], bottom[2]]
 }
 
@@ -118,12 +120,22 @@ impl Lookup for Paged {
 /// A table that one search after another writes in.
 pub(crate) trait Table: Lookup {
     fn put(&mut self, node: u32, value: f64);
+
+    /// Makes room for the states below `bound`.
+    fn reserve(&mut self, _bound: usize) {}
 }
 
 impl Table for Dense {
     #[inline(always)]
     fn put(&mut self, node: u32, value: f64) {
         self.set(node, value);
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, bound: usize) {
+        if self.0.len() < bound {
+            self.0.resize(bound, f64::INFINITY);
+        }
     }
 }
 
@@ -134,14 +146,14 @@ impl Table for Paged {
     }
 }
 
-/// The values of a search that settles each node once, and the order in which it settled or passed them.
+/// The values of a search that settles each node once, and the order in which it settled or skipped them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch<T> {
+pub(crate) struct Settled<T> {
     pub table: T,
     pub order: Vec<u32>,
 }
 
-impl<T: Table> Lookup for Scratch<T> {
+impl<T: Table> Lookup for Settled<T> {
     #[inline(always)]
     fn finality(entry: f64) -> u64 {
         (-entry).to_bits()
@@ -158,14 +170,14 @@ impl<T: Table> Lookup for Scratch<T> {
     }
 }
 
-impl<T: Table> Values for Scratch<T> {
+impl<T: Table> Values for Settled<T> {
     #[inline(always)]
     fn set(&mut self, node: u32, value: f64) {
         self.table.put(node, value);
     }
 
     #[inline(always)]
-    fn pass(&mut self, node: u32, value: f64) -> Option<()> {
+    fn skip(&mut self, node: u32, value: f64) -> Option<()> {
         let old = self.get(node);
         (value < old).then(|| {
             if old == f64::INFINITY {
@@ -183,17 +195,5 @@ impl<T: Table> Values for Scratch<T> {
             self.order.push(node);
             value
         })
-    }
-}
-
-impl<T: Table> Scratch<T> {
-    /// Wipes what the last search wrote, in time that depends on that alone.
-    #[inline(always)]
-    pub fn wipe(&mut self, frontier: &mut super::Frontier) {
-        frontier.drain(|node| self.table.put(node, f64::INFINITY));
-        for &node in &self.order {
-            self.table.put(node, f64::INFINITY);
-        }
-        self.order.clear();
     }
 }

@@ -4,10 +4,12 @@ use super::course::Course;
 use super::event::{Event, Events, Log, Pending};
 use super::footing::Way;
 use super::track::{CENTRE, THERE, Track};
-use super::walker::{Order, Plan, Snapshot, Walker};
+use super::walker::{Order, Plan, Walker};
+use crate::cost::CostModel;
 use crate::error::{Error, Result, amount};
-use crate::map::{Drift, Field, Query};
-use crate::model::{Hop, LinkId, Pricing};
+use crate::graph::{Hop, LinkId};
+use crate::query::{Field, Query};
+use crate::spatial::Drift;
 
 /// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
 const MOST_CHOICES: u32 = 1 << 16;
@@ -19,7 +21,7 @@ fn ends_within(leg: &Track, budget: f64) -> bool {
 }
 
 /// What one advance works with.
-struct Turn<'a> {
+struct Tick<'a> {
     order: Order<'a>,
     slope: Option<Slope<'a>>,
     log: Log,
@@ -38,7 +40,8 @@ impl Slope<'_> {
     fn cost(self, way: &Way) -> Option<f64> {
         let node = way.footing.target();
         let is_goal = way.may_stop && self.field.goals().binary_search(&node).is_ok();
-        let rest = if is_goal { 0.0 } else { self.field.value(self.query, node).filter(|_| way.onward)? };
+        let rest =
+            if is_goal { 0.0 } else { self.field.0.value(&self.query.map.graph, node).filter(|_| way.onward)? };
         Some(way.cost + rest)
     }
 }
@@ -49,14 +52,11 @@ impl Walker {
     /// A link takes its distance ÷ speed, and left-over time carries across nodes, so the frame rate
     /// changes nothing. Between events it allocates nothing. When the map or the rules have changed it
     /// checks the rest of its route, and plans again, under this query, only if that has broken.
-    ///
-    /// # Errors
-    /// If `seconds` is negative, not finite or past 10⁹, or the query is on another map.
     #[inline]
     pub fn advance(&mut self, query: Query, seconds: impl Into<f64>) -> Result<Events> {
         let seconds = amount("the time", seconds.into())?;
-        let now = Snapshot::of(query);
-        let is_calm = self.checked == Some(now) && !now.has_closure && self.pending == Pending::default();
+        let now = query.fingerprint();
+        let is_calm = self.checked == Some(now) && now.closure.is_none() && self.pending == Pending::default();
         if is_calm && self.coast(query, seconds) {
             return Ok(Events(Log::new().into_iter()));
         }
@@ -108,7 +108,7 @@ impl Walker {
 
     fn pass_time(&mut self, query: Query, field: Option<&Field>, seconds: f64) -> Result<Events> {
         let order = self.order(query)?;
-        if self.checked != Some(Snapshot::of(query)) || field.is_some() {
+        if self.checked != Some(query.fingerprint()) || field.is_some() {
             self.checked = None;
         }
         self.footing = order.footing;
@@ -121,35 +121,35 @@ impl Walker {
             _ => {}
         }
         let slope = field.map(|field| Slope { field, query });
-        let mut turn = Turn { log: order.pending.into_log(), order, slope, choices: 0 };
+        let mut tick = Tick { log: order.pending.into_log(), order, slope, choices: 0 };
         let budget = (seconds + std::mem::take(&mut self.owed)) * self.speed;
-        self.walk(&mut turn, budget)?;
+        self.walk(&mut tick, budget)?;
 
-        let is_stranded = self.footing.is_stranded(&turn.order.pricing);
+        let is_stranded = self.footing.is_stranded(&tick.order.model);
         if is_stranded && !self.footing.stranded {
-            turn.log.push(Event::Stranded(self.footing.node));
+            tick.log.push(Event::Stranded(self.footing.node));
         }
         self.footing.stranded = is_stranded;
-        Ok(Events(turn.log.into_iter()))
+        Ok(Events(tick.log.into_iter()))
     }
 
     /// Spends a budget of distance, a leg at a time.
     ///
     /// All is decided on a node or at the moment of a change, so it makes no difference where frames end.
-    fn walk(&mut self, turn: &mut Turn, mut budget: f64) -> Result<()> {
-        let graph = turn.order.pricing.graph;
+    fn walk(&mut self, tick: &mut Tick, mut budget: f64) -> Result<()> {
+        let graph = tick.order.model.graph;
         let mut last_distance: f64 = 0.0;
-        while turn.choices < MOST_CHOICES {
-            let is_changed = self.checked.replace(Snapshot::of(turn.order.query)).is_none();
-            self.review(turn, is_changed);
+        while tick.choices < MOST_CHOICES {
+            let is_changed = self.checked.replace(tick.order.query.fingerprint()).is_none();
+            self.review(tick, is_changed);
             let Some(leg) = self.footing.leg else {
-                if self.set_off(turn, CENTRE, None) {
+                if self.set_off(tick, CENTRE, None) {
                     continue;
                 }
                 break;
             };
             if !std::mem::replace(&mut self.footing.announced, true) {
-                turn.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
+                tick.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
             if !ends_within(&leg, budget) {
                 // Rounding must no more carry a walker off a node than keep it from one.
@@ -160,15 +160,15 @@ impl Walker {
             }
             budget = (budget - leg.left()).max(0.0);
             last_distance = leg.distance;
-            self.land(&mut turn.order, leg)?;
+            self.land(&mut tick.order, leg)?;
             let jumped = leg.is_jump() && !leg.back;
             if jumped {
-                turn.log.push(Event::Jumped { link: leg.link, from: leg.from, to: leg.to });
+                tick.log.push(Event::Jumped { link: leg.link, from: leg.from, to: leg.to });
             }
-            if !self.set_off(turn, leg.target_drift(), Some(leg.link)) {
+            if !self.set_off(tick, leg.target_drift(), Some(leg.link)) {
                 break;
             }
-            turn.log.push(Event::Passed(self.footing.node));
+            tick.log.push(Event::Passed(self.footing.node));
             if jumped {
                 self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
                 break;
@@ -179,51 +179,53 @@ impl Walker {
 
     /// Ends a leg, and sees the query from the node reached as the next call would.
     fn land(&mut self, order: &mut Order, leg: Track) -> Result<()> {
-        self.footing.land(&order.pricing, leg);
+        self.footing.land(&order.model, leg);
         let query = self.footing.view(order.query);
         if query.own != order.query.own {
-            order.pricing = query.pricing()?;
+            order.model = query.cost_model()?;
             order.query = query;
             self.checked = None;
         }
-        self.footing.note_refuges(&order.pricing);
+        self.footing.note_refuges(&order.model);
         Ok(())
     }
 
     /// Turns the walker or changes its plan if the way just ahead has closed, or with `whole` any of its route.
-    fn review(&mut self, turn: &mut Turn, whole: bool) {
-        let (pricing, footing) = (&turn.order.pricing, &mut self.footing);
+    fn review(&mut self, tick: &mut Tick, whole: bool) {
+        let (model, footing) = (&tick.order.model, &mut self.footing);
         if let Plan::Course { trail, .. } = &mut self.plan {
-            trail.own.take_if(|own| pricing.rules.presence(*own).is_none());
-            trail.basis.take_if(|basis| basis.state != turn.order.query.state());
+            trail.own.take_if(|own| model.rules.presence(*own).is_none());
+            trail.basis.take_if(|basis| basis.state != tick.order.query.fingerprint());
         }
         match &mut self.plan {
             Plan::Idle => {}
             Plan::Course { trail, at, halting: true } => {
-                footing.head(pricing.graph, footing.is_going_back());
-                if footing.may_stop(pricing) || !trail.holds(pricing, footing, *at, whole) {
-                    self.rest(pricing, false);
+                footing.head(model.graph, footing.is_going_back());
+                if footing.may_stop(model) || !trail.holds(model, footing, *at, whole) {
+                    self.rest(model, false);
                 }
             }
-            Plan::Course { trail, at, .. } if trail.holds(pricing, footing, *at, whole) => {}
+            Plan::Course { trail, at, .. } if trail.holds(model, footing, *at, whole) => {}
             Plan::Course { trail, at, .. } => {
-                turn.choices += 1;
-                match Course::plan(turn.order.query, footing, trail.wanted, trail.is_smoothed) {
+                tick.choices += 1;
+                match Course::plan(tick.order.query, footing, trail.wanted, trail.is_smoothed) {
                     Ok((course, turned)) => {
-                        (**trail, *footing, *at) = (course.trail, turned, 0);
-                        turn.log.push(Event::Rerouted);
+                        **trail = course.trail;
+                        *footing = turned;
+                        *at = 0;
+                        tick.log.push(Event::Rerouted);
                     }
-                    Err(_) => self.rest(pricing, true),
+                    Err(_) => self.rest(model, true),
                 }
             }
-            Plan::Run(_) if footing.leg.is_some() && footing.can_finish(pricing) => {}
-            Plan::Run(_) => self.rest(pricing, true),
-            &mut Plan::Rest { blocked } => self.rest(pricing, blocked),
+            Plan::Run(_) if footing.leg.is_some() && footing.can_finish(model) => {}
+            Plan::Run(_) => self.rest(model, true),
+            &mut Plan::Rest { blocked } => self.rest(model, blocked),
             Plan::Field(_) => {
-                if let Some(slope) = turn.slope.filter(|_| footing.leg.is_some()) {
-                    turn.choices += u32::from(!whole && !footing.can_finish(pricing));
-                    if whole || !footing.can_finish(pricing) {
-                        self.turn_downhill(pricing, slope);
+                if let Some(slope) = tick.slope.filter(|_| footing.leg.is_some()) {
+                    tick.choices += u32::from(!whole && !footing.can_finish(model));
+                    if whole || !footing.can_finish(model) {
+                        self.turn_downhill(model, slope);
                     }
                 }
             }
@@ -231,39 +233,39 @@ impl Walker {
     }
 
     /// Turns for the first node that will do.
-    fn turn_to_rest(&mut self, pricing: &Pricing) {
-        if let Some(way) = self.footing.ways(pricing).min_by_key(|way| !way.may_stop) {
+    fn turn_to_rest(&mut self, model: &CostModel) {
+        if let Some(way) = self.footing.ways(model).min_by_key(|way| !way.may_stop) {
             self.footing = way.footing;
         }
     }
 
-    fn rest(&mut self, pricing: &Pricing, blocked: bool) {
-        self.plan = Plan::Rest { blocked: blocked || !self.footing.can_finish(pricing) };
-        self.turn_to_rest(pricing);
+    fn rest(&mut self, model: &CostModel, blocked: bool) {
+        self.plan = Plan::Rest { blocked: blocked || !self.footing.can_finish(model) };
+        self.turn_to_rest(model);
     }
 
     /// Turns a walker that is between nodes the way that leaves less to pay.
-    fn turn_downhill(&mut self, pricing: &Pricing, slope: Slope) {
-        let ways = self.footing.ways(pricing).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
+    fn turn_downhill(&mut self, model: &CostModel, slope: Slope) {
+        let ways = self.footing.ways(model).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
         // A field's values are rounded, and rounding must not turn a walker round.
         match ways.reduce(|first, other| if other.0 * (1.0 + 1e-7) < first.0 { other } else { first }) {
             Some((_, footing)) => self.footing = footing,
-            None => self.turn_to_rest(pricing),
+            None => self.turn_to_rest(model),
         }
     }
 
     /// The next step down a field from a node, or how the descent has ended.
-    fn downhill(&self, pricing: &Pricing, slope: Slope) -> Result<Hop, Event> {
+    fn downhill(&self, model: &CostModel, slope: Slope) -> Result<Hop, Event> {
         let (Slope { field, query }, node) = (slope, self.footing.node);
-        let is_goal = field.goals().binary_search(&node).is_ok() && !pricing.graph.is_wall(node.index);
+        let is_goal = field.goals().binary_search(&node).is_ok() && !model.graph.is_wall(model.graph.at(node));
         if is_goal && !self.footing.is_visiting(query) {
             return Err(Event::Arrived(node));
         }
-        let hop = if self.footing.is_held(pricing) {
-            let mut leads_on = self.footing.ways(pricing).filter(|way| slope.cost(way).is_some());
-            leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop())
+        let hop = if self.footing.is_held(model) {
+            let mut leads_on = self.footing.ways(model).filter(|way| slope.cost(way).is_some());
+            leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop(model.graph))
         } else {
-            field.next(query, node).ok().flatten().map(|step| Hop { node: step.to.index, link: step.link.index })
+            field.next(query, node).ok().flatten().map(|step| model.graph.hop(step.link, step.to))
         };
         hop.ok_or(Event::Blocked(node))
     }
@@ -271,35 +273,35 @@ impl Walker {
     /// Starts the plan's next leg, or else ends the trip. Says whether it goes on.
     ///
     /// The node is passed at `drift`, and was reached just now if a link was `walked`.
-    fn set_off(&mut self, turn: &mut Turn, drift: Drift, walked: Option<LinkId>) -> bool {
-        let (pricing, node) = (&turn.order.pricing, self.footing.node);
+    fn set_off(&mut self, tick: &mut Tick, drift: Drift, walked: Option<LinkId>) -> bool {
+        let (model, node) = (&tick.order.model, self.footing.node);
         let end = |blocked: bool| if blocked { Event::Blocked(node) } else { Event::Arrived(node) };
-        let next = match (&mut self.plan, turn.slope) {
+        let next = match (&mut self.plan, tick.slope) {
             (Plan::Idle, _) | (Plan::Field(_), None) => return false,
             (Plan::Rest { blocked }, _) => Err(end(*blocked)),
             (Plan::Course { trail, at, halting }, _) => {
-                let next = trail.hop(*at).map(|(hop, drift)| (hop, if *halting { CENTRE } else { drift }));
+                let next = trail.hop(model.graph, *at).map(|(hop, drift)| (hop, if *halting { CENTRE } else { drift }));
                 *at += 1;
                 next.ok_or(end(trail.is_partial()))
             }
             (Plan::Run(run), _) => {
-                turn.choices += 1;
-                let next = walked.and_then(|link| run.next(pricing, &self.footing, link, self.push));
+                tick.choices += 1;
+                let next = walked.and_then(|link| run.next(model, &self.footing, link, self.push));
                 next.map(|hop| (hop, CENTRE)).ok_or(end(false))
             }
-            (Plan::Field(_), Some(slope)) => self.downhill(pricing, slope).map(|hop| (hop, CENTRE)),
+            (Plan::Field(_), Some(slope)) => self.downhill(model, slope).map(|hop| (hop, CENTRE)),
         };
         match (next, &mut self.plan) {
             (Ok((hop, aim)), plan) => {
                 if let Plan::Field(said) = plan {
                     *said = None;
                 }
-                self.footing.enter(pricing.graph, hop, [drift, aim]);
+                self.footing.enter(model.graph, hop, [drift, aim]);
             }
-            (Err(event), Plan::Field(said)) => turn.log.extend((said.replace(event) != Some(event)).then_some(event)),
+            (Err(event), Plan::Field(said)) => tick.log.extend((said.replace(event) != Some(event)).then_some(event)),
             (Err(event), plan) => {
                 *plan = Plan::Idle;
-                turn.log.push(event);
+                tick.log.push(event);
             }
         }
         next.is_ok()

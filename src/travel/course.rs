@@ -3,11 +3,15 @@
 use super::footing::{Footing, Way};
 use super::track::{THERE, Track};
 use super::trail::{Basis, Trail};
+use crate::cost::{CostModel, Presence, Route, first_break};
 use crate::error::{Error, Result};
-use crate::map::{Goals, Map, Outcome, Query, Strategy, corners, first_break, straighten};
-use crate::model::{Hop, LinkId, NodeId, Presence, Pricing, Route};
+use crate::geometry::Pos;
+use crate::graph::{Hop, LinkId, NodeId};
+use crate::map::Map;
+use crate::plan::{Goals, Outcome, Strategy};
+use crate::query::Query;
 use crate::search::Line;
-use crate::space::Pos;
+use crate::spatial::{corners, straighten};
 
 /// The line that is walked to a goal: a route, with the part of a link that leads to it, and perhaps smoothed.
 ///
@@ -24,8 +28,8 @@ pub struct Course {
     length: f64,
 }
 
-fn is_occupied(pricing: &Pricing, node: NodeId) -> bool {
-    pricing.mark(node.index).presence == Some(Presence::Occupied)
+fn is_occupied(model: &CostModel, node: NodeId) -> bool {
+    model.mark(model.graph.at(node)).presence == Some(Presence::Occupied)
 }
 
 /// Distances to a goal that differ by less than this share are a tie.
@@ -55,7 +59,7 @@ impl Rank {
 }
 
 /// The route towards a goal from the node that a way leads to, if there is one that the query accepts.
-fn route_from(query: Query, pricing: &Pricing, way: &Way, goal: NodeId) -> Result<Route> {
+fn route_from(query: Query, model: &CostModel, way: &Way, goal: NodeId) -> Result<Route> {
     let start = way.footing.target();
     let route = match query.search(start, if way.onward { goal } else { start })?.outcome {
         Outcome::Found(route) | Outcome::Partial(route) => route,
@@ -70,8 +74,8 @@ fn route_from(query: Query, pricing: &Pricing, way: &Way, goal: NodeId) -> Resul
         return Err(Error::Unreachable);
     }
     // A search may always end on its start, but a walker who is yet to get there may not stop on an ally.
-    let gap = |node: NodeId| Line::gap(pricing.graph, node.index, goal.index);
-    let may_stop = |node: &NodeId| pricing.may_stop(node.index);
+    let gap = |node: NodeId| Line::gap(model.graph, model.graph.at(node), model.graph.at(goal));
+    let may_stop = |&node: &NodeId| model.may_stop(model.graph.at(node));
     let least = query.progress(start)?.nodes().filter(may_stop).map(gap).reduce(f64::min).ok_or(Error::Unreachable)?;
     query.nearest(start, Goals::Where(&|node| may_stop(&node) && gap(node) <= least * (1.0 + SAME_GAP)), None)
 }
@@ -102,38 +106,38 @@ impl Query<'_> {
     /// # Errors
     /// [`Error::Stale`] if the route does not hold under this map and these rules.
     pub fn smooth(self, route: Route) -> Result<Course> {
-        let pricing = self.pricing()?;
+        let model = self.cost_model()?;
         self.map.graph.index(route.start())?;
-        if first_break(&pricing, route.start(), route.steps()).is_some() {
+        if first_break(&model, route.start(), route.steps()).is_some() {
             return Err(Error::Stale);
         }
-        Ok(Course::from(route).smooth(&pricing))
+        Ok(Course::from(route).smooth(&model))
     }
 }
 
 impl Course {
     /// Smooths a course that holds.
-    fn smooth(mut self, pricing: &Pricing) -> Self {
-        if pricing.graph.board.is_some() {
-            let cells = straighten(pricing, &self.route);
-            let steps = cells.hops.iter().map(|hop| (pricing.graph.link_id(hop.link), pricing.graph.id(hop.node)));
+    fn smooth(mut self, model: &CostModel) -> Self {
+        if model.graph.has_board() {
+            let cells = straighten(model, &self.route);
+            let steps = cells.hops.iter().map(|hop| (model.graph.link_id(hop.link), model.graph.id(hop.node)));
             let line = Trail::new(self.route.start(), steps, Some(cells.drifts), self.trail.wanted);
-            self = Self::on_line(pricing, self.lead, self.route, line);
+            self = Self::on_line(model, self.lead, self.route, line);
         }
         self
     }
 
-    fn on_line(pricing: &Pricing, lead: Option<(Track, f64)>, route: Route, trail: Trail) -> Self {
-        Self { lead, route, length: trail.tracks(pricing.graph, 0).map(|track| track.distance).sum(), trail }
+    fn on_line(model: &CostModel, lead: Option<(Track, f64)>, route: Route, trail: Trail) -> Self {
+        Self { lead, route, length: trail.tracks(model.graph, 0).map(|track| track.distance).sum(), trail }
     }
 
     /// What is left of a trail that holds, for a walker whose target is its node `at`.
-    pub(super) fn remaining(query: Query, pricing: &Pricing, footing: &Footing, trail: &Trail, at: usize) -> Self {
-        let (pricing, rest) = (&trail.view(pricing), trail.rest(at, footing.leg));
-        let hops: Vec<Hop> = rest.steps(0).map(|(link, node)| Hop { node: node.index, link: link.index }).collect();
-        let route = Route::new(pricing, query.map.revision(), rest.start.index, &hops);
-        let cost = footing.way(pricing, footing.is_going_back()).map_or(0.0, |way| way.cost);
-        Self::on_line(pricing, footing.leg.map(|leg| (leg, cost)), route, rest)
+    pub(super) fn remaining(model: &CostModel, footing: &Footing, trail: &Trail, at: usize) -> Self {
+        let (model, rest) = (&trail.view(model), trail.rest(at, footing.leg));
+        let hops: Vec<Hop> = rest.steps(0).map(|(link, node)| model.graph.hop(link, node)).collect();
+        let route = Route::new(model, model.graph.at(rest.start), &hops);
+        let cost = footing.way(model, footing.is_going_back()).map_or(0.0, |way| way.cost);
+        Self::on_line(model, footing.leg.map(|leg| (leg, cost)), route, rest)
     }
 
     /// Gives a smoothed line the route of a fresh course to the same end, as its own cells are a dearer zigzag.
@@ -146,24 +150,26 @@ impl Course {
     }
 
     /// Whether it is worth leaving the course that a walker is on for this one.
-    pub(super) fn beats(&self, held: &Self, pricing: &Pricing, strategy: Strategy) -> bool {
-        let (rank, travel) = self.toil(pricing, strategy);
-        rank.beats(held.toil(&held.trail.view(pricing), strategy).0, travel)
+    pub(super) fn beats(&self, held: &Self, model: &CostModel, strategy: Strategy) -> bool {
+        let (rank, travel) = self.walked_rank(model, strategy);
+        rank.beats(held.walked_rank(&held.trail.view(model), strategy).0, travel)
     }
 
     /// The rank and the travel of the line as it is walked. Neither rises along the way, so no walker goes in circles.
-    fn toil(&self, pricing: &Pricing, strategy: Strategy) -> (Rank, f64) {
-        let graph = pricing.graph;
-        let (mut rank, mut travel) = (self.rank(pricing), 0.0);
+    fn walked_rank(&self, model: &CostModel, strategy: Strategy) -> (Rank, f64) {
+        let graph = model.graph;
+        let mut rank = self.rank(model);
+        let mut travel = 0.0;
         if strategy == Strategy::FewestSteps {
             return (Rank { cost: self.waypoints().count() as f64, ..rank }, 0.0);
         }
         let mut cost = 0.0;
         for track in self.lead.map(|(leg, _)| leg).into_iter().chain(self.trail.tracks(graph, 0)) {
-            let (left, link) = (if track.back { track.to } else { track.from }, track.link.index);
-            let open = pricing.cost_either_way(left.index, track.target().index, link);
+            let left = if track.back { track.to } else { track.from };
+            let link = graph.link_at(track.link);
+            let open = model.cost_either_way(graph.at(left), graph.at(track.target()), link);
             let (step_cost, step_travel) = open.unwrap_or((graph.distance(link), graph.distance(link)));
-            cost += track.cost_left(pricing, step_cost, step_travel);
+            cost += track.cost_left(model, step_cost, step_travel);
             travel += step_travel;
         }
         if self.trail.is_smoothed {
@@ -172,11 +178,11 @@ impl Course {
         (rank, travel)
     }
 
-    fn rank(&self, pricing: &Pricing) -> Rank {
+    fn rank(&self, model: &CostModel) -> Rank {
         Rank {
             is_partial: self.is_partial(),
-            gap: Line::gap(pricing.graph, self.goal().index, self.trail.wanted.index),
-            crossed: self.waypoints().rev().skip(1).filter(|&node| is_occupied(pricing, node)).count(),
+            gap: Line::gap(model.graph, model.graph.at(self.goal()), model.graph.at(self.trail.wanted)),
+            crossed: self.waypoints().rev().skip(1).filter(|&node| is_occupied(model, node)).count(),
             doubles_back: false,
             cost: self.cost(),
         }
@@ -188,23 +194,23 @@ impl Course {
     }
 
     /// Smooths what follows the trail's node `at`, unless it is smooth already. Gives that node's new index too.
-    pub(super) fn smooth_from(mut self, pricing: &Pricing, at: usize) -> (Self, usize) {
-        if self.trail.is_smoothed || pricing.graph.board.is_none() {
+    pub(super) fn smooth_from(mut self, model: &CostModel, at: usize) -> (Self, usize) {
+        if self.trail.is_smoothed || !model.graph.has_board() {
             return (self, at);
         }
-        let hops: Vec<Hop> = self.route.hops().skip(at).collect();
-        self.route = Route::new(pricing, self.route.revision(), self.route.nodes()[at].index, &hops);
-        (self.smooth(pricing), 0)
+        let hops: Vec<Hop> = self.route.hops(model.graph).skip(at).collect();
+        self.route = Route::new(model, model.graph.at(self.route.nodes()[at]), &hops);
+        (self.smooth(model), 0)
     }
 
     /// The cheapest course from a footing, and the footing turned to take it. `query` is the footing's view.
     pub(super) fn plan(query: Query, footing: &Footing, goal: NodeId, smooth: bool) -> Result<(Self, Footing)> {
-        let pricing = &query.pricing()?;
-        pricing.graph.index(goal)?;
+        let model = &query.cost_model()?;
+        model.graph.index(goal)?;
         let mut best: Option<(Rank, Self, Footing)> = None;
         let mut failure = Error::Unreachable;
-        for way in footing.ways(pricing) {
-            let mut course = match route_from(query, pricing, &way, goal) {
+        for way in footing.ways(model) {
+            let mut course = match route_from(query, model, &way, goal) {
                 Ok(route) => Self { lead: way.footing.leg.map(|leg| (leg, way.cost)), ..route.into() },
                 Err(Error::Unreachable) => continue,
                 Err(error) => {
@@ -213,26 +219,26 @@ impl Course {
                 }
             };
             course.trail.wanted = goal;
-            let rank = Rank { doubles_back: course.doubles_back(), ..course.rank(pricing) };
+            let rank = Rank { doubles_back: course.doubles_back(), ..course.rank(model) };
             if best.as_ref().is_none_or(|(held, ..)| rank.beats(*held, way.travel)) {
                 best = Some((rank, course, way.footing));
             }
         }
         let (_, mut course, mut turned) = best.ok_or(failure)?;
         if smooth {
-            course = course.smooth(pricing);
+            course = course.smooth(model);
         }
         // A line may leave by the very link that leads to its start. The walker then joins it at the other end.
         if course.trail.is_smoothed
             && course.doubles_back()
-            && let Some(other) = footing.way(pricing, !turned.is_going_back())
+            && let Some(other) = footing.way(model, !turned.is_going_back())
             && other.footing.leg.is_some()
-            && course.trail.holds(pricing, &other.footing, 1, true)
+            && course.trail.holds(model, &other.footing, 1, true)
         {
             turned = other.footing;
-            course = Self::remaining(query, pricing, &turned, &course.trail, 1).priced_as(course);
+            course = Self::remaining(model, &turned, &course.trail, 1).priced_as(course);
         }
-        course.trail.note_own(pricing, 0);
+        course.trail.note_own(model, 0);
         course.trail.basis = Basis::of(query, smooth);
         Ok((course, turned))
     }

@@ -1,6 +1,6 @@
 //! What happens to a walker as time passes.
 
-use crate::model::{LinkId, NodeId};
+use crate::graph::{LinkId, NodeId};
 use smallvec::SmallVec;
 
 /// Something that happened during [`Walker::advance`](crate::Walker::advance).

@@ -2,10 +2,9 @@
 
 use super::track::Track;
 use crate::error::Result;
+use crate::geometry::{Dir, Pos, Xy, dot, minus, unit};
+use crate::graph::{Graph, Hop, LinkId, NodeId};
 use crate::map::Map;
-use crate::model::{Graph, Hop, LinkId, NodeId};
-use crate::space::{Dir, Pos};
-use crate::vector::{Xy, dot, minus, unit};
 use smallvec::SmallVec;
 
 /// A way out of a node, from [`Map::exits`].
@@ -20,12 +19,6 @@ pub struct Exit {
     pub dir: Option<Dir>,
     /// Which way to draw an arrow or to push a stick: a unit vector on the ground, if there is a `dir`.
     pub heading: Option<Pos>,
-}
-
-impl Exit {
-    pub(super) const fn hop(&self) -> Hop {
-        Hop { node: self.to.index, link: self.link.index }
-    }
 }
 
 pub(super) type Exits = SmallVec<[Exit; 8]>;
@@ -62,7 +55,8 @@ pub(super) fn given_dir(graph: &Graph, link: u32, end: u32) -> Option<Dir> {
 
 /// How a motion looks on screen. One that only climbs or falls is up or down.
 pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
-    let (axes, [here, there]) = (graph.axes, [from, to].map(|pos| graph.axes.screen(pos)));
+    let axes = graph.axes;
+    let [here, there] = [from, to].map(|pos| graph.axes.screen(pos));
     unit(minus(there, here)).or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
 }
 
@@ -104,9 +98,6 @@ impl Map {
     /// assert!(map.exits(map.id("a")?)?.map(|exit| exit.dir).eq([Some(Dir::Down)]));
     /// # Ok::<(), downhill::Error>(())
     /// ```
-    ///
-    /// # Errors
-    /// [`Error::NoSuchNode`](crate::Error::NoSuchNode) if it was removed or is another map's.
     pub fn exits(&self, node: NodeId) -> Result<impl ExactSizeIterator<Item = Exit> + Clone + use<>> {
         Ok(exits(&self.graph, self.graph.index(node)?, None).into_iter())
     }

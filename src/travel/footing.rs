@@ -2,16 +2,18 @@
 
 use super::exit::{Exits, exits};
 use super::track::{CENTRE, Track};
+use crate::cost::{Closed, CostModel, Presence};
 use crate::error::Result;
-use crate::map::{Drift, Query};
-use crate::model::{Closed, Graph, Hop, LinkId, NONE, NodeId, Presence, Pricing};
-use crate::space::Pos;
+use crate::geometry::Pos;
+use crate::graph::{Graph, Hop, LinkId, NONE, NodeId};
+use crate::query::Query;
+use crate::spatial::Drift;
 
 /// Stands for a node that the map does not have.
-pub(super) const NO_NODE: NodeId = NodeId { index: NONE, stamp: 0 };
+pub(super) const NO_NODE: NodeId = NodeId::new(NONE, 0);
 
 /// Stands for a link that the map does not have.
-pub(super) const NO_LINK: LinkId = LinkId { index: NONE, stamp: 0 };
+pub(super) const NO_LINK: LinkId = LinkId::new(NONE, 0);
 
 /// A link that was walked, and the node at its other end. Either may since have been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,43 +105,46 @@ impl Footing {
     /// On a board that is all walls it stays on its cell.
     pub fn settle(&mut self, query: Query) -> Result<bool> {
         let (graph, was) = (&query.map.graph, *self);
-        let pricing = self.view(query).pricing()?;
+        let model = self.view(query).cost_model()?;
         if let Some(mut leg) = self.leg {
             // The ground between two cells is still there when a wall closes their link.
             let is_walled_behind = leg.is_glide() && !is_place(graph, leg.from) && !leg.is_at_start();
-            if is_walled_behind && pricing.cost_either_way(leg.from.index, leg.to.index, leg.link.index).is_ok() {
-                self.reach(&pricing, leg.to, Trace { link: leg.link, from: leg.from });
+            if is_walled_behind
+                && model.cost_either_way(graph.at(leg.from), graph.at(leg.to), graph.link_at(leg.link)).is_ok()
+            {
+                self.reach(&model, leg.to, Trace { link: leg.link, from: leg.from });
                 leg.swap_ends();
             }
             self.leg = leg.on(graph).filter(|leg| is_place(graph, leg.from));
         }
         let is_lost = !is_place(graph, self.node);
         if is_lost {
-            let Some(node) = was.refuge(query, &pricing) else { return Ok(false) };
+            let Some(node) = was.refuge(query, &model) else { return Ok(false) };
             *self = Self::on(node, self.pos, self.heading);
             // It was not placed there, so an uncleared stage holds it.
-            self.reach(&pricing, node, Trace { link: NO_LINK, from: NO_NODE });
+            self.reach(&model, node, Trace { link: NO_LINK, from: NO_NODE });
         }
-        let pricing = self.view(query).pricing()?;
-        self.mend_way_back(query, &pricing);
-        self.note_refuges(&pricing);
+        let model = self.view(query).cost_model()?;
+        self.mend_way_back(query, &model);
+        self.note_refuges(&model);
         self.locate(graph);
         Ok(is_lost || self.leg.is_none() && was.leg.is_some_and(|leg| !leg.is_at_start()))
     }
 
     /// Where it goes when its node is gone: a node that it could have stepped to, or else the nearest open stage.
-    fn refuge(&self, query: Query, pricing: &Pricing) -> Option<NodeId> {
-        let graph = pricing.graph;
+    fn refuge(&self, query: Query, model: &CostModel) -> Option<NodeId> {
+        let graph = model.graph;
         let [back, others @ ..] = self.refuges;
         let known = [back, self.target()].into_iter().chain(others).chain(self.came_by.map(|trace| trace.from));
         // Someone in the way is a lesser evil than the far side of a gate.
-        let is_open =
-            |node: &NodeId| is_place(graph, *node) && matches!(pricing.enter(node.index), Ok(_) | Err(Closed::Blocked));
-        let drawbacks = |node: &NodeId| {
+        let is_open = |&node: &NodeId| {
+            is_place(graph, node) && matches!(model.enter(graph.at(node)), Ok(_) | Err(Closed::Blocked))
+        };
+        let drawbacks = |&node: &NodeId| {
             (
-                !pricing.is_walkable(node.index),
-                pricing.pass(node.index) == Err(Closed::Uncleared),
-                !pricing.may_stop(node.index),
+                !model.is_walkable(graph.at(node)),
+                model.pass(graph.at(node)) == Err(Closed::Uncleared),
+                !model.may_stop(graph.at(node)),
             )
         };
         let nearest = || query.map.stages_near(self.pos, f64::INFINITY).find(|&node| query.is_walkable(node));
@@ -147,16 +152,17 @@ impl Footing {
         known.filter(is_open).min_by_key(drawbacks).or_else(nearest).or_else(any)
     }
 
-    pub fn note_refuges(&mut self, pricing: &Pricing) {
-        let graph = pricing.graph;
-        let is_held = self.is_held(pricing);
-        let (mut back, mut nearest) = (NO_NODE, [(f64::INFINITY, NO_NODE); 3]);
-        for hop in graph.hops(self.node.index) {
+    pub fn note_refuges(&mut self, model: &CostModel) {
+        let graph = model.graph;
+        let is_held = self.is_held(model);
+        let mut back = NO_NODE;
+        let mut nearest = [(f64::INFINITY, NO_NODE); 3];
+        for hop in graph.hops(graph.at(self.node)) {
             let is_jump = graph.stored(hop.link).is_some_and(|link| link.jump);
             let distance = if is_jump { f64::MAX } else { graph.distance(hop.link) };
             if self.is_way_back(graph, hop) {
-                back = self.price(pricing, hop).map_or(NO_NODE, |_| graph.id(hop.node));
-            } else if !is_held && distance < nearest[2].0 && self.price(pricing, hop).is_some() {
+                back = self.price(model, hop).map_or(NO_NODE, |_| graph.id(hop.node));
+            } else if !is_held && distance < nearest[2].0 && self.price(model, hop).is_some() {
                 nearest[2] = (distance, graph.id(hop.node));
                 nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
@@ -165,24 +171,24 @@ impl Footing {
     }
 
     /// Replaces a lost way back from an uncleared stage, if a link leads to where the walker could have gone without it.
-    fn mend_way_back(&mut self, query: Query, pricing: &Pricing) {
-        let graph = pricing.graph;
-        let is_lost = self.is_held(pricing) && self.retreat(pricing).is_none();
+    fn mend_way_back(&mut self, query: Query, model: &CostModel) {
+        let graph = model.graph;
+        let is_lost = self.is_held(model) && self.retreat(model).is_none();
         let Some(Trace { from, .. }) = self.came_by.filter(|_| is_lost) else { return };
         let is_near_side = |node: NodeId| {
             is_place(graph, node)
                 && (node == from || query.is_passable(from) && query.reachable(from, node) == Ok(true))
         };
-        let hops = graph.hops(self.node.index).filter(|hop| is_near_side(graph.id(hop.node)));
-        let open = hops.filter(|hop| pricing.cost_either_way(self.node.index, hop.node, hop.link).is_ok());
-        if let Some(hop) = open.min_by_key(|hop| hop.node != from.index) {
+        let hops = graph.hops(graph.at(self.node)).filter(|hop| is_near_side(graph.id(hop.node)));
+        let open = hops.filter(|hop| model.cost_either_way(graph.at(self.node), hop.node, hop.link).is_ok());
+        if let Some(hop) = open.min_by_key(|hop| hop.node != graph.at(from)) {
             self.came_by = Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) });
         }
     }
 
     /// Makes another node its own.
-    fn reach(&mut self, pricing: &Pricing, node: NodeId, trace: Trace) {
-        let presence = pricing.mark(node.index).presence;
+    fn reach(&mut self, model: &CostModel, node: NodeId, trace: Trace) {
+        let presence = model.mark(model.graph.at(node)).presence;
         self.found = presence.filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly));
         self.node = node;
         self.came_by = Some(trace);
@@ -194,13 +200,13 @@ impl Footing {
     pub fn locate(&mut self, graph: &Graph) {
         match &mut self.leg {
             Some(leg) => (self.pos, self.heading) = (leg.locate(graph), leg.heading().unwrap_or(self.heading)),
-            None => self.pos = graph.pos(self.node.index),
+            None => self.pos = graph.pos(graph.at(self.node)),
         }
     }
 
     /// Starts along a link from the node, passing it and the next at these drifts.
     pub fn enter(&mut self, graph: &Graph, hop: Hop, drifts: [Drift; 2]) {
-        self.leg = Some(Track::new(graph, self.node.index, hop).drifting(graph, drifts));
+        self.leg = Some(Track::new(graph, graph.at(self.node), hop).drifting(graph, drifts));
         self.announced = false;
         self.locate(graph);
     }
@@ -215,17 +221,17 @@ impl Footing {
     }
 
     /// Ends the leg on the node that it was heading for.
-    pub fn land(&mut self, pricing: &Pricing, leg: Track) {
+    pub fn land(&mut self, model: &CostModel, leg: Track) {
         self.leg = Some(leg.at(f64::from(!leg.back)));
-        self.locate(pricing.graph);
+        self.locate(model.graph);
         let came_by = self.came_by;
         self.last_left = if leg.back { leg.to } else { leg.from };
-        self.reach(pricing, leg.target(), Trace { link: leg.link, from: self.last_left });
+        self.reach(model, leg.target(), Trace { link: leg.link, from: self.last_left });
         if leg.back {
             self.came_by = came_by;
         }
         self.leg = None;
-        self.locate(pricing.graph);
+        self.locate(model.graph);
     }
 
     /// Heads straight for one end of the leg. Back from its very start is no way at all.
@@ -238,25 +244,29 @@ impl Footing {
     }
 
     /// Whether its node is an uncleared stage that it arrived on, and so may leave only the way that it came.
-    pub fn is_held(&self, pricing: &Pricing) -> bool {
-        self.came_by.is_some() && pricing.pass(self.node.index) == Err(Closed::Uncleared)
+    pub fn is_held(&self, model: &CostModel) -> bool {
+        self.came_by.is_some() && model.pass(model.graph.at(self.node)) == Err(Closed::Uncleared)
     }
 
     /// The way back, if it is held and the map still has that.
-    pub fn retreat(&self, pricing: &Pricing) -> Option<Trace> {
-        self.came_by.filter(|trace| self.is_held(pricing) && pricing.graph.joins(trace.link, trace.from, self.node))
+    pub fn retreat(&self, model: &CostModel) -> Option<Trace> {
+        self.came_by.filter(|trace| self.is_held(model) && model.graph.joins(trace.link, trace.from, self.node))
     }
 
     /// Whether it stands on an uncleared stage with no way back. Someone who stands in the way does not count.
-    pub fn is_stranded(&self, pricing: &Pricing) -> bool {
+    pub fn is_stranded(&self, model: &CostModel) -> bool {
         let is_shut = |trace: Trace| {
-            let step = pricing.cost_either_way(self.node.index, trace.from.index, trace.link.index);
+            let step = model.cost_either_way(
+                model.graph.at(self.node),
+                model.graph.at(trace.from),
+                model.graph.link_at(trace.link),
+            );
             step.is_err_and(|closed| closed != Closed::Blocked)
         };
         self.leg.is_none()
-            && is_place(pricing.graph, self.node)
-            && self.is_held(pricing)
-            && self.retreat(pricing).is_none_or(is_shut)
+            && is_place(model.graph, self.node)
+            && self.is_held(model)
+            && self.retreat(model).is_none_or(is_shut)
     }
 
     fn is_way_back(&self, graph: &Graph, hop: Hop) -> bool {
@@ -264,73 +274,75 @@ impl Footing {
     }
 
     /// The cost and travel of the step from the node by a hop, if it is open. The way back can be against a one-way link.
-    fn price(&self, pricing: &Pricing, hop: Hop) -> Option<(f64, f64)> {
-        let leads = self.is_way_back(pricing.graph, hop) || pricing.graph.leads(hop.link, hop.node);
-        leads.then(|| pricing.cost_either_way(self.node.index, hop.node, hop.link).ok())?
+    fn price(&self, model: &CostModel, hop: Hop) -> Option<(f64, f64)> {
+        let leads = self.is_way_back(model.graph, hop) || model.graph.leads(hop.link, hop.node);
+        leads.then(|| model.cost_either_way(model.graph.at(self.node), hop.node, hop.link).ok())?
     }
 
     /// The exits that can be taken from the node.
-    pub fn exits(&self, pricing: &Pricing) -> Exits {
-        let retreat = self.retreat(pricing).map(|trace| trace.link);
-        let mut exits = exits(pricing.graph, self.node.index, retreat);
-        exits.retain(|exit| self.may_go_on(pricing, Some(exit.link)) && self.price(pricing, exit.hop()).is_some());
+    pub fn exits(&self, model: &CostModel) -> Exits {
+        let retreat = self.retreat(model).map(|trace| trace.link);
+        let mut exits = exits(model.graph, model.graph.at(self.node), retreat);
+        exits.retain(|exit| {
+            self.may_go_on(model, Some(exit.link)) && self.price(model, model.graph.hop(exit.link, exit.to)).is_some()
+        });
         exits
     }
 
     /// The cost and travel of the whole step that ends the leg one way or the other, if the walker may go that way.
     ///
     /// It has not left its node until it reaches the next, so it can always go back from a step that has closed.
-    fn finish(&self, pricing: &Pricing, leg: &Track, back: bool) -> Option<(f64, f64)> {
-        let (graph, hop) = (pricing.graph, leg.hop());
+    fn finish(&self, model: &CostModel, leg: &Track, back: bool) -> Option<(f64, f64)> {
+        let (graph, hop) = (model.graph, leg.hop(model.graph));
         let is_whole = graph.joins(leg.link, leg.from, leg.to);
-        let forward = || is_whole.then(|| self.price(pricing, hop))?;
+        let forward = || is_whole.then(|| self.price(model, hop))?;
         if !back {
             return forward();
         }
         let distance = graph.distance(hop.link);
-        let backward = is_whole.then(|| pricing.cost(hop.node, leg.from.index, hop.link).ok()).flatten();
+        let backward = is_whole.then(|| model.cost(hop.node, graph.at(leg.from), hop.link).ok()).flatten();
         backward.or_else(|| (leg.is_at_start() || forward().is_none()).then_some((distance, distance)))
     }
 
     /// Whether it may go on as it is going.
-    pub fn can_finish(&self, pricing: &Pricing) -> bool {
-        self.leg.as_ref().is_none_or(|leg| self.finish(pricing, leg, leg.back).is_some())
+    pub fn can_finish(&self, model: &CostModel) -> bool {
+        self.leg.as_ref().is_none_or(|leg| self.finish(model, leg, leg.back).is_some())
     }
 
     /// Whether it may walk on from its target, by this link or with `None` by any.
-    pub fn may_go_on(&self, pricing: &Pricing, link: Option<LinkId>) -> bool {
+    pub fn may_go_on(&self, model: &CostModel, link: Option<LinkId>) -> bool {
         match &self.leg {
-            Some(leg) if !leg.back => pricing.pass(leg.to.index).is_ok(),
-            _ if !self.is_held(pricing) => true,
-            leg => leg.is_none() && self.retreat(pricing).is_some_and(|trace| Some(trace.link) == link),
+            Some(leg) if !leg.back => model.pass(model.graph.at(leg.to)).is_ok(),
+            _ if !self.is_held(model) => true,
+            leg => leg.is_none() && self.retreat(model).is_some_and(|trace| Some(trace.link) == link),
         }
     }
 
-    pub fn may_stop(&self, pricing: &Pricing) -> bool {
-        self.leg.is_none() || pricing.may_stop(self.target().index)
+    pub fn may_stop(&self, model: &CostModel) -> bool {
+        self.leg.is_none() || model.may_stop(model.graph.at(self.target()))
     }
 
     /// The way to one end of the leg, if it is open.
-    pub fn way(&self, pricing: &Pricing, back: bool) -> Option<Way> {
-        let (whole, travel) = self.leg.as_ref().map_or(Some((0.0, 0.0)), |leg| self.finish(pricing, leg, back))?;
+    pub fn way(&self, model: &CostModel, back: bool) -> Option<Way> {
+        let (whole, travel) = self.leg.as_ref().map_or(Some((0.0, 0.0)), |leg| self.finish(model, leg, back))?;
         let mut footing = *self;
-        footing.head(pricing.graph, back);
-        let cost = footing.leg.map_or(0.0, |leg| leg.cost_left(pricing, whole, travel));
-        let may_stop = self.leg.is_none() || pricing.may_stop(footing.target().index);
-        Some(Way { footing, cost, travel, onward: footing.may_go_on(pricing, None), may_stop })
+        footing.head(model.graph, back);
+        let cost = footing.leg.map_or(0.0, |leg| leg.cost_left(model, whole, travel));
+        let may_stop = self.leg.is_none() || model.may_stop(model.graph.at(footing.target()));
+        Some(Way { footing, cost, travel, onward: footing.may_go_on(model, None), may_stop })
     }
 
     /// The ways open to it, first that which it is going: on and back along a leg, or staying and retreating.
-    pub fn ways(&self, pricing: &Pricing) -> impl Iterator<Item = Way> + Clone + use<> {
+    pub fn ways(&self, model: &CostModel) -> impl Iterator<Item = Way> + Clone + use<> {
         let back = self.is_going_back();
         let other = match self.leg {
-            Some(_) => self.way(pricing, !back),
-            None => self.retreat(pricing).and_then(|Trace { link, from }| {
+            Some(_) => self.way(model, !back),
+            None => self.retreat(model).and_then(|Trace { link, from }| {
                 let mut footing = *self;
-                footing.enter(pricing.graph, Hop { node: from.index, link: link.index }, [CENTRE; 2]);
-                footing.way(pricing, false)
+                footing.enter(model.graph, model.graph.hop(link, from), [CENTRE; 2]);
+                footing.way(model, false)
             }),
         };
-        [self.way(pricing, back), other].into_iter().flatten()
+        [self.way(model, back), other].into_iter().flatten()
     }
 }

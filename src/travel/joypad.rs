@@ -4,11 +4,11 @@ use super::exit::{Aim, Exit, Exits, SAME_ANGLE, aim_between, aim_of, given_dir, 
 use super::footing::{Footing, Trace};
 use super::track::{CENTRE, Track};
 use super::walker::{Order, Plan, Walker};
+use crate::cost::CostModel;
 use crate::error::{Error, Result, amount, number};
-use crate::map::Query;
-use crate::model::{Graph, Hop, LinkId, NodeId, Pricing};
-use crate::space::{Dir, Pos, cos};
-use crate::vector::{dot, unit};
+use crate::geometry::{Dir, Pos, cos, dot, unit};
+use crate::graph::{Graph, Hop, LinkId, NodeId};
+use crate::query::Query;
 use serde::{Deserialize, Serialize};
 
 /// How a pad or an analogue stick is held. A [`Dir`] converts to it, and so does `Option<Dir>`.
@@ -51,7 +51,8 @@ impl Stick {
 
     fn push(self) -> Result<Option<Push>> {
         let [x, y] = [number("the stick", self.vector[0])?, number("the stick", self.vector[1])?];
-        let (dead_zone, degrees) = (amount("the dead zone", self.dead_zone)?, amount("the tolerance", self.tolerance)?);
+        let dead_zone = amount("the dead zone", self.dead_zone)?;
+        let degrees = amount("the tolerance", self.tolerance)?;
         if degrees > 90.0 {
             return Err(Error::Invalid(format!("the tolerance must be at most 90 degrees, but is {degrees}")));
         }
@@ -94,7 +95,7 @@ impl Push {
             let is_listed = exit.dir.is_some_and(|dir| nearest_dirs(self.aim).contains(&dir));
             (!is_listed, self.aim[0] * aim[1] - self.aim[1] * aim[0] < -SAME_ANGLE)
         };
-        let name = |exit: &Exit| graph.name(exit.to.index);
+        let name = |exit: &Exit| graph.name(graph.at(exit.to));
         let nearest = aims.filter(|&(_, aim)| dot(self.aim, aim) > best - SAME_ANGLE);
         nearest.min_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| name(a.0).cmp(&name(b.0)))).map(|(exit, _)| exit)
     }
@@ -102,7 +103,7 @@ impl Push {
     /// Whether it asks a walker on a leg to turn round.
     fn opposes(self, graph: &Graph, leg: &Track) -> bool {
         let (behind, ahead) = if leg.back { (leg.to, leg.from) } else { (leg.from, leg.to) };
-        let given = |end: NodeId| given_dir(graph, leg.link.index, end.index).map(aim_of);
+        let given = |end: NodeId| given_dir(graph, graph.link_at(leg.link), graph.at(end)).map(aim_of);
         let backwards = leg.heading().and_then(|heading| aim_between(graph, heading, Pos::default()));
         !given(behind).is_some_and(|aim| self.matches(aim))
             && [given(ahead), backwards].into_iter().flatten().any(|aim| self.matches(aim))
@@ -123,22 +124,23 @@ impl Run {
     pub const NEW: Self = Self { mark: None, steps: 0, moved: false };
 
     /// The step to take from the node that the walker has just reached by a link, unless it stops there.
-    pub fn next(&mut self, pricing: &Pricing, footing: &Footing, link: LinkId, push: Option<Push>) -> Option<Hop> {
-        let (graph, node) = (pricing.graph, footing.node.index);
+    pub fn next(&mut self, model: &CostModel, footing: &Footing, link: LinkId, push: Option<Push>) -> Option<Hop> {
+        let (graph, node) = (model.graph, model.graph.at(footing.node));
         let came_by = Trace { link, from: footing.last_left };
-        let (is_junction, may_stop) = (graph.kind(node).junction, pricing.may_stop(node));
-        self.moved |= graph.distance(came_by.link.index) > 0.0;
-        if pricing.pass(node).is_err() || may_stop && !is_junction && push.is_none() {
+        let is_junction = graph.kind(node).junction;
+        let may_stop = model.may_stop(node);
+        self.moved |= graph.distance(graph.link_at(came_by.link)) > 0.0;
+        if model.pass(node).is_err() || may_stop && !is_junction && push.is_none() {
             return None;
         }
-        let exits = footing.exits(pricing);
+        let exits = footing.exits(model);
         let held = push.filter(|_| self.moved).and_then(|push| push.choose(graph, exits.iter()));
         if let Some(exit) = held.filter(|exit| exit.to != came_by.from) {
             *self = Self::NEW;
-            return Some(exit.hop());
+            return Some(model.graph.hop(exit.link, exit.to));
         }
         // Two one-way links that make a two-way path offer no more choice than one link does.
-        let came_one_way = graph.stored(came_by.link.index).is_some_and(|link| link.one_way);
+        let came_one_way = graph.stored(graph.link_at(came_by.link)).is_some_and(|link| link.one_way);
         let onward =
             exits.iter().filter(|exit| exit.link != came_by.link && !(came_one_way && exit.to == came_by.from));
         let only = onward.clone().next().filter(|_| onward.clone().count() == 1);
@@ -156,7 +158,7 @@ impl Run {
         if self.steps.is_power_of_two() {
             self.mark = step;
         }
-        Some(exit.hop())
+        Some(model.graph.hop(exit.link, exit.to))
     }
 }
 
@@ -179,9 +181,6 @@ impl Walker {
     /// assert_eq!(hero.advance(map.query(&rules), 5)?.last(), Some(Event::Arrived(crypt)));
     /// # Ok::<(), downhill::Error>(())
     /// ```
-    ///
-    /// # Errors
-    /// If one of the stick's numbers is not finite or is out of its range.
     pub fn steer(&mut self, query: Query, stick: impl Into<Stick>) -> Result<bool> {
         let Some(push) = stick.into().push()? else {
             self.check_map(query.map)?;
@@ -189,24 +188,26 @@ impl Walker {
             return Ok(false);
         };
         let order = self.order(query)?;
-        let (pricing, graph, mut footing) = (&order.pricing, order.pricing.graph, order.footing);
+        let model = &order.model;
+        let graph = order.model.graph;
+        let mut footing = order.footing;
         // Only a change of push turns back. One that is just held would rock to and fro on a hairpin bend.
         let held = self.push.replace(push);
         let is_on_trip = matches!(self.plan, Plan::Course { .. } | Plan::Field(None));
         let moved = if let Some(leg) = footing.leg {
             let turns = push.opposes(graph, &leg) && !held.is_some_and(|held| held.opposes(graph, &leg));
-            let way = turns.then(|| footing.way(pricing, !leg.back)).flatten();
+            let way = turns.then(|| footing.way(model, !leg.back)).flatten();
             footing = way.map_or(footing, |way| way.footing);
             way.is_some()
         } else if is_on_trip && held.is_some() {
             false
         } else {
-            let exits = footing.exits(pricing);
+            let exits = footing.exits(model);
             let is_stale = |exit: &Exit| {
                 footing.last_left == exit.to && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
             };
             let exit = push.choose(graph, exits.iter()).filter(|exit| !is_stale(exit));
-            exit.inspect(|exit| footing.enter(graph, exit.hop(), [CENTRE; 2])).is_some()
+            exit.inspect(|exit| footing.enter(graph, model.graph.hop(exit.link, exit.to), [CENTRE; 2])).is_some()
         };
         if moved || is_on_trip && held.is_none() && footing.leg.is_some() {
             footing.head(graph, footing.is_going_back());
@@ -219,12 +220,9 @@ impl Walker {
     }
 
     /// The exits that it can take from the node that it stands on, for drawing arrows. Between nodes there are none.
-    ///
-    /// # Errors
-    /// If the query is on another map.
     pub fn exits(&self, query: Query) -> Result<impl ExactSizeIterator<Item = Exit> + Clone + use<>> {
-        let Order { footing, pricing, .. } = self.order(query)?;
-        Ok(if footing.leg.is_none() { footing.exits(&pricing) } else { Exits::new() }.into_iter())
+        let Order { footing, model, .. } = self.order(query)?;
+        Ok(if footing.leg.is_none() { footing.exits(&model) } else { Exits::new() }.into_iter())
     }
 
     /// Takes one of its [`exits`](Self::exits), as a push would. This is for a button that enters a pipe.
@@ -233,10 +231,10 @@ impl Walker {
     /// [`Error::Unreachable`] if the link is not among them.
     pub fn take(&mut self, query: Query, link: LinkId) -> Result<()> {
         let order = self.order(query)?;
-        order.pricing.graph.ends(link)?;
+        order.model.graph.ends(link)?;
         let exit = self.exits(query)?.find(|exit| exit.link == link).ok_or(Error::Unreachable)?;
         let mut footing = order.footing;
-        footing.enter(order.pricing.graph, exit.hop(), [CENTRE; 2]);
+        footing.enter(order.model.graph, order.model.graph.hop(exit.link, exit.to), [CENTRE; 2]);
         self.obey(&order, &footing, Plan::Run(Run::NEW));
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! What a traveller can reach, and what a change has added to that.
 
 use super::walker::Walker;
+use crate::cost::CostModel;
 use crate::error::Result;
+use crate::graph::{LinkId, NodeId};
 use crate::hash::{HashMap, HashSet};
-use crate::map::Query;
-use crate::model::{LinkId, NodeId, Pricing};
+use crate::query::Query;
 use std::ops::Range;
 
 /// The nodes and links that a traveller could reach at one moment: the part of a world to show. It borrows nothing.
@@ -58,14 +59,12 @@ impl Query<'_> {
     /// All that can be reached from a node, such as a world's entrance. It takes time and memory in proportion to that.
     ///
     /// As in any query the start is not tested, so for a walker on an uncleared stage ask [`Walker::progress`].
-    ///
-    /// # Errors
-    /// Only for a bad id.
     pub fn progress(self, from: NodeId) -> Result<Progress> {
-        let (pricing, mut progress) = (self.pricing()?, Progress::default());
-        if !pricing.graph.is_wall(pricing.graph.index(from)?) {
+        let model = self.cost_model()?;
+        let mut progress = Progress::default();
+        if !model.graph.is_wall(model.graph.index(from)?) {
             progress.place(from);
-            progress.flood(&pricing, &[from]);
+            progress.flood(&model, &[from]);
         }
         Ok(progress)
     }
@@ -73,17 +72,16 @@ impl Query<'_> {
 
 impl Walker {
     /// All that it can reach from where it is, as for [`Query::progress`].
-    ///
-    /// # Errors
-    /// If the query is on another map.
     pub fn progress(&self, query: Query) -> Result<Progress> {
-        let (order, mut progress, mut free) = (self.order(query)?, Progress::default(), Vec::new());
-        for way in order.footing.ways(&order.pricing) {
+        let order = self.order(query)?;
+        let mut progress = Progress::default();
+        let mut free = Vec::new();
+        for way in order.footing.ways(&order.model) {
             progress.place(way.footing.target());
             progress.links.extend(way.footing.leg.map(|leg| leg.link));
             free.extend(way.onward.then_some(way.footing.target()));
         }
-        progress.flood(&order.pricing, &free);
+        progress.flood(&order.model, &free);
         Ok(progress)
     }
 }
@@ -97,13 +95,14 @@ impl Progress {
     }
 
     /// Spreads from the nodes placed so far. Those that are `free` can be left even if they cannot be walked through.
-    fn flood(&mut self, pricing: &Pricing, free: &[NodeId]) {
-        let (graph, mut next) = (pricing.graph, 0);
+    fn flood(&mut self, model: &CostModel, free: &[NodeId]) {
+        let graph = model.graph;
+        let mut next = 0;
         self.starts = self.nodes.len();
         while let Some(&(node, _)) = self.nodes.get(next) {
-            let (first, from) = (self.steps.len(), node.index);
-            if free.contains(&node) || pricing.pass(from).is_ok() {
-                for hop in graph.hops(from).filter(|hop| pricing.cost(from, hop.node, hop.link).is_ok()) {
+            let (first, from) = (self.steps.len(), graph.at(node));
+            if free.contains(&node) || model.pass(from).is_ok() {
+                for hop in graph.hops(from).filter(|hop| model.cost(from, hop.node, hop.link).is_ok()) {
                     let step = (graph.link_id(hop.link), self.place(graph.id(hop.node)));
                     self.links.insert(step.0);
                     self.steps.push(step);
@@ -138,7 +137,9 @@ impl Progress {
         let all = 0..self.nodes.len();
         let mut reached: Vec<_> = all.clone().map(|at| at < self.starts || before.contains(self.nodes[at].0)).collect();
         let mut waiting: Vec<_> = all.filter(|&at| reached[at]).map(|at| (at, 0)).collect();
-        let (mut opened, mut told, mut next) = (Vec::new(), HashSet::default(), 0);
+        let mut opened = Vec::new();
+        let mut told = HashSet::default();
+        let mut next = 0;
         while let Some(&(at, wave)) = waiting.get(next) {
             for &(link, to) in &self.steps[self.nodes[at].1.clone()] {
                 let reveals = !std::mem::replace(&mut reached[to], true);

@@ -1,15 +1,15 @@
 //! The line that is walked between two nodes, and places along it.
 
+use crate::cost::CostModel;
 use crate::error::{Error, Result, number};
-use crate::grid::Layout;
-use crate::map::{Drift, Map};
-use crate::model::{Board, Graph, Hop, LinkId, NodeId, Pricing, step_cost};
-use crate::space::Pos;
-use crate::vector::{minus, unit};
+use crate::geometry::{Layout, Pos, minus, unit};
+use crate::graph::{Board, Graph, Hop, LinkId, NodeId, step_cost};
+use crate::map::Map;
+use crate::spatial::Drift;
 
 pub(super) const CENTRE: Drift = [0.0; 2];
 
-/// Places this near each other, as a share of a link, are the same. Frame times kept as `f32` are off by less.
+/// Places this near each other, as a share of a link, are the same. BoardSize times kept as `f32` are off by less.
 pub(super) const THERE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,12 +65,11 @@ pub(super) fn direction(from: Pos, to: Pos) -> Option<Pos> {
 impl Track {
     /// The start of the way from a node by one of its hops.
     pub fn new(graph: &Graph, from: u32, hop: Hop) -> Self {
-        let motion = match graph.board_of(from).filter(|_| Board::is_implied(hop.link)) {
-            None => Motion::Line,
-            Some(Board { layout, .. }) => {
-                let step = layout.step(from, Board::direction(hop.link, from));
-                Motion::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
-            }
+        let motion = if Board::is_implied(hop.link) {
+            let step = graph.board.layout.step(from, Board::bearing(hop.link, from));
+            Motion::Glide { step, ends: [Pos::default(), Pos::new(step[0], step[1], 1.0)] }
+        } else {
+            Motion::Line
         };
         let mut track = Self {
             from: graph.id(from),
@@ -106,11 +105,12 @@ impl Track {
 
     /// Takes the lengths from the map as it is now. Unless it is a glide, the link must still join its ends.
     fn measure(&mut self, graph: &Graph) {
-        if let (Motion::Glide { ends: [start, end], .. }, Some(board)) = (self.motion, &graph.board) {
-            self.distance = board.layout.shape.cells_apart([end.x - start.x, end.y - start.y]);
-        } else if let Some(link) = graph.stored(self.link.index) {
+        if let Motion::Glide { ends: [start, end], .. } = self.motion {
+            self.distance = graph.board.layout.shape.cells_apart([end.x - start.x, end.y - start.y]);
+        } else if let Some(link) = graph.stored(graph.link_at(self.link)) {
             self.motion = if link.jump { Motion::Jump } else { Motion::Line };
-            (self.distance, self.chords) = (link.distance, link.details().via.len() + 1);
+            self.distance = link.distance;
+            self.chords = link.details().via.len() + 1;
         }
         self.chord = self.load(graph, 0);
         self.length = self.chord.length + (1..self.chords).map(|index| self.load(graph, index).length).sum::<f64>();
@@ -118,17 +118,20 @@ impl Track {
 
     /// The ends and bends in order from `from`. A glide's are not wrapped onto the board.
     fn point(&self, graph: &Graph, index: usize) -> Pos {
-        match (self.motion, &graph.board) {
-            (Motion::Glide { ends, .. }, Some(Board { layout, .. })) => {
-                let ([x, y], end) = (layout.shape.spot(layout.cell(self.from.index)), ends[index]);
-                let (low, high) = (graph.height(self.from.index), graph.height(self.to.index));
+        let layout = &graph.board.layout;
+        match self.motion {
+            Motion::Glide { ends, .. } => {
+                let [x, y] = layout.shape.spot(layout.cell(graph.at(self.from)));
+                let end = ends[index];
+                let low = graph.height(graph.at(self.from));
+                let high = graph.height(graph.at(self.to));
                 graph.axes.raise(graph.axes.ground(layout.pos_at([x + end.x, y + end.y])), low + (high - low) * end.z)
             }
-            _ if index == 0 => graph.pos(self.from.index),
-            _ if index == self.chords => graph.pos(self.to.index),
+            _ if index == 0 => graph.pos(graph.at(self.from)),
+            _ if index == self.chords => graph.pos(graph.at(self.to)),
             _ => {
-                let link = &graph.links[self.link.index as usize];
-                let bend = if link.from == self.from.index { index } else { self.chords - index };
+                let link = &graph.links[graph.link_at(self.link) as usize];
+                let bend = if link.from == graph.at(self.from) { index } else { self.chords - index };
                 graph.axes.pos(link.details().via[bend - 1])
             }
         }
@@ -169,15 +172,14 @@ impl Track {
     /// The layout, if the track can cross a wrapped edge.
     #[inline]
     fn wrapping<'a>(&self, graph: &'a Graph) -> Option<&'a Layout> {
-        let layout = graph.board.as_ref().map(|board| &board.layout);
-        layout.filter(|layout| self.is_glide() && layout.wrap != [false; 2])
+        Some(&graph.board.layout).filter(|layout| self.is_glide() && layout.is_wrapped())
     }
 
     /// Where the place is.
     #[inline]
     pub fn locate(&mut self, graph: &Graph) -> Pos {
         if self.is_jump() {
-            return graph.pos(if self.share < 1.0 { self.from.index } else { self.to.index });
+            return graph.pos(if self.share < 1.0 { graph.at(self.from) } else { graph.at(self.to) });
         }
         let pos = self.seek(graph);
         self.wrapping(graph).map_or(pos, |layout| shift(layout, pos, laps(layout, pos, THERE)))
@@ -216,8 +218,8 @@ impl Track {
         if self.back { self.from } else { self.to }
     }
 
-    pub const fn hop(&self) -> Hop {
-        Hop { node: self.to.index, link: self.link.index }
+    pub const fn hop(&self, graph: &Graph) -> Hop {
+        graph.hop(self.link, self.to)
     }
 
     #[inline]
@@ -234,11 +236,14 @@ impl Track {
     /// What is still to pay of a step with this cost and travel.
     ///
     /// The node's offset is still to pay in full. A closure's price shrinks as the usual cost does.
-    pub fn cost_left(&self, pricing: &Pricing, cost: f64, travel: f64) -> f64 {
+    pub fn cost_left(&self, model: &CostModel, cost: f64, travel: f64) -> f64 {
         // Off the centres of cells the share can pass 1.
-        let share =
-            if self.is_glide() { self.left() / pricing.graph.distance(self.link.index) } else { self.share_left() };
-        let offset = pricing.enter(self.target().index).unwrap_or(0.0);
+        let share = if self.is_glide() {
+            self.left() / model.graph.distance(model.graph.link_at(self.link))
+        } else {
+            self.share_left()
+        };
+        let offset = model.enter(model.graph.at(self.target())).unwrap_or(0.0);
         let usual = step_cost(travel, offset);
         cost * if usual > 0.0 { step_cost(travel * share, offset) / usual } else { share }
     }
@@ -285,7 +290,8 @@ impl Track {
     pub fn head(&mut self, graph: &Graph, back: bool) {
         self.back = back;
         let Motion::Glide { step, ends } = self.motion else { return };
-        let (here, centres) = (ends[0].lerp(ends[1], self.share), [Pos::default(), Pos::new(step[0], step[1], 1.0)]);
+        let here = ends[0].lerp(ends[1], self.share);
+        let centres = [Pos::default(), Pos::new(step[0], step[1], 1.0)];
         if ends[usize::from(!back)] != centres[usize::from(!back)] {
             *self = self.at(f64::from(back)).along(graph, if back { [centres[0], here] } else { [here, centres[1]] });
         }
@@ -296,7 +302,9 @@ impl Track {
         if let Motion::Glide { step, ends } = &mut self.motion {
             *ends = [ends[1], ends[0]].map(|end| Pos::new(end.x - step[0], end.y - step[1], 1.0 - end.z));
             *step = step.map(|part| 0.0 - part);
-            (self.from, self.to, self.share, self.back) = (self.to, self.from, 1.0 - self.share, !self.back);
+            std::mem::swap(&mut self.from, &mut self.to);
+            self.share = 1.0 - self.share;
+            self.back = !self.back;
         }
     }
 }
@@ -312,7 +320,9 @@ fn laps(layout: &Layout, pos: Pos, nudge: f64) -> [i32; 2] {
 }
 
 fn shift(layout: &Layout, pos: Pos, laps: [i32; 2]) -> Pos {
-    let (axes, size, pitch) = (layout.axes, <[i32; 2]>::from(layout.size()), layout.pitch());
+    let axes = layout.axes;
+    let size = <[i32; 2]>::from(layout.size());
+    let pitch = layout.pitch();
     let screen = [0, 1].map(|i| axes.screen(pos)[i] - f64::from(laps[i] * size[i]) * pitch[i]);
     axes.raise(axes.flip(screen), axes.height(pos))
 }
@@ -325,7 +335,8 @@ fn split(layout: Option<&Layout>, [start, end]: [Pos; 2]) -> [Option<[Pos; 2]>; 
         return [Some([start, end].map(|pos| shift(layout, pos, first))), None];
     }
     // Halving finds the border whatever the cells' shape.
-    let (mut near, mut far) = (start, end);
+    let mut near = start;
+    let mut far = end;
     for _ in 0..40 {
         let middle = near.lerp(far, 0.5);
         *(if laps(layout, middle, 0.0) == first { &mut near } else { &mut far }) = middle;
@@ -351,11 +362,12 @@ impl Map {
     /// # Errors
     /// For a bad id, a node that is no end of the link, or a fraction that is not finite.
     pub fn point_along(&self, from: NodeId, link: LinkId, fraction: impl Into<f64>) -> Result<Pos> {
-        let (from, (first, second)) = (self.graph.index(from)?, self.graph.ends_through_walls(link)?);
+        let from = self.graph.index(from)?;
+        let (first, second) = self.graph.ends_through_walls(link)?;
         if from != first && from != second {
-            return Err(Error::Invalid("the node is not an end of the link".into()));
+            return Err(Error::StartsElsewhere);
         }
-        let hop = Hop { node: if from == first { second } else { first }, link: link.index };
+        let hop = Hop { node: if from == first { second } else { first }, link: self.graph.link_at(link) };
         let share = number("the fraction", fraction.into())?.clamp(0.0, 1.0);
         Ok(Track::new(&self.graph, from, hop).at(share).locate(&self.graph))
     }

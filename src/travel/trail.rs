@@ -2,8 +2,11 @@
 
 use super::footing::Footing;
 use super::track::{CENTRE, Track};
-use crate::map::{Drift, Query, Strategy, first_break};
-use crate::model::{Graph, Hop, LinkId, NONE, NodeId, Pricing};
+use crate::cost::{CostModel, Fingerprint, first_break};
+use crate::graph::{Graph, Hop, LinkId, NONE, NodeId};
+use crate::plan::Strategy;
+use crate::query::Query;
+use crate::spatial::Drift;
 use serde::{Deserialize, Serialize};
 
 /// How a trip was asked for.
@@ -18,7 +21,7 @@ pub(super) struct Request {
 /// All that a plan depends on but its ends. While this stays the same, there is nothing to gain by planning again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Basis {
-    pub state: (u64, u64),
+    pub state: Fingerprint,
     pub request: Request,
 }
 
@@ -28,7 +31,7 @@ impl Basis {
         let options = query.options;
         let request =
             Request { strategy: options.strategy, both_ways: options.both_ways, partial: options.partial, smoothing };
-        query.closure_key().is_none().then_some(Self { state: query.state(), request })
+        query.fingerprint().closure.is_none().then_some(Self { state: query.fingerprint(), request })
     }
 }
 
@@ -44,6 +47,7 @@ pub(super) struct Trail {
     /// because the game can move it only between calls, and the walker may have passed a node by then.
     pub own: Option<NodeId>,
     pub basis: Option<Basis>,
+    /// The slots of each step's ids.
     hops: Box<[Hop]>,
     /// The stamps of each hop's link and node. Empty if they are all the start's.
     stamps: Box<[[u32; 2]]>,
@@ -59,7 +63,7 @@ impl Trail {
         drifts: Option<Vec<Drift>>,
         wanted: NodeId,
     ) -> Self {
-        let stamps = steps.clone().map(|(link, node)| [link.stamp, node.stamp]);
+        let stamps = steps.clone().map(|(link, node)| [link.stamp(), node.stamp()]);
         Self {
             start,
             entry: CENTRE,
@@ -67,8 +71,8 @@ impl Trail {
             is_smoothed: drifts.is_some(),
             own: None,
             basis: None,
-            hops: steps.map(|(link, node)| Hop { node: node.index, link: link.index }).collect(),
-            stamps: if stamps.clone().all(|stamps| stamps == [start.stamp; 2]) {
+            hops: steps.map(|(link, node)| Hop { node: node.slot(), link: link.slot() }).collect(),
+            stamps: if stamps.clone().all(|stamps| stamps == [start.stamp(); 2]) {
                 Box::default()
             } else {
                 stamps.collect()
@@ -88,29 +92,30 @@ impl Trail {
         }
     }
 
-    /// Notes the mark that is the walker's own under this pricing, if it would otherwise break the steps from `at` on.
-    pub fn note_own(&mut self, pricing: &Pricing, at: usize) {
-        let mut unowned = pricing.clone();
+    /// Notes the mark that is the walker's own under this model, if it would otherwise break the steps from `at` on.
+    pub fn note_own(&mut self, model: &CostModel, at: usize) {
+        let mut unowned = model.clone();
         unowned.own = NONE;
-        if pricing.own != NONE && first_break(&unowned, self.node(at), self.steps(at)).is_some() {
-            self.own = Some(pricing.graph.id(pricing.own));
+        if model.own != NONE && first_break(&unowned, self.node(at), self.steps(at)).is_some() {
+            self.own = Some(model.graph.id(model.own));
         }
     }
 
-    /// The pricing that the trail is walked under.
-    pub fn view<'a>(&self, pricing: &Pricing<'a>) -> Pricing<'a> {
-        let mut pricing = pricing.clone();
-        if let Some(own) = self.own.filter(|_| pricing.own == NONE) {
-            pricing.own = pricing.graph.index(own).unwrap_or(NONE);
+    /// The model that the trail is walked under.
+    pub fn view<'a>(&self, model: &CostModel<'a>) -> CostModel<'a> {
+        let mut model = model.clone();
+        if let Some(own) = self.own.filter(|_| model.own == NONE) {
+            model.own = model.graph.index(own).unwrap_or(NONE);
         }
-        pricing
+        model
     }
 
     /// The link and the node entered, for each step from node `first` on.
     pub fn steps(&self, first: usize) -> impl DoubleEndedIterator<Item = (LinkId, NodeId)> + ExactSizeIterator + Clone {
         (first..self.hops.len()).map(|at| {
-            let (hop, [link, node]) = (self.hops[at], self.stamps.get(at).copied().unwrap_or([self.start.stamp; 2]));
-            (LinkId { index: hop.link, stamp: link }, NodeId { index: hop.node, stamp: node })
+            let hop = self.hops[at];
+            let [link, node] = self.stamps.get(at).copied().unwrap_or([self.start.stamp(); 2]);
+            (LinkId::new(hop.link, link), NodeId::new(hop.node, node))
         })
     }
 
@@ -132,32 +137,33 @@ impl Trail {
     }
 
     /// The step out of node `at`, and where the line passes in the node that it enters.
-    pub fn hop(&self, at: usize) -> Option<(Hop, Drift)> {
-        Some((*self.hops.get(at)?, self.drifts.get(at).copied().unwrap_or(CENTRE)))
+    pub fn hop(&self, graph: &Graph, at: usize) -> Option<(Hop, Drift)> {
+        let (link, to) = self.steps(at).next()?;
+        Some((graph.hop(link, to), self.drifts.get(at).copied().unwrap_or(CENTRE)))
     }
 
     /// The tracks from node `first` on, as far as the map still has them.
     pub fn tracks<'a>(&'a self, graph: &'a Graph, first: usize) -> impl Iterator<Item = Track> + Clone + 'a {
         self.steps(first).zip(first..).map_while(move |((link, to), at)| {
             let from = self.node(at);
-            let (hop, end) = self.hop(at).filter(|_| graph.joins(link, from, to))?;
-            let start = at.checked_sub(1).and_then(|last| self.hop(last)).map_or(self.entry, |(_, drift)| drift);
-            Some(Track::new(graph, from.index, hop).drifting(graph, [start, end]))
+            let (hop, end) = self.hop(graph, at).filter(|_| graph.joins(link, from, to))?;
+            let start = at.checked_sub(1).and_then(|last| self.hop(graph, last)).map_or(self.entry, |(_, drift)| drift);
+            Some(Track::new(graph, graph.at(from), hop).drifting(graph, [start, end]))
         })
     }
 
     /// Whether a walker whose target is node `at` can take the step after that, or with `whole` all the rest.
-    pub fn holds(&self, pricing: &Pricing, footing: &Footing, at: usize, whole: bool) -> bool {
-        let (pricing, from) = (&self.view(pricing), self.node(at));
-        if footing.target() != from || !footing.can_finish(pricing) {
+    pub fn holds(&self, model: &CostModel, footing: &Footing, at: usize, whole: bool) -> bool {
+        let (model, from) = (&self.view(model), self.node(at));
+        if footing.target() != from || !footing.can_finish(model) {
             return false;
         }
-        let Some((link, to)) = self.steps(at).next() else { return footing.may_stop(pricing) };
-        footing.may_go_on(pricing, Some(link))
+        let Some((link, to)) = self.steps(at).next() else { return footing.may_stop(model) };
+        footing.may_go_on(model, Some(link))
             && if whole {
-                first_break(pricing, from, self.steps(at)).is_none()
+                first_break(model, from, self.steps(at)).is_none()
             } else {
-                pricing.cost(from.index, to.index, link.index).is_ok()
+                model.cost(model.graph.at(from), model.graph.at(to), model.graph.link_at(link)).is_ok()
             }
     }
 }

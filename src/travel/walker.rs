@@ -7,16 +7,19 @@ use super::footing::Footing;
 use super::joypad::{Push, Run};
 use super::track::CENTRE;
 use super::trail::{Basis, Trail};
-use crate::error::{Error, Result, amount, quote};
-use crate::map::{Barrier, Map, Query};
-use crate::model::{LinkId, NO_RULES, NodeId, Presence, Pricing};
-use crate::space::{Dir, Pos};
+use crate::cost::{CostModel, Fingerprint, NO_RULES, Presence};
+use crate::error::{Error, Result, amount};
+use crate::geometry::{Dir, Pos};
+use crate::graph::{LinkId, NodeId};
+use crate::map::Map;
+use crate::plan::{Barrier, hindrances};
+use crate::query::Query;
 
 /// Something that stands on a map or moves over it: a hero, a unit, a colonist.
 ///
 /// It borrows nothing and holds only its own route. Each call takes the map and the rules as a
 /// [`Query`], and catches up with whatever has changed in them. A call that fails changes nothing,
-/// and any fails with [`Error::NoSuchNode`] if the query is on another map.
+/// and any fails with [`Error::OtherMap`] if the query is on another map.
 ///
 /// A [`Presence`](crate::Presence) on its own [`node`](Self::node) is taken to be itself, so a crowd
 /// can share one set of rules.
@@ -49,21 +52,7 @@ pub struct Walker {
     /// The stamp that the map was built with.
     map: u32,
     /// What the footing and the plan were last true to.
-    pub(super) checked: Option<Snapshot>,
-}
-
-/// As much as can be told of a query's map, rules and closure.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Snapshot {
-    state: (u64, u64),
-    pub has_closure: bool,
-}
-
-impl Snapshot {
-    #[inline]
-    pub fn of(query: Query) -> Self {
-        Self { state: query.state(), has_closure: query.closure_key().is_some() }
-    }
+    pub(super) checked: Option<Fingerprint>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +84,7 @@ impl Plan {
 pub(super) struct Order<'a> {
     /// The footing's view of the query.
     pub query: Query<'a>,
-    pub pricing: Pricing<'a>,
+    pub model: CostModel<'a>,
     pub footing: Footing,
     pub pending: Pending,
 }
@@ -108,10 +97,10 @@ impl Walker {
     pub fn new(map: &Map, node: NodeId, speed: impl Into<f64>) -> Result<Self> {
         let (graph, index) = (&map.graph, map.graph.index(node)?);
         if graph.is_wall(index) {
-            return Err(Error::Invalid(format!("a walker cannot stand on the wall {}", quote(&graph.name(index)))));
+            return Err(Error::OnWall);
         }
         let mut footing = Footing::on(node, graph.pos(index), graph.axes.raise(graph.axes.flip([0.0, 1.0]), 0.0));
-        footing.note_refuges(&Pricing::new(graph, &NO_RULES, None));
+        footing.note_refuges(&CostModel::new(graph, &NO_RULES, None));
         Ok(Self::standing(map, &footing, amount("the speed", speed.into())?))
     }
 
@@ -139,9 +128,6 @@ impl Walker {
     }
 
     /// Changes its speed. Zero holds it wherever it is.
-    ///
-    /// # Errors
-    /// If the speed is negative, not finite or past 10⁹.
     pub fn set_speed(&mut self, speed: impl Into<f64>) -> Result<()> {
         self.speed = amount("the speed", speed.into())?;
         Ok(())
@@ -154,17 +140,18 @@ impl Walker {
 
     #[inline]
     pub(super) fn check_map(&self, map: &Map) -> Result<()> {
-        if self.map == map.graph.stamp { Ok(()) } else { Err(Error::NoSuchNode) }
+        if self.map == map.graph.stamp { Ok(()) } else { Err(Error::OtherMap) }
     }
 
     pub(super) fn order<'a>(&self, query: Query<'a>) -> Result<Order<'a>> {
         self.check_map(query.map)?;
-        let (mut footing, mut pending) = (self.footing, self.pending);
-        if self.checked != Some(Snapshot::of(query)) && footing.settle(query)? {
+        let mut footing = self.footing;
+        let mut pending = self.pending;
+        if self.checked != Some(query.fingerprint()) && footing.settle(query)? {
             pending.displaced = Some(footing.node);
         }
         let query = footing.view(query);
-        Ok(Order { query, pricing: query.pricing()?, footing, pending })
+        Ok(Order { query, model: query.cost_model()?, footing, pending })
     }
 
     /// Takes on a plan that holds under the order's query.
@@ -172,27 +159,27 @@ impl Walker {
         self.footing = *footing;
         self.plan = plan;
         self.pending = order.pending;
-        self.checked = Some(Snapshot::of(order.query));
+        self.checked = Some(order.query.fingerprint());
     }
 
     /// The course to a goal, and the footing turned to take it. A trip to that goal is left only for a better one.
     fn course_to(&self, order: &Order, goal: NodeId) -> Result<(Course, Footing)> {
-        let Order { query, pricing, footing, .. } = order;
+        let Order { query, model, footing, .. } = order;
         let fresh = Course::plan(*query, footing, goal, self.smoothing);
-        let is_smoothed = self.smoothing && pricing.graph.board.is_some();
+        let is_smoothed = self.smoothing && model.graph.has_board();
         let Some((trail, at)) = self.plan.trip().filter(|&(trail, at)| {
             trail.wanted == goal
                 && trail.is_smoothed == is_smoothed
                 && (query.options.partial || !trail.is_partial())
-                && trail.holds(pricing, footing, at, true)
+                && trail.holds(model, footing, at, true)
         }) else {
             return fresh;
         };
-        let mut kept = Course::remaining(*query, pricing, footing, trail, at);
+        let mut kept = Course::remaining(model, footing, trail, at);
         kept.trail.basis = Basis::of(*query, self.smoothing);
         match fresh {
             Ok((course, turned))
-                if !self.is_bound_for(*query, goal) && course.beats(&kept, pricing, query.options.strategy) =>
+                if !self.is_bound_for(*query, goal) && course.beats(&kept, model, query.options.strategy) =>
             {
                 Ok((course, turned))
             }
@@ -209,9 +196,6 @@ impl Walker {
     }
 
     /// Exactly the course that [`travel_to`](Self::travel_to) would take now.
-    ///
-    /// # Errors
-    /// As for [`travel_to`](Self::travel_to).
     pub fn preview(&self, query: Query, goal: NodeId) -> Result<Course> {
         self.course_to(&self.order(query)?, goal).map(|(course, _)| course)
     }
@@ -228,7 +212,7 @@ impl Walker {
     /// [`Error::Unreachable`], which [`barrier`](Self::barrier) explains, or as for [`Query::route`].
     /// It then carries on as it was.
     pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
-        if self.checked == Some(Snapshot::of(query)) && self.is_bound_for(query, goal) {
+        if self.checked == Some(query.fingerprint()) && self.is_bound_for(query, goal) {
             return Ok(());
         }
         let mut order = self.order(query)?;
@@ -236,7 +220,7 @@ impl Walker {
         order.pending.rerouted |= self
             .plan
             .trip()
-            .is_some_and(|(trail, at)| trail.wanted == goal && !trail.holds(&order.pricing, &order.footing, at, true));
+            .is_some_and(|(trail, at)| trail.wanted == goal && !trail.holds(&order.model, &order.footing, at, true));
         self.obey(&order, &footing, Plan::along(course, 0));
         Ok(())
     }
@@ -246,30 +230,30 @@ impl Walker {
     /// It must start where the walker stands, or at either end of the link that it is on.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if it starts elsewhere, or [`Error::Stale`] if the walker cannot walk it under this query.
+    /// [`Error::StartsElsewhere`] if it starts elsewhere, or [`Error::Stale`] if the walker cannot walk it under this query.
     pub fn follow(&mut self, query: Query, course: impl Into<Course>) -> Result<()> {
         let (order, course) = (self.order(query)?, course.into());
-        let (pricing, trail) = (&order.pricing, &course.trail);
-        pricing.graph.index(trail.start)?;
+        let (model, trail) = (&order.model, &course.trail);
+        model.graph.index(trail.start)?;
         // A preview may carry on along the leg as it is. Any other way leads to the centre of a cell.
         let unturned = course.lead.filter(|&(leg, _)| order.footing.leg == Some(leg)).map(|_| order.footing);
-        let ways = unturned.into_iter().chain(order.footing.ways(pricing).map(|way| way.footing));
+        let ways = unturned.into_iter().chain(order.footing.ways(model).map(|way| way.footing));
         // A walker that is already on the first link does not go back to its start, unless it was planned so.
         let first = trail.steps(0).next().map(|(link, _)| link).filter(|_| course.lead.is_none());
         let on_first = ways.clone().filter(|way| way.leg.is_some_and(|leg| first == Some(leg.link)));
         let mut joins = on_first.map(|way| (way, 1)).chain(ways.map(|way| (way, 0)));
-        let Some((footing, at)) = joins.find(|(way, at)| trail.holds(pricing, way, *at, true)) else {
+        let Some((footing, at)) = joins.find(|(way, at)| trail.holds(model, way, *at, true)) else {
             let Footing { node, leg, .. } = order.footing;
-            let other = leg.map(|leg| leg.to).or(order.footing.retreat(pricing).map(|trace| trace.from));
-            if trail.start == node || Some(trail.start) == other {
-                return Err(Error::Stale);
-            }
-            let [start, here] = [trail.start, node].map(|node| quote(&pricing.graph.name(node.index)));
-            return Err(Error::Invalid(format!("the route starts at {start}, but the walker is at {here}")));
+            let other = leg.map(|leg| leg.to).or(order.footing.retreat(model).map(|trace| trace.from));
+            return Err(if trail.start == node || Some(trail.start) == other {
+                Error::Stale
+            } else {
+                Error::StartsElsewhere
+            });
         };
-        let (mut course, at) = if self.smoothing { course.smooth_from(pricing, at) } else { (course, at) };
+        let (mut course, at) = if self.smoothing { course.smooth_from(model, at) } else { (course, at) };
         course.trail.entry = footing.leg.map_or(CENTRE, |leg| leg.target_drift());
-        course.trail.note_own(pricing, at);
+        course.trail.note_own(model, at);
         self.obey(&order, &footing, Plan::along(course, at));
         Ok(())
     }
@@ -298,8 +282,10 @@ impl Walker {
             Err(Error::Unreachable) => {}
             other => return other.map(|_| None),
         }
-        let found = order.footing.ways(&order.pricing).filter_map(|way| {
-            let (count, barrier) = order.query.hindrances(way.footing.target(), goal, !way.onward).ok()?;
+        let graph = order.model.graph;
+        let found = order.footing.ways(&order.model).filter_map(|way| {
+            let start = graph.at(way.footing.target());
+            let (count, barrier) = hindrances(&query.map.indexes, &order.model, start, graph.at(goal), !way.onward)?;
             Some((count, way.cost + barrier.route.cost(), barrier))
         });
         let least = found.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));

@@ -8,6 +8,7 @@ mod comments;
 mod drawing;
 mod edits;
 mod geometry;
+mod layers;
 mod loading;
 mod manual;
 mod messages;
@@ -19,6 +20,7 @@ mod refusals;
 mod samples;
 mod saving;
 mod sharing;
+mod shortcuts;
 mod staleness;
 mod ties;
 #[cfg(feature = "tiled")]

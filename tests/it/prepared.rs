@@ -363,7 +363,8 @@ fn a_sliced_search_takes_no_step_that_its_closure_has_since_forbidden() {
     let before = |step: &Step| (step.to != rock).then_some(step.cost);
     // One step costs as much more as the forbidden one did, so the route's cost gives nothing away.
     let after = |step: &Step| (![rock, near, far].contains(&step.to)).then(|| step.cost + f64::from(step.to == dear));
-    let [before, after] = [&before as &dyn Fn(&Step) -> _, &after].map(|f| map.query(&rules).price(f).price_floor(1.0));
+    let [before, after] =
+        [&before as &(dyn Fn(&Step) -> _ + Sync), &after].map(|f| map.query(&rules).price(f).price_floor(1.0));
     let mut bests = Vec::new();
     for pause in 0..before.search(from, to).unwrap().expanded {
         let mut search = before.begin(from, to).unwrap();

@@ -61,26 +61,26 @@ fn removed_and_foreign_ids_are_errors_everywhere() {
         };
         map.edit(replace).unwrap()
     });
-    for node in [removed, of_clone.0, twin.id("A").unwrap(), across.start(), across.goal()] {
+    for (at, node) in
+        [removed, of_clone.0, twin.id("A").unwrap(), across.start(), across.goal()].into_iter().enumerate()
+    {
+        let refusal = Some(if at < 2 { Error::NoSuchNode } else { Error::OtherMap });
         let errors = calls_with_node(&mut map, node);
-        assert!(errors.iter().all(|error| *error == Some(Error::NoSuchNode)), "{errors:?}");
+        assert!(errors.iter().all(|error| *error == refusal), "{errors:?}");
     }
-    for link in [gone, of_clone.1, twin.link_id("AB").unwrap(), across.links()[0]] {
+    for (at, link) in [gone, of_clone.1, twin.link_id("AB").unwrap(), across.links()[0]].into_iter().enumerate() {
+        let refusal = Some(if at < 2 { Error::NoSuchLink } else { Error::OtherMap });
         let errors = calls_with_link(&mut map, link);
-        assert!(errors.iter().all(|error| *error == Some(Error::NoSuchLink)), "{errors:?}");
+        assert!(errors.iter().all(|error| *error == refusal), "{errors:?}");
     }
     assert_eq!(map.revision(), 1);
 }
 
 #[test]
-fn a_zeroed_id_is_not_that_of_an_empty_slot() {
-    let mut map = lettered(&[("AB", 1.0), ("BC", 1.0)]);
-    let (node, link) = (bytemuck::Zeroable::zeroed(), bytemuck::Zeroable::zeroed());
-    let first = map.nodes().map(downhill::NodeRef::id).min().unwrap();
-    assert_eq!((first.index(), map.link_id("AB").map(|link| format!("{link:?}"))), (0, Ok("LinkId(0)".into())));
-    map.edit(|edit| edit.remove_node(first)).unwrap();
-    assert!(map.link_id("AB").is_err());
-    assert_eq!((map.node(node).err(), map.link(link).err()), (Some(Error::NoSuchNode), Some(Error::NoSuchLink)));
+fn unequal_ids_print_differently() {
+    let [one, other] = [(); 2].map(|()| lettered(&[("AB", 1.0)]));
+    assert_ne!(format!("{:?}", one.id("A")), format!("{:?}", other.id("A")));
+    assert_ne!(format!("{:?}", one.link_id("AB")), format!("{:?}", other.link_id("AB")));
 }
 
 #[test]
@@ -89,13 +89,13 @@ fn what_was_made_on_one_map_is_refused_on_another() {
     let ([a, b], [their_a, their_b]) = (ids(&map, ["A", "B"]), ids(&other, ["A", "B"]));
     let (ours, theirs, route) = (map.query(&rules), other.query(&rules), map.route(a, b).unwrap());
     assert_eq!(theirs.first_break(&route), Some(0));
-    assert_eq!(theirs.cut(&route, 1), Err(Error::NoSuchNode));
+    assert_eq!(theirs.cut(&route, 1), Err(Error::OtherMap));
     assert_eq!(ours.range(a, 1).unwrap().route(theirs, their_b), Err(Error::Stale));
     assert_eq!(ours.field(a).unwrap().next(theirs, their_b), Err(Error::Stale));
-    assert_eq!(ours.field(a).unwrap().repair(theirs), Err(Error::NoSuchNode));
-    assert_eq!(ours.begin(a, b).unwrap().advance(theirs, 1), Err(Error::NoSuchNode));
+    assert_eq!(ours.field(a).unwrap().repair(theirs), Err(Error::OtherMap));
+    assert_eq!(ours.begin(a, b).unwrap().advance(theirs, 1), Err(Error::OtherMap));
     rules.set_presence(b, Presence::Blocked);
-    assert_eq!(other.query(&rules).route(their_a, their_b), Err(Error::NoSuchNode));
+    assert_eq!(other.query(&rules).route(their_a, their_b), Err(Error::OtherMap));
 }
 
 #[test]
@@ -221,9 +221,9 @@ fn a_closure_that_gives_nonsense_or_changes_its_mind_causes_no_panic_or_loop() {
     crate::plain::for_seeds(300, |rng| {
         let map = Map::builder().grid(open_board(Shape::Square8, (7, 7))).build().unwrap();
         let [from, to, occupied] = [(); 3].map(|()| map.cell((rng.i32(0..7), rng.i32(0..7))).unwrap());
-        let (dice, mut rules) = (std::cell::RefCell::new(rng.fork()), Rules::new());
+        let (dice, mut rules) = (std::sync::Mutex::new(rng.fork()), Rules::new());
         rules.set_presence(occupied, rng.bool().then_some(Presence::Occupied));
-        let price = |_: &Step| dice.borrow_mut().choice(prices);
+        let price = |_: &Step| dice.lock().unwrap().choice(prices);
         let strategy = [Strategy::Exact, Strategy::Weighted(2.0), Strategy::Greedy][rng.usize(..3)];
         let query = map.query(&rules).price(&price).price_floor(f64::from(rng.u8(..2))).strategy(strategy);
         let routes = [

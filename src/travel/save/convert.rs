@@ -2,10 +2,12 @@
 
 use super::path::{Path, name_of, node_named};
 use super::record::{Leg, SavedTrail, SavedWalker, Trip};
+use crate::cost::CostModel;
 use crate::error::Result;
-use crate::map::{Query, Strategy};
-use crate::model::{Hop, NodeId, Pricing};
-use crate::space::Pos;
+use crate::geometry::Pos;
+use crate::graph::NodeId;
+use crate::plan::Strategy;
+use crate::query::Query;
 use crate::travel::course::Course;
 use crate::travel::event::{Event, Pending};
 use crate::travel::footing::{Footing, NO_LINK, Trace};
@@ -20,7 +22,7 @@ const fn pos([x, y, z]: [f64; 3]) -> Pos {
 
 impl SavedWalker {
     pub fn new(walker: &Walker, order: &Order) -> Self {
-        let (graph, footing) = (order.pricing.graph, &order.footing);
+        let (graph, footing) = (order.model.graph, &order.footing);
         let name = |node| name_of(graph, node);
         let trip = match walker.plan {
             Plan::Idle => Trip::Standing,
@@ -34,7 +36,7 @@ impl SavedWalker {
             Plan::Field(_) => Trip::Descending,
         };
         Self {
-            node: graph.name(footing.node.index).into(),
+            node: graph.name(graph.at(footing.node)).into(),
             pos: footing.pos.into(),
             heading: footing.heading.into(),
             speed: walker.speed,
@@ -60,18 +62,14 @@ impl SavedWalker {
     }
 
     /// The footing as it was saved. What the map lacks is as if an edit had just removed it.
-    pub fn footing(&self, pricing: &Pricing) -> Footing {
-        let graph = pricing.graph;
+    pub fn footing(&self, model: &CostModel) -> Footing {
+        let graph = model.graph;
         let node = node_named(graph, Some(&self.node));
         // Scaling a unit vector again could change its last digit.
         let is_unit = (pos(self.heading).distance(Pos::default()) - 1.0).abs() < 1e-12;
         let heading = if is_unit { Some(pos(self.heading)) } else { direction(Pos::default(), pos(self.heading)) };
         let mut footing = Footing {
-            came_by: self
-                .came_by
-                .as_ref()
-                .map(|path| path.find(pricing, node))
-                .map(|(link, from)| Trace { link, from }),
+            came_by: self.came_by.as_ref().map(|path| path.find(model, node)).map(|(link, from)| Trace { link, from }),
             last_left: node_named(graph, self.last_left.as_deref()),
             found: self.found,
             refuges: self.refuges.each_ref().map(|name| node_named(graph, name.as_deref())),
@@ -79,9 +77,9 @@ impl SavedWalker {
             ..Footing::on(node, pos(self.pos), heading.unwrap_or(Pos::new(1.0, 0.0, 0.0)))
         };
         let Some(leg) = &self.leg else { return footing };
-        let (link, to) = leg.path.find(pricing, node);
+        let (link, to) = leg.path.find(model, node);
         if link != NO_LINK {
-            let mut track = Track::new(graph, node.index, Hop { node: to.index, link: link.index }).at(leg.share);
+            let mut track = Track::new(graph, graph.at(node), graph.hop(link, to)).at(leg.share);
             track.back = leg.back;
             footing.leg = Some(leg.line.map_or(track, |ends| track.along(graph, ends.map(pos))));
             footing.announced = leg.announced;
@@ -134,7 +132,7 @@ impl SavedTrail {
     fn new(query: Query, trail: &Trail, at: usize, halting: bool) -> Self {
         let graph = &query.map.graph;
         let step = |(at, (link, to))| Path::new(graph, trail.node(at), link, to);
-        let drifts = (at..).map_while(|at| trail.hop(at)).map(|(_, drift)| drift);
+        let drifts = (at..).map_while(|at| trail.hop(graph, at)).map(|(_, drift)| drift);
         // An exact route is kept by any new search, so nothing needs to vouch for it on a map that may have changed.
         let is_needed = |basis: &Basis| trail.is_smoothed || basis.request.strategy != Strategy::Exact;
         Self {
@@ -144,16 +142,19 @@ impl SavedTrail {
             drifts: trail.is_smoothed.then(|| drifts.collect()),
             halting,
             own: trail.own.and_then(|node| name_of(graph, node)),
-            request: trail.basis.filter(|basis| basis.state == query.state() && is_needed(basis)).map(|it| it.request),
+            request: trail
+                .basis
+                .filter(|basis| basis.state == query.fingerprint() && is_needed(basis))
+                .map(|it| it.request),
         }
     }
 
     /// The trail on this map. A step that the map lacks breaks it, as an edit would have.
     fn trail(&self, query: Query) -> Result<Trail> {
-        let (graph, pricing) = (&query.map.graph, query.pricing()?);
+        let (graph, model) = (&query.map.graph, query.cost_model()?);
         let start = node_named(graph, self.start.as_deref());
         let find = |from: &mut NodeId, path: &Path| {
-            let (link, to) = path.find(&pricing, *from);
+            let (link, to) = path.find(&model, *from);
             *from = to;
             Some((link, to))
         };
@@ -161,7 +162,7 @@ impl SavedTrail {
         let mut trail =
             Trail::new(start, steps.into_iter(), self.drifts.clone(), node_named(graph, self.goal.as_deref()));
         trail.own = self.own.as_deref().map(|name| node_named(graph, Some(name)));
-        trail.basis = self.request.map(|request| Basis { state: query.state(), request });
+        trail.basis = self.request.map(|request| Basis { state: query.fingerprint(), request });
         Ok(trail)
     }
 }

@@ -1,7 +1,8 @@
 //! Nodes and links by name, so that they can be found again on a map whose ids have changed.
 
-use crate::model::{Board, Graph, Hop, LinkId, NodeId, Pricing};
-use crate::space::Pos;
+use crate::cost::CostModel;
+use crate::geometry::Pos;
+use crate::graph::{Board, Graph, Hop, LinkId, NodeId};
 use crate::travel::footing::{NO_LINK, NO_NODE};
 use crate::travel::track::Track;
 use serde::{Deserialize, Serialize};
@@ -64,17 +65,17 @@ impl Likeness {
     }
 
     /// The hop that is most like this, unless all are known to be other links.
-    fn choose(&self, pricing: &Pricing, from: u32, hops: impl Iterator<Item = Hop> + Clone) -> Option<Hop> {
+    fn choose(&self, model: &CostModel, from: u32, hops: impl Iterator<Item = Hop> + Clone) -> Option<Hop> {
         let middle = |likeness: &Self| Pos::new(likeness.middle[0], likeness.middle[1], likeness.middle[2]);
         let ranked = hops.clone().filter_map(|hop| {
-            let other = Self::new(pricing.graph, from, hop, 0);
+            let other = Self::new(model.graph, from, hop, 0);
             let is_renamed = other.id != self.id;
             let rank = (
                 is_renamed,
                 middle(&other).distance(middle(self)),
                 (other.distance - self.distance).abs(),
                 other.outward != self.outward,
-                pricing.cost_either_way(from, hop.node, hop.link).is_err(),
+                model.cost_either_way(from, hop.node, hop.link).is_err(),
             );
             (!is_renamed || other.id.is_none() || self.id.is_none()).then_some((rank, hop))
         });
@@ -90,19 +91,19 @@ impl Path {
         let by = match hops.clone().find(|hop| graph.link_id(hop.link) == link) {
             None => By::Gone,
             Some(hop) if Board::is_implied(hop.link) => By::Touch,
-            Some(hop) => By::Link(Likeness::new(graph, from.index, hop, hops.count())),
+            Some(hop) => By::Link(Likeness::new(graph, graph.at(from), hop, hops.count())),
         };
         Self { to: name_of(graph, to), by }
     }
 
     /// Its link and its far node on this map. Either may be missing.
-    pub fn find(&self, pricing: &Pricing, from: NodeId) -> (LinkId, NodeId) {
-        let graph = pricing.graph;
+    pub fn find(&self, model: &CostModel, from: NodeId) -> (LinkId, NodeId) {
+        let graph = model.graph;
         let to = node_named(graph, self.to.as_deref());
         let mut hops = between(graph, from, to);
         let hop = match &self.by {
             By::Touch => hops.find(|hop| Board::is_implied(hop.link)),
-            By::Link(likeness) => likeness.choose(pricing, from.index, hops),
+            By::Link(likeness) => likeness.choose(model, graph.at(from), hops),
             By::Gone => None,
         };
         (hop.map_or(NO_LINK, |hop| graph.link_id(hop.link)), to)

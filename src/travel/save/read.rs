@@ -1,7 +1,8 @@
 //! Reads a save of any format so far, whether its fields come by name or in order, as the newest.
 
 use super::path::{By, Likeness, Path};
-use super::record::{Frame, Leg, Record, SavedRules, SavedWalker, Trip, VERSION};
+use super::record::{BoardSize, Leg, Record, SavedRules, SavedWalker, Trip, VERSION};
+use crate::error::Result;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -48,7 +49,7 @@ struct Fields {
     version: Given<Version>,
     map: Option<String>,
     // Format 2.
-    board: Option<Frame>,
+    board: Option<BoardSize>,
     rules: Given<SavedRules>,
     walkers: Given<Vec<SavedWalker>>,
     // Format 1.

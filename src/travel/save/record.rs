@@ -1,10 +1,11 @@
 //! What a save holds, in the newest format. The order of fields and variants is part of that format.
 
 use super::path::{By, Name, Path};
+use crate::cost::Presence;
 use crate::error::{Error, Result, amount};
-use crate::grid::Shape;
-use crate::map::{Drift, Map};
-use crate::model::Presence;
+use crate::geometry::Shape;
+use crate::map::Map;
+use crate::spatial::Drift;
 use crate::travel::joypad::Push;
 use crate::travel::trail::Request;
 use serde::{Deserialize, Serialize};
@@ -20,19 +21,19 @@ const VAST: f64 = 1e18;
 pub(super) struct Record {
     pub version: u64,
     pub map: Option<String>,
-    pub board: Option<Frame>,
+    pub board: Option<BoardSize>,
     pub rules: SavedRules,
     pub walkers: Vec<SavedWalker>,
 }
 
 /// What a cell's `"column,row"` is counted in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Frame {
+pub(super) struct BoardSize {
     shape: Shape,
     size: [i32; 2],
 }
 
-impl Frame {
+impl BoardSize {
     pub fn of(map: &Map) -> Option<Self> {
         map.layout().map(|layout| Self { shape: layout.shape(), size: layout.size().into() })
     }

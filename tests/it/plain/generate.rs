@@ -184,9 +184,9 @@ impl Style {
         let columns = if self.size < 400 { rng.usize(1..=2 * side) } else { side + rng.usize(..8) };
         let size = [columns, self.size.div_ceil(columns)];
         let staggered = match shape {
-            Shape::Square4 | Shape::Square8 => [false; 2],
             Shape::HexOddRows | Shape::HexEvenRows => [false, true],
             Shape::HexOddColumns | Shape::HexEvenColumns => [true, false],
+            _ => [false; 2],
         };
         let wrap = [0, 1].map(|i| chance(rng, 0.35) && size[i] >= 3 && !(staggered[i] && size[i] % 2 == 1));
         let cell_size = pick(rng, &[[1.0, 1.0], [28.0, 32.0], [0.004, 0.001]]);

@@ -113,11 +113,11 @@ impl Board {
     pub fn staggered(&self, [column, row]: [i64; 2]) -> [f64; 2] {
         let half = |line: i64, parity| if line.rem_euclid(2) == parity { 0.5 } else { 0.0 };
         let [x, y] = match self.shape {
-            Shape::Square4 | Shape::Square8 => [0.0, 0.0],
             Shape::HexOddRows => [half(row, 1), 0.0],
             Shape::HexEvenRows => [half(row, 0), 0.0],
             Shape::HexOddColumns => [0.0, half(column, 1)],
             Shape::HexEvenColumns => [0.0, half(column, 0)],
+            _ => [0.0, 0.0],
         };
         [column as f64 + x, row as f64 + y]
     }
@@ -126,9 +126,9 @@ impl Board {
     fn pitch(&self) -> [f64; 2] {
         let [width, height] = self.cell_size;
         match self.shape {
-            Shape::Square4 | Shape::Square8 => [width, height],
             Shape::HexOddRows | Shape::HexEvenRows => [width, 0.75 * height],
             Shape::HexOddColumns | Shape::HexEvenColumns => [0.75 * width, height],
+            _ => [width, height],
         }
     }
 

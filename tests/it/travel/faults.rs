@@ -4,6 +4,7 @@ use super::Scene;
 use crate::plain::SHAPES;
 use approx::assert_abs_diff_eq;
 use downhill::{Cell, Dir, Error, Event, Grid, Link, Lost, Map, Presence, Save, Shape, Step, Strategy};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const RATES: [u32; 5] = [1, 2, 7, 60, 144];
 
@@ -313,12 +314,12 @@ fn a_frame_that_ends_on_a_node_leaves_the_walker_on_it() {
 fn a_closure_turns_a_walker_round_at_the_same_place_at_any_frame_rate() {
     for rate in RATES {
         let mut scene = board(r#"shape: Square4, rows: ["....", "...."]"#, "0,0");
-        let (shut, is_shut) = (scene.id("2,0"), std::cell::Cell::new(false));
-        let price = |step: &Step| (step.to != shut || !is_shut.get()).then_some(step.cost);
+        let (shut, is_shut) = (scene.id("2,0"), AtomicBool::new(false));
+        let price = |step: &Step| (step.to != shut || !is_shut.load(Relaxed)).then_some(step.cost);
         scene.tap("3,0").unwrap();
         let query = scene.map.query(&scene.rules).price(&price);
         scene.hero.advance(query, 0.25).unwrap();
-        is_shut.set(true);
+        is_shut.store(true, Relaxed);
         assert!(scene.hero.advance(query, 1.0 / f64::from(rate)).unwrap().any(|event| event == Event::Rerouted));
     }
 }

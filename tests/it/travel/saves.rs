@@ -196,6 +196,6 @@ fn a_failed_restore_leaves_the_rules_alone() {
     let mut rules = Rules::new();
     rules.set_flag("won").set_presence(other.id("top"), Presence::Blocked);
     let before = rules.clone();
-    assert_eq!(save.restore(&scene.map, &mut rules).unwrap_err(), Error::NoSuchNode);
+    assert_eq!(save.restore(&scene.map, &mut rules).unwrap_err(), Error::OtherMap);
     assert_eq!(rules, before);
 }

@@ -4,6 +4,7 @@ use super::Scene;
 use crate::plain::{AS_BUILT, Judge, SHAPES, Style, Twin, for_seeds};
 use approx::assert_relative_eq;
 use downhill::{Cell, Course, Error, Grid, Map, Presence, Rules, Shape, Step, Walker};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 fn smoothed(scene: &Scene, goal: &str) -> Course {
     scene.query().smooth(scene.query().route(scene.hero.node(), scene.id(goal)).unwrap()).unwrap()
@@ -96,10 +97,10 @@ fn smoothing_prices_steps_in_proportion_to_the_route() {
     for cell in [&open as &dyn Fn((i32, i32)) -> Cell, &comb] {
         let map = Map::builder().grid(Grid::from_fn(Shape::Square8, (20_001, 8), cell).unwrap()).build().unwrap();
         let route = map.route(map.cell((0, 0)).unwrap(), map.cell((20_000, 7)).unwrap()).unwrap();
-        let (steps, asked) = (route.links().len(), std::cell::Cell::new(0));
-        let price = |step: &Step| Some((asked.set(asked.get() + 1), step.cost).1);
+        let (steps, asked) = (route.links().len(), AtomicUsize::new(0));
+        let price = |step: &Step| Some((asked.fetch_add(1, Relaxed), step.cost).1);
         map.query(&Rules::new()).price(&price).smooth(route).unwrap();
-        assert!(asked.get() < 20 * steps, "{} for {steps} steps", asked.get());
+        assert!(asked.load(Relaxed) < 20 * steps, "{asked:?} for {steps} steps");
     }
 }
 

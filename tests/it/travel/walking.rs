@@ -380,10 +380,10 @@ fn bad_input_is_refused_and_changes_nothing() {
         assert!(scene.hero.advance(scene.map.query(&scene.rules), bad).is_err() && scene.hero.set_speed(bad).is_err());
         assert!(Walker::new(&scene.map, scene.id("A"), bad).is_err());
     }
-    assert_eq!(scene.hero.advance(other.query(), 1).unwrap_err(), Error::NoSuchNode);
-    assert_eq!(scene.hero.travel_to(other.query(), other.id("A")), Err(Error::NoSuchNode));
-    assert_eq!(scene.hero.travel_to(scene.map.query(&scene.rules), other.id("A")), Err(Error::NoSuchNode));
-    assert_eq!(scene.hero.place(&scene.map, other.id("A")), Err(Error::NoSuchNode));
+    assert_eq!(scene.hero.advance(other.query(), 1).unwrap_err(), Error::OtherMap);
+    assert_eq!(scene.hero.travel_to(other.query(), other.id("A")), Err(Error::OtherMap));
+    assert_eq!(scene.hero.travel_to(scene.map.query(&scene.rules), other.id("A")), Err(Error::OtherMap));
+    assert_eq!(scene.hero.place(&scene.map, other.id("A")), Err(Error::OtherMap));
     assert_eq!(scene.hero.segments(&other.map).count(), 0);
     assert_eq!(scene.wait(15), "arrived:B");
 }

@@ -1,0 +1,114 @@
+//! What the hierarchy offers one traveller: a shortest path with gates open, a proof that a route is cheapest, and a
+//! heuristic.
+
+use super::hierarchy::Cch;
+use super::meet::{Meeting, meet};
+use super::potentials::{PotentialCache, Potentials};
+use super::tree::EliminationTree;
+use super::unpack::Unpacker;
+use super::weights::{ArcRef, CLOSE, FAR, Weights};
+use crate::accel::problem::Problem;
+use crate::cost::{CostModel, Route};
+use crate::graph::Hop;
+use crate::search::{DistanceHeuristic, Pass, PortalScratch};
+
+/// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
+const TOLERANCE: f64 = 9e-6;
+
+/// Scratch memory for the hierarchy's queries.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CchScratch {
+    meeting: Meeting,
+    refs: Vec<ArcRef>,
+    unpacker: Unpacker,
+    pub potentials: PotentialCache,
+    pub(super) portals: PortalScratch,
+    /// The route, while it is repaired.
+    pub(super) hops: Vec<Hop>,
+}
+
+/// The hierarchy with the weights that suit one traveller.
+#[derive(Clone, Copy)]
+pub(crate) struct Customized<'a> {
+    tree: &'a EliminationTree,
+    pub(super) weights: &'a Weights,
+}
+
+impl<'a> Customized<'a> {
+    /// `None` if some step costs the traveller less than in any weights.
+    #[inline]
+    pub fn new(cch: &'a Cch, model: &CostModel) -> Option<Self> {
+        let mut admissible = cch.weights.iter().rev().filter(|weights| weights.are_admissible(model));
+        let weights = admissible.clone().find(|weights| weights.fit(model)).or_else(|| admissible.next())?;
+        // On a small map, plain search is quicker than repairing a route that the rules spoil all along.
+        let is_hardly_spoilt =
+            || 12 * model.rules.marks.iter().len() <= cch.nodes && model.closure.is_none() && weights.fit(model);
+        (model.class.is_plain || !cch.is_small() || is_hardly_spoilt()).then_some(Self { tree: &cch.tree, weights })
+    }
+
+    /// Puts the cheapest way with every gate open in the scratch's hops. Returns a cost that no route is below.
+    pub(super) fn shortest_path(self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
+        let CchScratch { meeting, refs, unpacker, hops, .. } = scratch;
+        let ends = [problem.from, problem.to];
+        let weight = Some(meet(meeting, self.tree, self.weights, ends)).filter(|&weight| weight < FAR)?;
+        meeting.trace(problem.model.graph, self.tree, self.weights, ends, refs);
+        unpacker.unpack(problem.model.graph, self.weights, refs, hops);
+        Some(f64::from(weight) / self.weights.scale)
+    }
+
+    /// Whether every step is open to this traveller at the cost that it was weighed with.
+    pub(super) fn suits(self, model: &CostModel) -> bool {
+        model.class.is_plain || model.class.is_unhindered && self.weights.fit(model)
+    }
+
+    /// Whether an open route is exact, given that none costs less than `lower_bound`.
+    pub(super) fn proves(self, model: &CostModel, route: &Route, lower_bound: f64, is_spliced: bool) -> bool {
+        let graph = model.graph;
+        let excess = route.cost() - lower_bound;
+        // A way that costs so little more than it must can circle, or take more links than it needs, only among steps that cost less still.
+        let next_to_nothing = 2.0 / self.weights.scale + excess.abs() + 1e-15 * route.cost();
+        if (self.weights.has_weightless || is_spliced)
+            && route.costs().windows(3).fold(false, |any, costs| any | (costs[2] - costs[0] <= next_to_nothing))
+        {
+            return false;
+        }
+        if self.is_all_travel(model) {
+            return excess <= TOLERANCE * route.cost();
+        }
+        let mut travel = 0.0;
+        excess <= 0.0
+            || route.hops(graph).any(|hop| {
+                travel += graph.distance(hop.link) * model.factor(graph.terrain(hop.link, hop.node));
+                excess <= TOLERANCE * travel
+            })
+    }
+
+    /// Whether no step costs this traveller more than its distance × terrain.
+    const fn is_all_travel(self, model: &CostModel) -> bool {
+        !self.weights.has_hazards && !model.class.has_surcharges
+    }
+
+    /// The cost of the cheapest route, if it can be had without looking at the route's steps.
+    pub fn cost(self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
+        (self.weights.shortfall <= CLOSE && self.suits(problem.model)).then_some(())?;
+        let weight = meet(&mut scratch.meeting, self.tree, self.weights, [problem.from, problem.to]);
+        (weight < FAR).then(|| f64::from(weight) / self.weights.scale)
+    }
+
+    /// The weights left to `goal`, as the heuristic of a pass.
+    pub fn potentials(
+        self,
+        pass: &Pass,
+        goal: u32,
+        distance: DistanceHeuristic<'a>,
+        cache: &'a mut PotentialCache,
+    ) -> Potentials<'a> {
+        let Self { tree, weights } = self;
+        cache.begin(tree, weights, goal, pass.direction);
+        // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
+        // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
+        let is_stretched = self.is_all_travel(pass.model) && weights.shortfall <= CLOSE;
+        let stretch = if is_stretched { 1.0 + 1.01 * weights.shortfall + 1e-12 } else { 1.0 };
+        Potentials { tree, weights, cache, stretch, unit: stretch / weights.scale, distance }
+    }
+}

@@ -1,0 +1,247 @@
+//! The costs of a tree's arcs for one kind of traveller, as whole numbers that never exceed the true costs.
+
+use super::tree::{EliminationTree, MARGIN};
+use crate::cost::{CostModel, Rules};
+use crate::graph::{Board, Graph, Hop, NONE};
+
+/// No way, or one too dear to count. Two of these still add up without overflow.
+pub(super) const FAR: u32 = u32::MAX / 2;
+
+/// A weight serves as the cost itself if it is this close.
+pub(super) const CLOSE: f64 = 1e-6;
+
+/// A stretch of a route: one step, or an arc that stands for two shorter stretches.
+///
+/// The low bit says which way it is walked: for an arc, set from column to row; for a step, set from the link's second end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ArcRef(pub u32);
+
+impl ArcRef {
+    pub const NONE: Self = Self(NONE);
+    const STEP: u32 = 1 << 31;
+    const IMPLIED: u32 = 1 << 30;
+
+    #[inline(always)]
+    pub const fn of_arc(arc: usize) -> Self {
+        Self((arc as u32) << 1)
+    }
+
+    /// The step along `hop` from `node`.
+    #[inline]
+    pub fn of_step(graph: &Graph, node: u32, hop: Hop) -> Self {
+        match graph.stored(hop.link) {
+            Some(link) => Self(Self::STEP | hop.link << 1 | u32::from(link.to == node)),
+            None => Self(Self::STEP | Self::IMPLIED | hop.link << 1 | u32::from(Board::first_end(hop.link) != node)),
+        }
+    }
+
+    #[inline(always)]
+    pub const fn is_step(self) -> bool {
+        self.0 & Self::STEP != 0
+    }
+
+    #[inline(always)]
+    pub const fn arc(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    #[inline(always)]
+    pub const fn direction(self) -> usize {
+        (self.0 & 1) as usize
+    }
+
+    /// The same stretch, walked the other way if `direction` is 1.
+    #[inline(always)]
+    pub const fn turned(self, direction: usize) -> Self {
+        Self(self.0 ^ direction as u32)
+    }
+
+    /// The link of a step.
+    #[inline(always)]
+    pub const fn link(self) -> u32 {
+        (self.0 & Self::IMPLIED) << 1 | (self.0 & (Self::IMPLIED - 1)) >> 1
+    }
+}
+
+/// What an arc is made of, in order from its row to its column. A single step has [`ArcRef::NONE`] second.
+pub(super) type Halves = [ArcRef; 2];
+
+pub(super) const NO_HALVES: Halves = [ArcRef::NONE; 2];
+
+/// What other arcs refer to an arc by. A single step stands for itself, which saves a load when unpacking.
+#[inline(always)]
+pub(super) fn handle(arc: usize, halves: Halves) -> ArcRef {
+    if halves[1] == ArcRef::NONE { halves[0] } else { ArcRef::of_arc(arc) }
+}
+
+/// Every arc, walked one way.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arcs {
+    pub costs: Vec<u32>,
+    pub halves: Vec<Halves>,
+}
+
+impl Arcs {
+    #[inline(always)]
+    pub fn handle(&self, arc: usize) -> ArcRef {
+        handle(arc, self.halves[arc])
+    }
+}
+
+/// Turns a traveller's costs into whole numbers.
+#[derive(Clone)]
+pub(super) struct Quantizer<'a> {
+    pub model: CostModel<'a>,
+    scale: f64,
+}
+
+impl Quantizer<'_> {
+    /// The weight of the step along `hop` from `node`, or for way 1, back.
+    #[inline]
+    pub fn weigh(&self, node: u32, hop: Hop, direction: usize) -> u32 {
+        let cost = self.model.ungated_cost(hop.link, if direction == 0 { hop.node } else { node });
+        // A step too dear to count keeps a weight, so that the ways through it still exist.
+        if cost.is_finite() { (cost * self.scale).min(f64::from(FAR / 16)) as u32 } else { FAR }
+    }
+
+    /// How far the weight of a step falls short of its cost, as a share of distance × terrain.
+    pub fn shortfall(&self, node: u32, hop: Hop) -> f64 {
+        let graph = self.model.graph;
+        let cost = self.model.ungated_cost(hop.link, hop.node);
+        let lost = cost - f64::from(self.weigh(node, hop, 0)) / self.scale;
+        if cost.is_finite() && lost > 0.0 {
+            lost / (graph.distance(hop.link) * self.model.factor(graph.terrain(hop.link, hop.node))).min(cost)
+        } else {
+            0.0
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Weights {
+    /// The terrain costs, and whether offsets count. Every gate is taken as open.
+    pub rules: Rules,
+    /// Weight units to a unit of cost.
+    pub scale: f64,
+    /// From row to column, then back. Only one while every step costs the same both directions.
+    pub directions: Vec<Arcs>,
+    /// The largest [`Quantizer::shortfall`] of any step, or any one past [`CLOSE`].
+    pub shortfall: f64,
+    /// Whether any step has had no weight.
+    pub has_weightless: bool,
+    /// Whether any step has cost more than its distance × terrain.
+    pub has_hazards: bool,
+}
+
+impl Weights {
+    /// Weights with no arcs yet, scaled for routes of about `span` links.
+    pub fn new(graph: &Graph, rules: Rules, span: u32) -> Self {
+        let model = CostModel::new(graph, &rules, None);
+        let costs = graph.sample_costs(|hop| model.ungated_cost(hop.link, hop.node));
+        // A few huge offsets must not coarsen every other step.
+        let most = 32.0 * costs[costs.len() / 2];
+        let mean = costs.iter().map(|cost| cost.min(most)).sum::<f64>() / costs.len() as f64;
+        let finest = (f64::from(FAR) / (4.0 * mean * f64::from(span.max(64)))).min(1e200);
+        // 985 × √2 is only just above 1393, so diagonals lose next to nothing even at a coarse scale.
+        let scale = 985.0 * f64::from_bits((finest / 985.0).to_bits() & 0x7FF << 52);
+        let mut weights = Self {
+            rules,
+            scale,
+            directions: vec![Arcs::default()],
+            shortfall: 0.0,
+            has_weightless: false,
+            has_hazards: false,
+        };
+        weights.inspect(graph, 0..graph.bound() as u32);
+        weights
+    }
+
+    pub fn quantizer<'a>(graph: &'a Graph, rules: &'a Rules, scale: f64) -> Quantizer<'a> {
+        Quantizer { model: CostModel::new(graph, rules, None), scale }
+    }
+
+    /// Looks at the steps out of `nodes` for rounding, and for a cost that differs by direction.
+    pub fn inspect(&mut self, graph: &Graph, nodes: impl Iterator<Item = u32>) {
+        let quantizer = Self::quantizer(graph, &self.rules, self.scale);
+        let mut seen = [(NONE, NONE); 2];
+        for node in nodes {
+            graph.hops(node).for_each(|hop| {
+                // Most steps on a board repeat the one before.
+                let kinds = (graph.kind_of[node as usize], graph.kind_of[hop.node as usize]);
+                let last = &mut seen[usize::from(Board::is_slanted(hop.link))];
+                if Board::is_implied(hop.link) && *last == kinds {
+                    return;
+                }
+                let weight = quantizer.weigh(node, hop, 0);
+                // A closed diagonal says nothing of others between such cells, which pass other corners.
+                if Board::is_implied(hop.link) && weight < FAR {
+                    *last = kinds;
+                }
+                if self.shortfall <= CLOSE {
+                    self.shortfall = self.shortfall.max(quantizer.shortfall(node, hop));
+                }
+                self.has_weightless |= weight == 0;
+                self.has_hazards |= self.rules.map_offsets && graph.kind(hop.node).offset.0 > 0.0;
+                if self.directions.len() == 1 && weight != quantizer.weigh(node, hop, 1) {
+                    self.directions.push(self.directions[0].clone());
+                }
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn direction(&self, direction: usize) -> &Arcs {
+        &self.directions[direction & (self.directions.len() - 1)]
+    }
+
+    /// Makes room for every arc of the tree.
+    pub fn grow(&mut self, tree: &EliminationTree) {
+        let len = (tree.arc_arena.end + MARGIN) as usize;
+        for direction in self.directions.iter_mut().filter(|direction| direction.costs.len() < len) {
+            // Doubling would leave hundreds of megabytes idle on a large map.
+            let more = if direction.costs.capacity() < len {
+                len - direction.costs.len() + direction.costs.len() / 8
+            } else {
+                0
+            };
+            direction.costs.reserve_exact(more);
+            direction.halves.reserve_exact(more);
+            direction.costs.resize(len, FAR);
+            direction.halves.resize(len, NO_HALVES);
+        }
+    }
+
+    /// Whether no step can cost this traveller less than its weight says.
+    pub fn are_admissible(&self, model: &CostModel) -> bool {
+        if !model.class.is_cheapened && self.rules.terrains.is_empty() && self.rules.map_offsets {
+            return true;
+        }
+        let (graph, rules) = (model.graph, model.rules);
+        let factor = |rules: &Rules, name: &str, terrain: u32| {
+            rules.terrains.get(name).copied().unwrap_or(graph.terrains.factors[terrain as usize])
+        };
+        let no_cheaper = |name: &smol_str::SmolStr| {
+            graph
+                .terrains
+                .find(name)
+                .is_none_or(|terrain| factor(rules, name, terrain) >= factor(&self.rules, name, terrain))
+        };
+        !model.class.has_discounts
+            && rules.map_offsets == self.rules.map_offsets
+            && rules.terrains.keys().chain(self.rules.terrains.keys()).all(no_cheaper)
+    }
+
+    /// Whether these are the traveller's own terrain costs. Rules that change none on this map have the map's.
+    pub fn fit(&self, model: &CostModel) -> bool {
+        let Rules { map_offsets, terrains, .. } = &self.rules;
+        *map_offsets == model.rules.map_offsets
+            && if model.class.is_repriced { *terrains == model.rules.terrains } else { terrains.is_empty() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.directions
+            .iter()
+            .map(|direction| direction.costs.capacity() * 4 + direction.halves.capacity() * size_of::<Halves>())
+            .sum()
+    }
+}

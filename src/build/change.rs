@@ -1,0 +1,208 @@
+//! Changes to a [`Graph`], each of which can be undone.
+
+use super::fault::{Checked, position};
+use super::link::Link;
+use super::node::{Cell, Location, Node};
+use crate::error::{self, Error, Result};
+use crate::geometry::{Point, Pos};
+use crate::graph::{Graph, Kind, Multiplier, NONE, StoredLink};
+use smol_str::SmolStr;
+
+/// What puts one change back.
+#[derive(Clone, Debug)]
+enum Undo {
+    Kind(u32, Kind),
+    Name(u32, Option<SmolStr>),
+    Pos(u32, Pos),
+    Stamp(u32, u32),
+    Link(u32, StoredLink),
+    Factor(u32, f64),
+    NewTerrain,
+    NewNodeSlot,
+    NewLinkSlot,
+}
+
+/// The changes of one edit so far.
+///
+/// Each method checks its input before it writes, so one that fails leaves the graph as it found it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    undo: Vec<Undo>,
+    /// What new ids are stamped with. A removal drops it, so that a slot's next tenant never gets its last one's id.
+    stamp: Option<u32>,
+    /// Nodes that changed, or at which a link did.
+    pub touched: Vec<u32>,
+    /// Whether a terrain's multiplier changed, which can touch any step.
+    pub repriced: bool,
+}
+
+fn plain<T>(checked: Checked<T>) -> Result<T> {
+    checked.map_err(|(_, error)| error)
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.undo.is_empty()
+    }
+
+    /// The links that were added, removed or altered, some more than once.
+    pub fn links(&self) -> impl Iterator<Item = u32> + Clone {
+        self.undo.iter().filter_map(|undo| if let Undo::Link(link, _) = undo { Some(*link) } else { None })
+    }
+
+    /// Makes the changes final.
+    pub fn clear(&mut self) {
+        self.undo.clear();
+        self.touched.clear();
+        self.repriced = false;
+        self.stamp = None;
+    }
+
+    pub fn roll_back(&mut self, graph: &mut Graph) {
+        while let Some(undo) = self.undo.pop() {
+            match undo {
+                Undo::Kind(node, kind) => drop(graph.swap_kind(node, kind)),
+                Undo::Name(node, name) => drop(graph.names.set(node, name)),
+                Undo::Pos(node, pos) => graph.free[(node - graph.cells) as usize].pos = pos,
+                Undo::Stamp(node, stamp) => drop(graph.swap_stamp(node, stamp)),
+                Undo::Link(index, link) => drop(graph.swap_link(index, link)),
+                Undo::Factor(terrain, factor) => drop(graph.swap_factor(terrain, factor)),
+                Undo::NewTerrain => graph.terrains.pop(),
+                Undo::NewNodeSlot => graph.pop_node_slot(),
+                Undo::NewLinkSlot => drop((graph.links.pop(), graph.empty_links.pop())),
+            }
+        }
+        self.clear();
+    }
+
+    fn stamp(&mut self, graph: &mut Graph) -> u32 {
+        *self.stamp.get_or_insert_with(|| graph.lineage.fresh())
+    }
+
+    pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {
+        if *graph.kind(node) != kind {
+            self.undo.push(Undo::Kind(node, graph.swap_kind(node, kind)));
+            self.touched.push(node);
+        }
+    }
+
+    /// Makes the node `base` with `cell` laid over it.
+    pub fn overlay(&mut self, graph: &mut Graph, node: u32, base: Kind, cell: Cell) -> Result<()> {
+        let kind = plain(graph.overlay(base, cell, node < graph.cells))?;
+        self.set_kind(graph, node, kind);
+        Ok(())
+    }
+
+    pub fn add_node(&mut self, graph: &mut Graph, node: Node) -> Result<u32> {
+        let name = node.id.unwrap_or_default();
+        let index = match node.place {
+            Location::Cell(cell) => {
+                let index = graph.cell(cell)?;
+                plain(graph.check_name(&name, index))?;
+                self.overlay(graph, index, graph.kind(index).clone(), node.cell)?;
+                index
+            }
+            Location::Point(point) => {
+                error::size(graph.node_count() + 1, 0)?;
+                plain(graph.check_name(&name, NONE))?;
+                let pos = position(graph.axes, point)?;
+                let kind = plain(graph.overlay(Kind::default(), node.cell, false))?;
+                let index = graph.empty_nodes.last().copied().unwrap_or_else(|| {
+                    self.undo.push(Undo::NewNodeSlot);
+                    graph.push_node_slot()
+                });
+                let stamp = self.stamp(graph);
+                self.undo.push(Undo::Stamp(index, graph.swap_stamp(index, stamp)));
+                self.set_pos(graph, index, pos);
+                self.set_kind(graph, index, kind);
+                index
+            }
+        };
+        self.undo.push(Undo::Name(index, graph.names.set(index, Some(name))));
+        Ok(index)
+    }
+
+    pub fn remove_node(&mut self, graph: &mut Graph, node: u32) -> Result<()> {
+        if node < graph.cells {
+            return Err(Error::PartOfBoard);
+        }
+        while let Some(hop) = graph.half_edges(node).last() {
+            self.set_link(graph, hop.link, StoredLink::EMPTY);
+        }
+        self.set_kind(graph, node, Kind::wall());
+        self.undo.push(Undo::Name(node, graph.names.set(node, None)));
+        self.undo.push(Undo::Stamp(node, graph.swap_stamp(node, 0)));
+        self.stamp = None;
+        Ok(())
+    }
+
+    fn set_pos(&mut self, graph: &mut Graph, node: u32, pos: Pos) {
+        let free_node = &mut graph.free[(node - graph.cells) as usize];
+        self.undo.push(Undo::Pos(node, std::mem::replace(&mut free_node.pos, pos)));
+        self.touched.push(node);
+    }
+
+    pub fn move_node(&mut self, graph: &mut Graph, node: u32, point: Point) -> Result<()> {
+        if node < graph.cells {
+            return Err(Error::PartOfBoard);
+        }
+        self.set_pos(graph, node, position(graph.axes, point)?);
+        let links: Vec<u32> = graph.half_edges(node).iter().map(|hop| hop.link).collect();
+        links.into_iter().try_for_each(|link| self.alter_link(graph, link, |link| link))
+    }
+
+    pub fn add_link(&mut self, graph: &mut Graph, link: Link) -> Result<u32> {
+        error::size(0, graph.step_bound() + 2)?;
+        let index = graph.empty_links.last().copied().unwrap_or(graph.links.len() as u32);
+        let stamp = self.stamp(graph);
+        let link = plain(graph.check_link(link, index, stamp))?;
+        if graph.empty_links.is_empty() {
+            self.undo.push(Undo::NewLinkSlot);
+            graph.links.push(StoredLink::EMPTY);
+            graph.empty_links.push(index);
+        }
+        self.set_link(graph, index, link);
+        Ok(index)
+    }
+
+    pub fn replace_link(&mut self, graph: &mut Graph, index: u32, link: Link) -> Result<()> {
+        let link = plain(graph.check_link(link, index, graph.links[index as usize].stamp))?;
+        self.set_link(graph, index, link);
+        Ok(())
+    }
+
+    pub fn alter_link(
+        &mut self,
+        graph: &mut Graph,
+        index: u32,
+        alter: impl FnOnce(StoredLink) -> StoredLink,
+    ) -> Result<()> {
+        let link = plain(graph.measure(alter(graph.links[index as usize].clone())))?;
+        self.set_link(graph, index, link);
+        Ok(())
+    }
+
+    pub fn set_link(&mut self, graph: &mut Graph, index: u32, link: StoredLink) {
+        for link in [&graph.links[index as usize], &link].into_iter().filter(|link| link.exists()) {
+            self.touched.extend([link.from, link.to]);
+        }
+        self.stamp = self.stamp.filter(|_| link.exists());
+        self.undo.push(Undo::Link(index, graph.swap_link(index, link)));
+    }
+
+    pub fn set_multiplier(&mut self, graph: &mut Graph, name: &str, multiplier: Multiplier) -> Result<()> {
+        let factor = multiplier.factor(name)?;
+        match graph.terrains.find(name) {
+            Some(terrain) if graph.terrains.factors[terrain as usize] == factor => {}
+            Some(terrain) => {
+                self.undo.push(Undo::Factor(terrain, graph.swap_factor(terrain, factor)));
+                self.repriced = true;
+            }
+            None => {
+                graph.terrains.push(name, factor)?;
+                self.undo.push(Undo::NewTerrain);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,21 @@
+//! Nodes, links and boards as they are described, their validation, and their way into a graph.
+
+mod assemble;
+mod change;
+pub(crate) mod data;
+mod fault;
+mod grid;
+mod link;
+mod node;
+mod tokens;
+mod validate;
+
+pub(crate) use assemble::Parts;
+pub(crate) use change::Changes;
+pub(crate) use fault::{Fault, Part};
+pub use grid::Grid;
+pub(crate) use link::EndKey;
+pub use link::{End, Link};
+pub use node::{Cell, Node};
+pub(crate) use node::{CellDetails, Location};
+pub(crate) use tokens::{Token, Tokens};

@@ -1,0 +1,60 @@
+//! The one place that classifies a traveller: which shortcuts hold under its rules and closure.
+
+use super::rules::Rules;
+use super::step::Closure;
+use crate::graph::Graph;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Class {
+    /// Every step has its base cost, and every node can be walked through.
+    pub is_plain: bool,
+    /// No gate, mark or closure closes a step or changes its cost. Only terrain costs may differ from the map's.
+    pub is_unhindered: bool,
+    /// Only what areas record can close a step: gates, one-way links and terrain that the map blocks.
+    pub obeys_areas: bool,
+    /// An open step can cost other than its base cost, even into a node with no mark.
+    pub is_repriced: bool,
+    /// A step can cost less than its base cost.
+    pub is_cheapened: bool,
+    /// A mark or the closure can make a step cheaper than terrain and the map's offsets do.
+    pub has_discounts: bool,
+    /// A mark or the closure can make a step dearer than terrain and the map's offsets do.
+    pub has_surcharges: bool,
+    /// Every open step counts as 1.
+    pub counts_steps: bool,
+}
+
+impl Class {
+    #[inline(always)]
+    pub fn of(graph: &Graph, rules: &Rules, closure: Option<&Closure>) -> Self {
+        let is_unmarked = rules.marks.is_empty() && closure.is_none();
+        let has_discounts = !rules.favoured.is_empty() || closure.is_some_and(|closure| closure.floor < 1.0);
+        let mut class = Self {
+            is_unhindered: is_unmarked && !graph.has_gates(),
+            obeys_areas: is_unmarked,
+            is_repriced: !rules.map_offsets || closure.is_some(),
+            is_cheapened: !rules.map_offsets || has_discounts,
+            has_discounts,
+            has_surcharges: rules.hazards > 0 || closure.is_some(),
+            ..Self::default()
+        };
+        for (name, &factor) in &rules.terrains {
+            let own = graph.terrains.find(name).map_or(factor, |terrain| graph.terrains.factors[terrain as usize]);
+            class.is_repriced |= factor != own;
+            class.is_cheapened |= factor < own;
+            class.obeys_areas &= factor.is_finite() || factor == own;
+        }
+        class.is_plain = class.is_unhindered && !class.is_repriced;
+        class
+    }
+
+    /// The class of a search that adds up something other than costs, so that no shortcut holds.
+    pub fn without_shortcuts(counts_steps: bool) -> Self {
+        Self { is_repriced: true, is_cheapened: true, has_discounts: true, counts_steps, ..Self::default() }
+    }
+
+    /// Whether every open step costs just what the map says.
+    pub const fn pays_map_costs(self) -> bool {
+        !(self.is_repriced || self.has_discounts || self.has_surcharges)
+    }
+}

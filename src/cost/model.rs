@@ -1,0 +1,275 @@
+//! The cost model: what each step costs one traveller on one map, and what closes it.
+
+use super::class::Class;
+use super::marks::{Mark, Presence};
+use super::rules::{NO_RULES, Rules};
+use super::step::{Closure, Step};
+use crate::error::{Error, Result};
+use crate::graph::{Graph, Hop, NONE, rounded, step_cost};
+
+/// Terrains below this index have their multiplier looked up once for the whole query.
+const TABLE: usize = 32;
+
+/// What keeps a traveller from a step, or from walking through a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Closed {
+    /// Against a one-way link, from or to a wall, or past the corner of a cell that cannot be entered.
+    NoStep,
+    LinkGate,
+    NodeGate,
+    Terrain,
+    Blocked,
+    /// The query's closure said no.
+    Forbidden,
+    /// The node's `blocks_until`.
+    Uncleared,
+    StopOnly,
+}
+
+/// What a search makes of things in the way.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Crossing {
+    /// Occupied nodes can be entered but not walked through.
+    Never,
+    /// Walking through an occupied node costs this much more.
+    Occupied(f64),
+    /// Whatever flags or rules have closed costs this much more, and occupied nodes nothing.
+    Anything(f64),
+}
+
+/// What tells a result made under one state of a map, rules and closure from any other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Fingerprint {
+    pub map: u64,
+    rules: u64,
+    pub closure: Option<u64>,
+}
+
+impl Fingerprint {
+    #[inline]
+    pub fn of(graph: &Graph, rules: &Rules, closure: Option<&Closure>) -> Self {
+        Self { map: graph.history.state, rules: rules.digest, closure: closure.map(Closure::key) }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct CostModel<'a> {
+    pub graph: &'a Graph,
+    pub rules: &'a Rules,
+    pub closure: Option<Closure<'a>>,
+    pub class: Class,
+    pub crossing: Crossing,
+    /// The node whose presence is the traveller's own, and so is not in its way.
+    pub own: u32,
+    /// One more than the place of each terrain's multiplier in the rules, or 0 where the map's holds.
+    replaced: [u8; TABLE],
+}
+
+impl<'a> CostModel<'a> {
+    #[inline(always)]
+    pub fn new(graph: &'a Graph, rules: &'a Rules, closure: Option<Closure<'a>>) -> Self {
+        let mut replaced = [0; TABLE];
+        for (place, name) in rules.terrains.keys().enumerate() {
+            if let Some(entry) = graph.terrains.find(name).and_then(|terrain| replaced.get_mut(terrain as usize)) {
+                *entry = u8::try_from(place + 1).unwrap_or(u8::MAX);
+            }
+        }
+        let class = Class::of(graph, rules, closure.as_ref());
+        Self { graph, rules, closure, class, crossing: Crossing::Never, own: NONE, replaced }
+    }
+
+    /// The map's own costs with every gate open, for searches and downhill walks only.
+    pub fn ungated(graph: &'a Graph) -> Self {
+        let mut model = Self::new(graph, &NO_RULES, None);
+        model.class.is_plain = true;
+        model
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(self.graph, self.rules, self.closure.as_ref())
+    }
+
+    /// Refuses rules that mark nodes of another map. Marks on removed nodes are harmless.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        let is_ours = |stamp: &u32| self.graph.lineage.contains(*stamp);
+        if self.rules.marks.is_empty() || self.rules.stamps.keys().all(is_ours) { Ok(()) } else { Err(Error::OtherMap) }
+    }
+
+    pub fn cross(&mut self, crossing: Crossing) {
+        self.crossing = crossing;
+        if matches!(crossing, Crossing::Anything(_)) {
+            self.class = Class::without_shortcuts(false);
+        }
+    }
+
+    /// The terrain's multiplier; infinite if it is blocked.
+    #[inline(always)]
+    pub fn factor(&self, terrain: u32) -> f64 {
+        match self.replaced.get(terrain as usize) {
+            Some(0) => self.graph.terrains.factors[terrain as usize],
+            Some(&place) if place < u8::MAX => self.rules.terrains[usize::from(place) - 1],
+            _ => self.rare_factor(terrain as usize),
+        }
+    }
+
+    #[cold]
+    fn rare_factor(&self, terrain: usize) -> f64 {
+        let own = &self.graph.terrains;
+        self.rules.terrains.get(&own.names[terrain]).copied().unwrap_or(own.factors[terrain])
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, node: u32) -> Mark {
+        if self.rules.marks.may_have(node) { self.look_up(node) } else { Mark::default() }
+    }
+
+    #[cold]
+    fn look_up(&self, node: u32) -> Mark {
+        let mark = self.rules.marks.get(self.graph.id(node));
+        Mark { presence: mark.presence.filter(|_| node != self.own), ..mark }
+    }
+
+    /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
+    #[inline(always)]
+    pub fn enter(&self, node: u32) -> Result<f64, Closed> {
+        let (kind, mark) = (self.graph.kind(node), self.mark(node));
+        if kind.wall {
+            Err(Closed::NoStep)
+        } else if kind.locked && !kind.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
+            Err(Closed::NodeGate)
+        } else if mark.presence == Some(Presence::Blocked) {
+            Err(Closed::Blocked)
+        } else {
+            Ok(self.offset(kind.offset.0, mark))
+        }
+    }
+
+    /// Whether the node can be entered over its own terrain. A cell that cannot holds its corners, as a wall does.
+    #[inline(always)]
+    pub fn is_walkable(&self, node: u32) -> bool {
+        self.enter(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
+    }
+
+    /// What this traveller pays on entering a node that has the map's offset `own`.
+    #[inline(always)]
+    pub fn offset(&self, own: f64, mark: Mark) -> f64 {
+        if self.rules.map_offsets { own + mark.offset } else { mark.offset }
+    }
+
+    /// The cost and the travel (distance × terrain) of a step.
+    #[inline(always)]
+    pub fn cost(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
+        if self.graph.leads(link, to) { self.cost_either_way(from, to, link) } else { Err(Closed::NoStep) }
+    }
+
+    /// The same, even against a one-way link: a walker may retreat that way from an uncleared stage.
+    #[inline(always)]
+    pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
+        let graph = self.graph;
+        if graph.passes_corner(link, |cell| !self.is_walkable(cell)) {
+            return Err(Closed::NoStep);
+        }
+        if let Some(stored) = graph.stored(link)
+            && stored.gated
+            && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag))
+        {
+            return Err(Closed::LinkGate);
+        }
+        let offset = self.enter(to)?;
+        let factor = self.factor(graph.terrain(link, to));
+        if factor == f64::INFINITY {
+            return Err(Closed::Terrain);
+        }
+        let travel = graph.distance(link) * factor;
+        let cost = step_cost(travel, offset);
+        let Some(closure) = &self.closure else { return Ok((cost, travel)) };
+        Ok((closure.price(&self.describe(from, to, link, cost)).ok_or(Closed::Forbidden)?, travel))
+    }
+
+    /// The cost of a step that is known to be open.
+    pub fn open_cost(&self, from: u32, to: u32, link: u32) -> f64 {
+        self.cost(from, to, link).map_or(0.0, |(cost, _)| cost)
+    }
+
+    pub fn describe(&self, from: u32, to: u32, link: u32, cost: f64) -> Step {
+        let graph = self.graph;
+        Step {
+            from: graph.id(from),
+            to: graph.id(to),
+            link: graph.link_id(link),
+            distance: graph.distance(link),
+            terrain: graph.terrains.ids[graph.terrain(link, to) as usize],
+            heading: graph.axes.raise(graph.heading(from, Hop { node: to, link }), 0.0),
+            rise: graph.height(to) - graph.height(from),
+            cost,
+        }
+    }
+
+    pub fn step(&self, from: u32, to: u32, link: u32) -> Result<Step, Closed> {
+        self.cost(from, to, link).map(|(cost, _)| self.describe(from, to, link, cost))
+    }
+
+    /// What a search adds for a step; infinite if it may not take it.
+    pub fn search_cost(&self, from: u32, to: u32, link: u32) -> f64 {
+        match (self.cost(from, to, link), self.crossing) {
+            (Ok(_), _) if self.class.counts_steps => 1.0,
+            (Ok((cost, travel)), _) => rounded(cost, travel),
+            (Err(closed), Crossing::Anything(penalty)) if closed != Closed::NoStep => {
+                penalty + self.graph.distance(link)
+            }
+            (Err(_), _) => f64::INFINITY,
+        }
+    }
+
+    /// What a search would add for a step if only terrain and the map's offsets counted.
+    #[inline]
+    pub fn ungated_cost(&self, link: u32, entered: u32) -> f64 {
+        self.graph.ungated_cost(link, entered, |terrain| self.factor(terrain), self.rules.map_offsets)
+    }
+
+    /// The same as [`Self::search_cost`], given the step's base cost, which is the answer for most steps.
+    #[inline(always)]
+    pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
+        let graph = self.graph;
+        let gated = graph.has_gates()
+            && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
+        let may_be_closed = |cell| self.rules.marks.may_have(cell) || graph.has_gates() && graph.kind(cell).locked;
+        let is_special = gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed);
+        if self.class.is_repriced || is_special { self.search_cost(from, to, link) } else { base }
+    }
+
+    /// Passes a node that can be walked through once entered. Says whether it is occupied.
+    #[inline(always)]
+    pub fn pass(&self, node: u32) -> Result<bool, Closed> {
+        let is_cleared = |flag: &smol_str::SmolStr| self.rules.has_flag(flag);
+        if self.graph.has_gates()
+            && let kind = self.graph.kind(node)
+            && kind.clearing != 0
+            && !self.rules.keys.contains(&kind.clearing)
+            && !kind.details().blocks_until.iter().any(is_cleared)
+        {
+            return Err(Closed::Uncleared);
+        }
+        match self.mark(node).presence {
+            Some(Presence::StopOnly) => Err(Closed::StopOnly),
+            presence => Ok(presence == Some(Presence::Occupied)),
+        }
+    }
+
+    /// What a search adds for walking through a node; infinite if it may not.
+    #[inline(always)]
+    pub fn penalty(&self, node: u32) -> f64 {
+        match (self.pass(node), self.crossing) {
+            (Ok(false), _) | (Ok(true), Crossing::Anything(_)) => 0.0,
+            (Ok(true), Crossing::Occupied(penalty)) | (Err(_), Crossing::Anything(penalty)) => penalty,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// Whether a move that starts elsewhere may end on the node, if it gets there.
+    #[inline]
+    pub fn may_stop(&self, node: u32) -> bool {
+        self.mark(node).presence != Some(Presence::PassOnly)
+    }
+}

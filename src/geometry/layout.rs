@@ -1,0 +1,191 @@
+//! Where a board's cells lie in the world.
+
+use super::shape::{AROUND, Shape, bearings};
+use super::space::{Axes, Point, Pos};
+use super::vector::minus;
+
+/// A board's size, and where its cells lie in the world. Get it from [`Map::layout`](crate::Map::layout).
+///
+/// Cells are `(column, row)`. The geometry goes on past the board's sides, below zero too.
+///
+/// ```
+/// let map = downhill::Map::from_ron(r#"(grid: (shape: Square4, cell_size: (16, 16), rows: ["..."]))"#)?;
+/// assert_eq!(map.layout().map(|layout| layout.cell_at((40, -1))), Some((2, -1)));
+/// # Ok::<(), downhill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) columns: u32,
+    pub(crate) rows: u32,
+    pub(crate) cell_size: [f64; 2],
+    /// The top left corner.
+    pub(crate) origin: Pos,
+    pub(crate) axes: Axes,
+    pub(crate) wrap: [bool; 2],
+    pub(crate) cut_corners: bool,
+}
+
+impl Layout {
+    /// That of a map without a board.
+    pub(crate) const fn empty(axes: Axes) -> Self {
+        let origin = Pos::new(0.0, 0.0, 0.0);
+        let shape = Shape::Square4;
+        Self { shape, columns: 0, rows: 0, cell_size: [1.0; 2], origin, axes, wrap: [false; 2], cut_corners: false }
+    }
+
+    pub(crate) const fn is_wrapped(&self) -> bool {
+        self.wrap[0] || self.wrap[1]
+    }
+
+    /// The shape of the cells.
+    #[must_use]
+    pub const fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// How many columns and rows there are.
+    #[must_use]
+    pub const fn size(&self) -> (i32, i32) {
+        (self.columns as i32, self.rows as i32)
+    }
+
+    /// The width and height of a cell's bounding box, in world units.
+    #[must_use]
+    pub const fn cell_size(&self) -> [f64; 2] {
+        self.cell_size
+    }
+
+    /// The centre of a cell, at the board's own height.
+    #[must_use]
+    pub fn centre(&self, cell: (i32, i32)) -> Pos {
+        self.pos_at(self.shape.spot(cell))
+    }
+
+    /// The four or six corners of a cell, in order around it.
+    #[must_use]
+    pub fn corners(&self, cell: (i32, i32)) -> impl ExactSizeIterator<Item = Pos> + Clone + use<> {
+        const SQUARE: &[[f64; 2]] = &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+        const NEAR: f64 = 1.0 / 3.0;
+        const FAR: f64 = 2.0 / 3.0;
+        const HEX: &[[f64; 2]] = &[[0.0, -FAR], [0.5, -NEAR], [0.5, NEAR], [0.0, FAR], [-0.5, NEAR], [-0.5, -NEAR]];
+        let (layout, [x, y]) = (*self, self.shape.spot(cell));
+        (if self.shape.is_hex() { HEX } else { SQUARE }).iter().map(move |&corner| {
+            let [dx, dy] = layout.shape.orient(corner);
+            layout.pos_at([x + dx, y + dy])
+        })
+    }
+
+    /// The cell that holds a point, whether or not it is on the board.
+    ///
+    /// A point on a border, or within `f64` rounding of it, belongs to the later row or column.
+    /// Between hexes, the later of the staggered rows or columns comes first.
+    #[must_use]
+    pub fn cell_at(&self, point: impl Into<Point>) -> (i32, i32) {
+        let pos = self.axes.pos(point);
+        let [along, across] = self.shape.orient(self.spot_at(pos));
+        // Moving the point on by more than its rounding error takes it off the border, to the later side.
+        let [along_error, across_error] = self.shape.orient(self.rounding_at(pos));
+        let along = along + along_error;
+        let round = |value: f64| (value + 0.5).floor() as i32;
+        if !self.shape.is_hex() {
+            return (round(along), round(across + across_error));
+        }
+        // A hex's slanted borders need a move across that outweighs the move along.
+        let across = across + 2.0 * (along_error + across_error);
+        let nearest_in = |line: i32| {
+            let shift = if self.shape.is_shifted((line, line)) { 0.5 } else { 0.0 };
+            let place = round(along - shift);
+            let (x, y) = (along - shift - f64::from(place), across - f64::from(line));
+            // Lines of regular hexes are √3/2 as far apart as the cells in a line.
+            (x * x + 0.75 * y * y, self.shape.orient([place, line]))
+        };
+        let line = across.floor() as i32;
+        let earlier = nearest_in(line);
+        let later = nearest_in(line.saturating_add(1));
+        (if earlier.0 < later.0 { earlier.1 } else { later.1 }).into()
+    }
+
+    /// The cells on the board that touch this one, walls included, around a wrapped board too.
+    pub fn neighbours(&self, cell: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone + use<> {
+        let layout = *self;
+        bearings(self.shape.touching(cell)).filter_map(move |bearing| layout.beside(cell, bearing))
+    }
+
+    /// A bound, in columns and rows, on the rounding error of a trip through [`Self::pos_at`] and [`Self::spot_at`].
+    fn rounding_at(&self, pos: Pos) -> [f64; 2] {
+        let [corner, at] = [self.origin, pos].map(|pos| self.axes.ground(pos));
+        // The cap keeps centres in their own cells, even where floats can barely tell cells apart.
+        [0, 1].map(|i| (4.0 * f64::EPSILON * ((at[i].abs() + corner[i].abs()) / self.pitch()[i] + 1.5)).min(0.03))
+    }
+
+    /// How far apart columns and rows are, in world units.
+    pub(crate) fn pitch(&self) -> [f64; 2] {
+        let [x, y] = self.shape.orient([1.0, if self.shape.is_hex() { 0.75 } else { 1.0 }]);
+        [x * self.cell_size[0], y * self.cell_size[1]]
+    }
+
+    /// The world position of a [`Shape::spot`].
+    pub(crate) fn pos_at(&self, spot: [f64; 2]) -> Pos {
+        let (corner, pitch) = (self.axes.screen(self.origin), self.pitch());
+        let screen = [0, 1].map(|i| corner[i] + self.cell_size[i] / 2.0 + spot[i] * pitch[i]);
+        self.axes.raise(self.axes.flip(screen), self.axes.height(self.origin))
+    }
+
+    /// The inverse of [`Self::pos_at`].
+    pub(crate) fn spot_at(&self, pos: Pos) -> [f64; 2] {
+        let offset = minus(self.axes.screen(pos), self.axes.screen(self.origin));
+        let pitch = self.pitch();
+        [0, 1].map(|i| offset[i] / pitch[i] - self.cell_size[i] / pitch[i] / 2.0)
+    }
+
+    /// The columns and rows after which the board repeats; infinite where it does not wrap.
+    pub(crate) fn period(&self) -> [f64; 2] {
+        let size = [self.columns, self.rows];
+        [0, 1].map(|i| if self.wrap[i] { f64::from(size[i]) } else { f64::INFINITY })
+    }
+
+    pub(crate) const fn cell_count(&self) -> usize {
+        self.columns as usize * self.rows as usize
+    }
+
+    /// The cell on the board that `cell` stands for once the board wraps around.
+    #[inline]
+    pub(crate) fn wrapped(&self, cell: (i32, i32)) -> Option<(i32, i32)> {
+        let fold = |value: i32, size: u32, wraps: bool| {
+            if (value as u32) < size { Some(value) } else { wraps.then(|| value.rem_euclid(size as i32)) }
+        };
+        Some((fold(cell.0, self.columns, self.wrap[0])?, fold(cell.1, self.rows, self.wrap[1])?))
+    }
+
+    #[inline]
+    pub(crate) fn beside(&self, cell: (i32, i32), bearing: usize) -> Option<(i32, i32)> {
+        let (columns, rows) = AROUND[bearing];
+        self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
+    }
+
+    /// The index of the cell that `cell` stands for once the board wraps around.
+    pub(crate) fn wrapped_index(&self, cell: (i32, i32)) -> Option<u32> {
+        self.index(self.wrapped(cell)?)
+    }
+
+    /// What a step in a bearing adds to the spot of the cell at `index`, as if the board did not wrap.
+    pub(crate) fn step(&self, index: u32, bearing: usize) -> [f64; 2] {
+        let cell = self.cell(index);
+        let (columns, rows) = AROUND[bearing];
+        minus(self.shape.spot((cell.0 + columns, cell.1 + rows)), self.shape.spot(cell))
+    }
+
+    /// The index of a cell, if it is on the board as it stands, without wrapping.
+    #[inline]
+    pub(crate) fn index(&self, (column, row): (i32, i32)) -> Option<u32> {
+        ((column as u32) < self.columns && (row as u32) < self.rows).then(|| row as u32 * self.columns + column as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn cell(&self, index: u32) -> (i32, i32) {
+        // Without a possible panic, the division is dropped wherever its result goes unused.
+        let columns = if self.columns == 0 { 1 } else { self.columns };
+        ((index % columns) as i32, (index / columns) as i32)
+    }
+}

@@ -1,0 +1,13 @@
+//! Positions, axes and the layouts of cells. It knows nothing of walls or costs.
+
+mod layout;
+mod shape;
+mod space;
+mod vector;
+
+pub use layout::Layout;
+pub use shape::Shape;
+pub(crate) use shape::{AROUND, SIDES, bearings, is_slanted};
+pub(crate) use space::cos;
+pub use space::{Axes, Dir, Point, Pos};
+pub(crate) use vector::{Spot, Xy, bounds, distance, dot, length, minus, unit, z_order};

@@ -1,0 +1,64 @@
+//! Links as a map stores them.
+
+use super::gate::Gate;
+use crate::error::Result;
+use crate::geometry::{Dir, Point};
+use smol_str::SmolStr;
+
+/// A game's own data: one RON value in a tidy form, or why it cannot be kept.
+pub(crate) type Data = Result<SmolStr>;
+
+/// The fields that few links have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LinkDetails {
+    pub id: Option<SmolStr>,
+    /// All [`Point::Space`] once stored.
+    pub via: Vec<Point>,
+    pub gate: Gate,
+    pub from_dir: Option<Dir>,
+    pub to_dir: Option<Dir>,
+    pub data: Option<Data>,
+}
+
+/// A checked link, with its ends and terrain as indices.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredLink {
+    pub from: u32,
+    pub to: u32,
+    pub distance: f64,
+    pub terrain: u32,
+    /// 0 in an empty slot.
+    pub stamp: u32,
+    /// Whether the distance was given, and so stays when an end moves.
+    pub stated: bool,
+    pub one_way: bool,
+    pub jump: bool,
+    pub gated: bool,
+    pub details: Option<Box<LinkDetails>>,
+}
+
+impl StoredLink {
+    /// What an empty slot holds.
+    pub const EMPTY: Self = Self {
+        from: 0,
+        to: 0,
+        distance: 0.0,
+        terrain: 0,
+        stamp: 0,
+        stated: false,
+        one_way: false,
+        jump: false,
+        gated: false,
+        details: None,
+    };
+
+    pub fn details(&self) -> &LinkDetails {
+        static NONE: LinkDetails =
+            LinkDetails { id: None, via: Vec::new(), gate: Gate::NONE, from_dir: None, to_dir: None, data: None };
+        self.details.as_deref().unwrap_or(&NONE)
+    }
+
+    pub const fn exists(&self) -> bool {
+        self.stamp != 0
+    }
+}

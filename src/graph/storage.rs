@@ -1,0 +1,410 @@
+//! How nodes, links and steps are stored, and how they are read.
+//!
+//! Cells come first, row by row. The other nodes, called free, follow in an order that keeps
+//! neighbours close in memory. A removed node leaves an empty slot whose kind is a wall.
+
+use super::board::Board;
+use super::direction::Direction;
+use super::half_edge::{HalfEdges, Hop, PackedArc, Span};
+use super::history::History;
+use super::id::{LinkId, NodeId, Stamps};
+use super::kind::{Kind, Kinds};
+use super::link::StoredLink;
+use super::names::NameTable;
+use super::step_cost::{search_cost, step_cost};
+use super::terrain::Terrains;
+use crate::error::{Error, Result};
+use crate::geometry::{Axes, Point, Pos, Spot, Xy, bearings, is_slanted, minus, unit};
+use crate::hash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+/// What a search reads of a free node, in half a cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct FreeNode {
+    pub pos: Pos,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    pub title: Option<String>,
+    pub axes: Axes,
+    /// The flags that the map lists, if it does.
+    pub flags: Option<(Vec<SmolStr>, HashSet<SmolStr>)>,
+    pub terrains: Terrains,
+    pub board: Board,
+    /// How many cells there are, and so the index of the first free node.
+    pub cells: u32,
+    pub kinds: Kinds,
+    pub kind_of: Vec<u32>,
+    pub names: NameTable,
+    pub tagged: HashMap<SmolStr, HashSet<u32>>,
+    pub free: Vec<FreeNode>,
+    /// The free nodes in the order in which they were given.
+    pub listing: Vec<u32>,
+    pub links: Vec<StoredLink>,
+    pub gated_links: usize,
+    pub half_edges: HalfEdges,
+    pub cell_spans: HashMap<u32, Span>,
+    /// How many half_edges fit in the spans that edits have touched.
+    pub capacities: HashMap<u32, u32>,
+    /// The stamp of every id that the map was built with.
+    pub stamp: u32,
+    /// The stamps of free nodes; 0 in an empty slot.
+    pub stamps: Vec<u32>,
+    pub lineage: Stamps,
+    pub empty_nodes: Vec<u32>,
+    pub empty_links: Vec<u32>,
+    pub history: History,
+}
+
+impl Graph {
+    /// One more than the highest node index.
+    #[inline]
+    pub fn bound(&self) -> usize {
+        self.kind_of.len()
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.bound() - self.empty_nodes.len()
+    }
+
+    /// The most steps that a map of this size has.
+    pub fn step_bound(&self) -> usize {
+        8 * self.cells as usize + 2 * (self.links.len() - self.empty_links.len())
+    }
+
+    pub fn free_nodes(&self) -> impl Iterator<Item = u32> + Clone {
+        self.listing.iter().copied().filter(|&node| self.stamps[(node - self.cells) as usize] != 0)
+    }
+
+    /// Every node, walls included, in the order given.
+    pub fn nodes(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.cells).chain(self.free_nodes())
+    }
+
+    /// Every link that is not implied by the board.
+    pub fn stored_links(&self) -> impl Iterator<Item = (u32, &StoredLink)> + Clone {
+        (0..).zip(&self.links).filter(|(_, link)| link.exists())
+    }
+
+    #[inline(always)]
+    pub fn id(&self, index: u32) -> NodeId {
+        // Cells wrap around to a slot past the end.
+        NodeId::new(index, self.stamps.get(index.wrapping_sub(self.cells) as usize).copied().unwrap_or(self.stamp))
+    }
+
+    /// The index of a node that is known to exist.
+    #[inline(always)]
+    pub const fn at(&self, id: NodeId) -> u32 {
+        id.slot()
+    }
+
+    #[inline]
+    pub fn index(&self, id: NodeId) -> Result<u32> {
+        let index = self.at(id);
+        let exists = id.stamp() != 0 && (index as usize) < self.bound() && self.id(index) == id;
+        if exists { Ok(index) } else { Err(self.refusal(id.stamp(), Error::NoSuchNode)) }
+    }
+
+    /// Why an id with this stamp is refused: it was `removed`, unless it never was this map's.
+    #[cold]
+    fn refusal(&self, stamp: u32, removed: Error) -> Error {
+        if stamp == 0 || self.lineage.contains(stamp) { removed } else { Error::OtherMap }
+    }
+
+    /// The stored link with this index, or `None` for an implied one.
+    #[inline(always)]
+    pub fn stored(&self, link: u32) -> Option<&StoredLink> {
+        self.links.get(link as usize)
+    }
+
+    #[inline(always)]
+    pub fn link_id(&self, index: u32) -> LinkId {
+        LinkId::new(index, self.stored(index).map_or(self.stamp, |link| link.stamp))
+    }
+
+    /// The index of a link that is known to exist.
+    #[inline(always)]
+    pub const fn link_at(&self, id: LinkId) -> u32 {
+        id.slot()
+    }
+
+    /// The hop along a link into a node, both known to exist.
+    pub const fn hop(&self, link: LinkId, to: NodeId) -> Hop {
+        Hop { node: self.at(to), link: self.link_at(link) }
+    }
+
+    /// The link's first and second end.
+    pub fn ends(&self, id: LinkId) -> Result<(u32, u32)> {
+        let index = self.link_at(id);
+        let stored = self.stored(index).map(|link| (link.from, link.to));
+        let ends = if Board::is_implied(index) { self.board.ends(index) } else { stored };
+        ends.filter(|_| id.stamp() != 0 && self.link_id(index) == id)
+            .ok_or_else(|| self.refusal(id.stamp(), Error::NoSuchLink))
+    }
+
+    /// The same, even for a link between cells that a wall has closed.
+    pub fn ends_through_walls(&self, id: LinkId) -> Result<(u32, u32)> {
+        self.ends(id).or_else(|error| {
+            let first = Board::first_end(self.link_at(id));
+            self.board
+                .touching(first)
+                .find(|hop| self.link_id(hop.link) == id)
+                .map(|hop| (first, hop.node))
+                .ok_or(error)
+        })
+    }
+
+    /// Every link at the node, even those between cells that a wall has closed.
+    pub fn hops_through_walls(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
+        self.board.touching(node).chain(self.half_edges(node).iter().copied())
+    }
+
+    /// Whether the link exists and joins these two nodes, which exist and are no walls.
+    pub fn joins(&self, link: LinkId, a: NodeId, b: NodeId) -> bool {
+        let (Ok(ends), Ok(a), Ok(b)) = (self.ends(link), self.index(a), self.index(b)) else { return false };
+        (ends == (a, b) || ends == (b, a)) && !self.is_wall(a) && !self.is_wall(b)
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, node: u32) -> &Kind {
+        &self.kinds.all[self.kind_of[node as usize] as usize]
+    }
+
+    #[inline]
+    pub fn is_wall(&self, node: u32) -> bool {
+        self.kind(node).wall
+    }
+
+    /// Whether any flag makes a difference to a route.
+    #[inline]
+    pub fn has_gates(&self) -> bool {
+        self.kinds.gated + self.gated_links > 0
+    }
+
+    #[inline(always)]
+    pub const fn has_board(&self) -> bool {
+        self.cells > 0
+    }
+
+    #[inline(always)]
+    pub const fn is_cell(&self, node: u32) -> bool {
+        node < self.cells
+    }
+
+    pub fn cell_of(&self, node: u32) -> Option<(i32, i32)> {
+        self.is_cell(node).then(|| self.board.layout.cell(node))
+    }
+
+    #[inline]
+    pub fn pos(&self, node: u32) -> Pos {
+        let Some(cell) = self.cell_of(node) else { return self.free[(node - self.cells) as usize].pos };
+        self.axes.raise(self.axes.ground(self.board.layout.centre(cell)), self.height(node))
+    }
+
+    #[inline]
+    pub fn height(&self, node: u32) -> f64 {
+        match node.checked_sub(self.cells) {
+            None => self.axes.height(self.board.layout.origin) + self.kind(node).height.0,
+            Some(free) => self.axes.height(self.free[free as usize].pos),
+        }
+    }
+
+    /// The unit vector on the ground from a node to the far end of a hop; zero for a jump.
+    pub fn heading(&self, from: u32, hop: Hop) -> Xy {
+        let Some(link) = self.stored(hop.link) else { return self.board.heading(hop.link, from) };
+        let [near, far] = [from, hop.node].map(|node| self.axes.ground(self.pos(node)));
+        unit(minus(far, near)).filter(|_| !link.jump).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn spot(&self, node: u32) -> Spot {
+        match self.board.moves.get(node as usize) {
+            Some(&moves) => self.board.spot(node, moves),
+            None if self.has_board() => self.spot_over(node),
+            None => self.free[node as usize].pos.coordinates(),
+        }
+    }
+
+    /// The spot of a free node on a board. Any keeps estimates true; a near one keeps them useful.
+    #[cold]
+    fn spot_over(&self, node: u32) -> Spot {
+        let [x, y] = self.board.layout.spot_at(self.pos(node));
+        let (columns, rows) = self.board.layout.size();
+        [x.max(0.0).min(f64::from(columns - 1)), y.max(0.0).min(f64::from(rows - 1)), 0.0]
+    }
+
+    #[inline(always)]
+    pub fn span(&self, node: u32) -> Span {
+        match self.board.moves.get(node as usize) {
+            None => self.free[(node - self.cells) as usize].span,
+            Some(moves) if moves.is_linked() => self.cell_span(node),
+            Some(_) => Span::default(),
+        }
+    }
+
+    #[cold]
+    fn cell_span(&self, node: u32) -> Span {
+        self.cell_spans.get(&node).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn half_edges(&self, node: u32) -> &[Hop] {
+        &self.half_edges.hops[self.span(node).range()]
+    }
+
+    /// Every link at the node, whichever way it leads.
+    #[inline]
+    pub fn hops(&self, node: u32) -> impl Iterator<Item = Hop> + Clone {
+        self.board.hops(node).chain(self.half_edges(node).iter().copied())
+    }
+
+    /// The base cost of the step between two touching cells.
+    #[inline(always)]
+    pub fn cell_cost(&self, entered: u32, bearing: usize) -> f64 {
+        let costs =
+            self.kinds.uniform.as_ref().unwrap_or_else(|| &self.kinds.costs[self.kind_of[entered as usize] as usize]);
+        costs[usize::from(is_slanted(bearing))]
+    }
+
+    /// Visits every link at the node, with the base cost of the step along it in `direction`.
+    #[inline(always)]
+    pub fn each_hop(&self, node: u32, direction: Direction, visit: impl FnMut(Hop, f64)) {
+        self.each_hop_among(node, direction, u8::MAX, visit);
+    }
+
+    /// The same, but of the links between cells only those in the bearings of `mask`.
+    #[inline(always)]
+    pub fn each_hop_among(&self, node: u32, direction: Direction, mask: u8, mut visit: impl FnMut(Hop, f64)) {
+        let moves = self.board.moves(node);
+        for bearing in bearings(moves.mask() & mask) {
+            let hop = self.board.hop(node, moves, bearing);
+            let is_held = moves.base_mask() >> bearing & 1 == 0;
+            visit(hop, if is_held { f64::INFINITY } else { self.cell_cost(direction.ends(node, hop.node).1, bearing) });
+        }
+        let span = self.span(node).range();
+        for (&hop, &arc) in self.half_edges.hops[span.clone()].iter().zip(&self.half_edges.arcs(direction)[span]) {
+            visit(hop, self.arc_cost(node, direction, arc, || hop.link));
+        }
+    }
+
+    /// The base cost of the step in `direction` by one of the node's half_edges.
+    #[inline(always)]
+    pub fn arc_cost(&self, node: u32, direction: Direction, arc: PackedArc, link: impl FnOnce() -> u32) -> f64 {
+        if arc.is_cut() { self.cut_cost(link(), direction.ends(node, arc.node()).1) } else { arc.cost() }
+    }
+
+    #[cold]
+    fn cut_cost(&self, link: u32, entered: u32) -> f64 {
+        self.base_cost(link, entered)
+    }
+
+    /// The nodes whose steps can change when this node does, itself included.
+    pub fn surroundings(&self, node: u32) -> impl Iterator<Item = u32> {
+        self.hops_through_walls(node).map(|hop| hop.node).chain([node])
+    }
+
+    /// The nodes from which a step would lead into the target, were it open. A pipe is no way to be next to something.
+    pub fn beside(&self, target: u32, holds_corner: impl Fn(u32) -> bool) -> impl Iterator<Item = u32> {
+        let openings = if self.is_cell(target) { self.board.openings(target, |cell| self.is_wall(cell)) } else { 0 };
+        let cells = bearings(openings).map(move |bearing| self.board.hop(target, self.board.moves(target), bearing));
+        let leads_in = move |link: &StoredLink| !link.jump && (!link.one_way || link.to == target);
+        let linked = self.half_edges(target).iter().filter(move |hop| leads_in(&self.links[hop.link as usize]));
+        cells.filter(move |hop| !self.passes_corner(hop.link, &holds_corner)).chain(linked.copied()).map(|hop| hop.node)
+    }
+
+    /// The [`Self::surroundings`] of all these nodes, in order and each once.
+    pub fn all_surroundings(&self, nodes: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut all: Vec<u32> = nodes.flat_map(|node| self.surroundings(node)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// The distance between cells that touch by a corner, where those have a step between them, and otherwise 1.
+    #[inline]
+    pub fn slant(&self) -> f64 {
+        self.board.layout.shape.slant()
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, link: u32) -> f64 {
+        self.stored(link).map_or([1.0, self.slant()][usize::from(Board::is_slanted(link))], |link| link.distance)
+    }
+
+    /// The terrain of the step along `link` into `entered`.
+    #[inline(always)]
+    pub fn terrain(&self, link: u32, entered: u32) -> u32 {
+        match self.stored(link) {
+            Some(link) if link.terrain != 0 => link.terrain,
+            _ => self.kind(entered).terrain,
+        }
+    }
+
+    /// Whether the link can be walked into `entered` by anyone: not against its way, nor from or to a wall.
+    #[inline]
+    pub fn leads(&self, link: u32, entered: u32) -> bool {
+        self.stored(link).is_none_or(|link| {
+            (!link.one_way || link.to == entered)
+                && (!self.has_board() || !self.is_wall(link.from) && !self.is_wall(link.to))
+        })
+    }
+
+    /// Whether the link is a diagonal that the corner rule closes, given the cells that cannot be entered.
+    #[inline(always)]
+    pub fn passes_corner(&self, link: u32, is_closed: impl Fn(u32) -> bool) -> bool {
+        self.board.corners_passed(link).is_some_and(|[one, other]| is_closed(one) || is_closed(other))
+    }
+
+    /// The map's own cost for a step that is open.
+    #[inline(always)]
+    pub fn cost(&self, link: u32, entered: u32) -> f64 {
+        step_cost(
+            self.distance(link) * self.terrains.factors[self.terrain(link, entered) as usize],
+            self.kind(entered).offset.0,
+        )
+    }
+
+    /// The search cost of a step with gates open; infinite if the map has no such step.
+    #[inline]
+    pub fn base_cost(&self, link: u32, entered: u32) -> f64 {
+        self.ungated_cost(link, entered, |terrain| self.terrains.factors[terrain as usize], true)
+    }
+
+    /// The same under other multipliers, with or without offsets.
+    #[inline]
+    pub fn ungated_cost(&self, link: u32, entered: u32, factor: impl Fn(u32) -> f64, offsets: bool) -> f64 {
+        if !self.leads(link, entered) || self.passes_corner(link, |cell| factor(self.kind(cell).terrain).is_infinite())
+        {
+            return f64::INFINITY;
+        }
+        let offset = if offsets { self.kind(entered).offset.0 } else { 0.0 };
+        search_cost(self.distance(link), factor(self.terrain(link, entered)), offset)
+    }
+
+    /// The costs, above zero and finite, of the steps from a few thousand nodes, in order. Just 1 if there are none.
+    pub fn sample_costs(&self, cost: impl Fn(Hop) -> f64) -> Vec<f64> {
+        let nodes = (0..self.bound() as u32).step_by(self.bound() / 4000 * 2 + 1);
+        let mut costs: Vec<f64> =
+            nodes.flat_map(|node| self.hops(node).take(8)).map(cost).filter(|cost| cost.is_normal()).collect();
+        costs.sort_unstable_by(f64::total_cmp);
+        if costs.is_empty() { vec![1.0] } else { costs }
+    }
+
+    pub fn set_half_edge(&mut self, at: usize, node: u32, hop: Hop) {
+        self.half_edges.set(at, hop, [self.base_cost(hop.link, hop.node), self.base_cost(hop.link, node)]);
+    }
+
+    /// The points of a link's line, from its first end to its second.
+    pub fn line<'a>(
+        &'a self,
+        from: u32,
+        to: u32,
+        via: &'a [Point],
+    ) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
+        let bends = via.iter().map(|&bend| self.axes.pos(bend));
+        [self.pos(from)].into_iter().chain(bends).chain([self.pos(to)])
+    }
+}

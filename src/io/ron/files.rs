@@ -1,0 +1,123 @@
+//! Loading and saving.
+
+use super::comments;
+use super::diagnose;
+use super::read;
+use super::report;
+use super::write;
+use crate::error::{self, Error, Result};
+use crate::file;
+use crate::map::Map;
+use serde::de::DeserializeOwned;
+use std::path::Path;
+
+impl Map {
+    /// Reads a map file.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if it cannot be read, or [`Error::File`] with the line at fault.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load_with(path.as_ref(), Self::from_ron)
+    }
+
+    /// Reads a map file, and checks that the `data` of each node and cell is an `N`, and that of each link an `L`.
+    ///
+    /// [`serde::de::IgnoredAny`] passes any data.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load). An error in `data` has its line, and names its node or link.
+    pub fn load_checked<N: DeserializeOwned, L: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Self> {
+        load_with(path.as_ref(), Self::from_ron_checked::<N, L>)
+    }
+
+    /// Reads the text of a map file.
+    ///
+    /// ```
+    /// let map = downhill::Map::from_ron(r#"(
+    ///     nodes: [(id: "gate", pos: (0, 0)), (id: "crypt", pos: (3, 4))],
+    ///     links: [(from: "gate", to: "crypt")],
+    /// )"#)?;
+    /// assert_eq!(map.route(map.id("gate")?, map.id("crypt")?)?.cost(), 5.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::File`], with the line at fault.
+    pub fn from_ron(text: &str) -> Result<Self> {
+        error::text_size(text.len() as u64).map_err(|error| report::in_file(error, None))?;
+        let text = strip_bom(text);
+        let mut map = read::map(text).map_err(|first| report::all(text, diagnose::mistakes(text, first)))?;
+        map.source = comments::may_have_any(text).then(|| text.into());
+        Ok(map)
+    }
+
+    /// Reads the text of a map file, and checks its `data` as [`load_checked`](Self::load_checked) does.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the line at fault.
+    pub fn from_ron_checked<N: DeserializeOwned, L: DeserializeOwned>(text: &str) -> Result<Self> {
+        let map = Self::from_ron(text)?;
+        let mistakes = diagnose::in_data::<N, L>(strip_bom(text));
+        if mistakes.is_empty() { Ok(map) } else { Err(report::all(strip_bom(text), mistakes)) }
+    }
+
+    /// Reads the bytes of a map file, such as an engine's asset loader gives.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the line at fault.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_ron(as_text(bytes)?)
+    }
+
+    /// The text of a file that loads as an equal map. It has all but the layout of the original, comments too.
+    ///
+    /// ```
+    /// use downhill::{Map, Node};
+    /// let map = Map::builder().node(Node::new("bog", (6, 2)).offset(5)).build()?;
+    /// assert!(map.to_ron().contains(r#"(id: "bog", pos: (6, 2), offset: 5),"#));
+    /// assert_eq!(Map::from_ron(&map.to_ron())?, map);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    #[must_use]
+    pub fn to_ron(&self) -> String {
+        self.with_comments(None)
+    }
+
+    /// Writes [`to_ron`](Self::to_ron) to a file. If that fails, the file is as it was.
+    ///
+    /// A map file that is there already and has comments keeps those, but for the ones on what was removed.
+    ///
+    /// # Errors
+    /// [`Error::Io`], or [`Error::Limit`] if the text would be too long to load.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let old = if path.is_file() && !file::is_stream(path) { file::read(path)? } else { Vec::new() };
+        let text = self.with_comments(Some(strip_bom(&String::from_utf8_lossy(&old))));
+        error::text_size(text.len() as u64)?;
+        file::write(path, &text)
+    }
+
+    /// The map's text with the comments of `old` or, if that has none, with those that it was read with.
+    fn with_comments(&self, old: Option<&str>) -> String {
+        let plain = write::text(&self.graph);
+        let mut sources = old.into_iter().chain(self.source.as_deref());
+        sources.find_map(|source| comments::transfer(&self.graph, source, &plain)).unwrap_or(plain)
+    }
+}
+
+fn load_with(path: &Path, read: fn(&str) -> Result<Map>) -> Result<Map> {
+    file::read(path).and_then(|bytes| read(as_text(&bytes)?)).map_err(|error| report::in_file(error, Some(path)))
+}
+
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str> {
+    error::text_size(bytes.len() as u64).map_err(|error| report::in_file(error, None))?;
+    str::from_utf8(bytes).map_err(|_| {
+        let valid = strip_bom(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
+        report::at(valid, valid.len()..valid.len(), cause)
+    })
+}
+
+fn strip_bom(text: &str) -> &str {
+    text.strip_prefix('\u{FEFF}').unwrap_or(text)
+}

@@ -1,0 +1,13 @@
+//! Map files: reading RON with errors that point at their cause, and writing it back.
+
+mod comments;
+mod diagnose;
+mod embed;
+mod entries;
+pub(super) mod files;
+mod legend;
+mod locate;
+mod read;
+pub(super) mod report;
+mod values;
+mod write;

@@ -1,0 +1,95 @@
+//! Draws a board's cells.
+
+use super::canvas::{Canvas, Sample};
+use super::outline::{Outline, Px, shift};
+use super::scene::Scene;
+use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, WALL};
+use crate::geometry::Layout;
+use crate::graph::Kind;
+use std::collections::BTreeMap;
+use svg::node::element::Group;
+
+pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
+    let graph = scene.graph;
+    let board = &graph.board;
+    let tallest = graph.kinds.all.iter().map(|kind| kind.height.0.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    let mut colours = vec![None; graph.kinds.all.len()];
+    for &kind in &graph.kind_of[..graph.cells as usize] {
+        colours[kind as usize].get_or_insert_with(|| colour(scene, &graph.kinds.all[kind as usize], tallest, canvas));
+    }
+    let mut is_lit = vec![scene.values.is_empty(); graph.cells as usize];
+    scene.values.iter().take_while(|(node, _)| *node < graph.cells).for_each(|&(node, _)| is_lit[node as usize] = true);
+    let fill = |cell| {
+        let node = board.layout.index(cell)? as usize;
+        let colour = colours[graph.kind_of[node] as usize]?;
+        Some(match (scene.values.is_empty(), is_lit[node]) {
+            (true, _) => colour,
+            (_, true) => colour.mix(style::VALUE, 0.35),
+            (_, false) => colour.mix(NIGHT, 0.35),
+        })
+    };
+    if !scene.values.is_empty() {
+        canvas.explain(Sample::Fill(GROUND.mix(style::VALUE, 0.35)), scene.meaning);
+    }
+    if scene.frame.is_detailed() {
+        tiles(scene, &board.layout, fill, canvas);
+    } else {
+        runs(scene, &board.layout, fill, canvas);
+    }
+}
+
+fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colour {
+    if kind.wall {
+        canvas.explain(Sample::Fill(WALL), "wall");
+        return WALL;
+    }
+    let (colour, meaning) = scene.terrain(kind.terrain).unwrap_or((GROUND, String::new()));
+    canvas.explain(Sample::Fill(colour), &meaning);
+    let rise = (kind.height.0 / tallest * 8.0).round() / 8.0;
+    let colour = colour.mix(if rise > 0.0 { INK } else { NIGHT }, 0.3 * rise.abs());
+    if kind.offset.0 == 0.0 || scene.frame.is_detailed() {
+        return colour;
+    }
+    // There is no room for a symbol.
+    let (tint, meaning) = if kind.offset.0 > 0.0 { (HAZARD, "hazard") } else { (FAVOUR, "favoured") };
+    canvas.explain(Sample::Fill(GROUND.mix(tint, 0.7)), meaning);
+    colour.mix(tint, 0.7)
+}
+
+/// Each cell with its own corners.
+fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+    let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
+    for cell in (0..scene.graph.cells).map(|node| layout.cell(node)) {
+        let corners = layout.corners(cell).map(|pos| scene.frame.at(pos));
+        outlines.entry(fill(cell).unwrap_or(NIGHT)).or_default().shape(corners);
+    }
+    for (colour, outline) in outlines {
+        canvas.paint(&outline, Group::new().set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
+    }
+}
+
+/// Run-length encoding: cells of one colour that follow each other in a row, or a staggered column, are one thick line.
+fn runs(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+    // Where there are more cells than pixels, only one in so many is looked at.
+    let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
+    let (shape, frame) = (layout.shape, &scene.frame);
+    let [count, lines] = shape.orient(layout.size().into());
+    let pitch = shape.orient(layout.pitch()).map(|side| side * frame.scale);
+    let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
+    for line in (0..lines).step_by(stride(pitch[1])) {
+        let cell = |place| shape.orient([place, line]).into();
+        let border = |place| shift(frame.at(layout.centre(cell(place))), shape.orient([pitch[0], 0.0]), -0.5);
+        let mut first = 0;
+        for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
+            if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {
+                outlines.entry(colour).or_default().line(&[border(first), border(place)], 0.0);
+                first = place;
+            }
+        }
+    }
+    let width = (pitch[1] * stride(pitch[1]) as f64 * 10.0).ceil() / 10.0;
+    for (colour, outline) in outlines {
+        let paint = Group::new().set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
+        canvas.paint(&outline, paint.set("shape-rendering", "crispEdges"));
+    }
+}

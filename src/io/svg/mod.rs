@@ -1,0 +1,13 @@
+//! Pictures of maps, routes, ranges and values, as SVG.
+
+mod board;
+mod canvas;
+mod drawing;
+mod labels;
+mod links;
+mod nodes;
+mod outline;
+mod scene;
+mod style;
+
+pub use drawing::Drawing;

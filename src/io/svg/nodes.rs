@@ -1,0 +1,142 @@
+//! Draws nodes' symbols, names and values.
+
+use super::canvas::{Canvas, Sample, text};
+use super::labels::{brief, cut, describe, text_width};
+use super::outline::{Outline, Px, shift};
+use super::scene::Scene;
+use super::style::{FAVOUR, Glyph, HAZARD, INK, NIGHT, PATH, Pen, ROUTE, VALUE};
+use crate::cost::{Closed, Presence};
+use smallvec::SmallVec;
+
+/// Whether there is no room for detail, and there are too many named nodes to show them all the same.
+fn is_crowded(scene: &Scene) -> bool {
+    !scene.frame.is_detailed() && scene.graph.names.cells.len() + scene.graph.free.len() > 200
+}
+
+pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
+    let (graph, frame) = (scene.graph, &scene.frame);
+    let mut shown: Vec<u32> = match (frame.is_detailed(), is_crowded(scene)) {
+        (true, _) => graph.nodes().collect(),
+        (_, true) => Vec::new(),
+        _ => graph.names.cells.keys().copied().chain(graph.free_nodes()).collect(),
+    };
+    let zoom = frame.zoom.max(if frame.is_detailed() { 0.0 } else { 0.5 });
+    shown.retain(|node| !scene.ends.contains(node));
+    let zoom_of = |node| if scene.ends.contains(&node) { zoom.max(0.6) } else { zoom };
+    for &node in shown.iter().chain(&scene.ends) {
+        symbols(scene, node, zoom_of(node), canvas);
+    }
+    // Where labels compete, the route's ends come first and junctions last.
+    shown.retain(|&node| graph.names.given(node).is_some());
+    shown.sort_by_key(|&node| graph.kind(node).junction);
+    for &node in scene.ends.iter().chain(&shown) {
+        label(scene, node, zoom_of(node), canvas);
+    }
+    cell_values(scene, canvas);
+}
+
+/// The symbol of a node, and then its badges.
+fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
+    let (graph, kind) = (scene.graph, scene.graph.kind(node));
+    let (details, offset) = (kind.details(), offset(scene, node));
+    let stage = || if scene.model.pass(node) == Err(Closed::Uncleared) { Glyph::Stage } else { Glyph::Cleared };
+    let sign = if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured };
+    let own = [(!details.blocks_until.is_empty()).then(stage), (offset != 0.0).then_some(sign)];
+    let mut glyphs: SmallVec<_> = own.into_iter().flatten().filter(|_| !kind.wall).collect();
+    if glyphs.is_empty() && graph.names.given(node).is_some() {
+        glyphs.push(if kind.junction { Glyph::Junction } else { Glyph::Place });
+    }
+    if !details.gate.is_empty() && !kind.wall {
+        glyphs.push(if scene.is_open(&details.gate) { Glyph::Open } else { Glyph::Locked });
+    }
+    if glyphs.is_empty() && node < graph.cells && !details.tags.is_empty() {
+        glyphs.push(Glyph::Tagged);
+    }
+    glyphs.extend((scene.model.mark(node).presence == Some(Presence::Blocked)).then_some(Glyph::Blocked));
+    glyphs
+}
+
+/// The offset that this traveller pays.
+fn offset(scene: &Scene, node: u32) -> f64 {
+    scene.model.offset(scene.graph.kind(node).offset.0, scene.model.mark(node))
+}
+
+fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
+    let (graph, at) = (scene.graph, scene.at(node));
+    if node >= graph.cells && !is_crowded(scene) && scene.value(node).is_some() {
+        canvas.glyph(Glyph::Valued, at, zoom, "");
+        canvas.explain(Sample::Glyph(Glyph::Valued), scene.meaning);
+    }
+    if let Some(end) = scene.ends.iter().position(|&end| end == node) {
+        canvas.glyph([Glyph::Start, Glyph::Goal][end], at, zoom, "");
+    }
+    let glyphs = glyphs(scene, node);
+    let Some((&main, badges)) = glyphs.split_first() else { return };
+    let details = graph.kind(node).details();
+    let facts = [graph.name(node).into_owned(), describe(&details.gate), details.tags.join(", ")];
+    let hint = facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join("; ");
+    canvas.glyph(main, at, zoom, &hint);
+    for (&badge, corner) in badges.iter().zip([[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]]) {
+        // A cross goes over the node, not beside it.
+        let (reach, size) = if badge == Glyph::Blocked { (0.0, 1.0) } else { (11.0, 0.75) };
+        canvas.glyph(badge, shift(at, corner, reach * zoom), size * zoom, &hint);
+    }
+}
+
+/// On a crowded map, draws free nodes as dots if they have a value or an offset, or no link shows where they are.
+pub(super) fn specks(scene: &Scene, canvas: &mut Canvas) {
+    if !is_crowded(scene) {
+        return;
+    }
+    let graph = scene.graph;
+    let kinds: [(_, _, &dyn Fn(u32) -> bool); 4] = [
+        (PATH, "", &|node| graph.half_edges(node).is_empty()),
+        (VALUE, scene.meaning, &|node| scene.value(node).is_some()),
+        (HAZARD, Glyph::Hazard.meaning(), &|node| offset(scene, node) > 0.0),
+        (FAVOUR, Glyph::Favoured.meaning(), &|node| offset(scene, node) < 0.0),
+    ];
+    for (colour, meaning, is_shown) in kinds {
+        let mut dots = Outline::default();
+        graph.free_nodes().filter(|&node| is_shown(node)).for_each(|node| dots.line(&[scene.at(node)], 0.0));
+        canvas.explain(Sample::Line(Pen::Dotted(colour)), if dots.pieces.is_empty() { "" } else { meaning });
+        canvas.stroke(&dots, Pen::Solid(colour), (12.0 * scene.frame.zoom).max(1.2));
+    }
+}
+
+/// Writes each value in its cell, if it can be read there.
+fn cell_values(scene: &Scene, canvas: &mut Canvas) {
+    let (cell, font) = (scene.frame.cell, (scene.frame.cell * 0.3).min(12.0));
+    for &(node, value) in scene.values.iter().filter(|(node, _)| font >= 7.0 && *node < scene.graph.cells) {
+        let (words, at) = (brief(value), scene.at(node));
+        let half = [text_width(&words, font) / 2.0, font / 2.0];
+        if 2.0 * half[0] <= cell && canvas.space.cost(at, half) == Some(0) {
+            let words = text(&words, shift(at, [0.0, font], 0.35)).set("text-anchor", "middle");
+            canvas.add(words.set("font-size", Px(font)).set("fill", NIGHT));
+        }
+    }
+}
+
+/// Writes a node's name, offset and value beside it, unless there is no room.
+fn label(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
+    let is_end = scene.ends.contains(&node);
+    let is_junction = scene.graph.kind(node).junction;
+    let font = if is_junction { 11.0 } else { (10.0 + 4.0 * zoom).round() };
+    let mut words = cut(&scene.graph.name(node), font, 14.0 * font);
+    let offset = offset(scene, node);
+    let sign = if offset > 0.0 { '+' } else { '−' };
+    words.extend((offset != 0.0).then(|| format!(" ({sign}{})", brief(offset.abs()))));
+    words.extend(scene.value(node).map(|value| format!(": {}", brief(value))));
+    let colour = match (is_end, is_junction) {
+        (true, _) => ROUTE,
+        (_, true) => PATH,
+        _ => INK,
+    };
+    let half = [text_width(&words, font) / 2.0, font * 0.55];
+    let radius = zoom * if is_end { 15.0 } else { 11.0 };
+    let Some((side, middle)) = canvas.space.place(half, scene.at(node), radius) else { return };
+    // The font may be narrower than allowed for, so the text holds on to the side nearest its node.
+    let anchor = ["end", "middle", "start"][(side[0] + 1.0) as usize];
+    let words = text(&words, [middle[0] - side[0] * half[0], middle[1] + 0.33 * font]);
+    let words = words.set("text-anchor", anchor).set("font-size", font).set("fill", colour);
+    canvas.add(words.set("stroke", NIGHT).set("stroke-width", 4).set("paint-order", "stroke"));
+}

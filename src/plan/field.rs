@@ -1,0 +1,208 @@
+//! A distance field that is kept: what it was written under, and which values a change calls into question.
+
+use super::goals::{FEW, Goals, Targets, closest};
+use super::indexes::Indexes;
+use super::occupancy;
+use super::pool::Workspace;
+use crate::cost::{CostModel, Crossing, Fingerprint, Route, Rules, Step};
+use crate::error::{Error, Result, stale_unless};
+use crate::graph::{Graph, NodeId};
+use crate::search::{Dense, DistanceField, Downhill, Line, Lookup, cost_of};
+use smol_str::SmolStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Clone, Debug)]
+pub(crate) struct GoalField {
+    pub distances: DistanceField,
+    wanted: Wanted,
+    /// What the values were written under.
+    fingerprint: Fingerprint,
+    rules: Rules,
+    crossing: Crossing,
+    pub revision: u64,
+    /// The stamp that the map was built with.
+    map: u32,
+    /// The nodes at which the game has said that the closure's answers have changed.
+    pub invalidated: Vec<NodeId>,
+    /// Set by a reader who finds that the closure no longer gives the prices that the values were written under.
+    contradicted: SharedBool,
+}
+
+/// What a field's goals are, as the map changes.
+#[derive(Clone, Debug)]
+enum Wanted {
+    /// Those that it has, while they exist.
+    Fixed,
+    Tag(SmolStr),
+    Beside(NodeId),
+}
+
+#[derive(Debug, Default)]
+struct SharedBool(AtomicBool);
+
+impl SharedBool {
+    fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Clone for SharedBool {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
+}
+
+impl GoalField {
+    /// A field that has yet to be repaired for the first time.
+    pub fn new(model: &CostModel, goals: Goals) -> Result<Self> {
+        let graph = model.graph;
+        let nodes = match Targets::new(model, goals)? {
+            Targets::Tested(test) => graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect(),
+            targets => targets.known().map(|node| graph.id(node)).collect(),
+        };
+        Ok(Self {
+            distances: DistanceField::new(nodes),
+            wanted: match goals {
+                Goals::Tag(tag) => Wanted::Tag(tag.into()),
+                Goals::Beside(target) => Wanted::Beside(target),
+                _ => Wanted::Fixed,
+            },
+            fingerprint: Fingerprint::default(),
+            rules: Rules::new(),
+            crossing: Crossing::Never,
+            revision: 0,
+            map: graph.stamp,
+            invalidated: Vec::new(),
+            contradicted: SharedBool::default(),
+        })
+    }
+
+    pub fn is_current(&self, now: Fingerprint) -> bool {
+        now == self.fingerprint && self.invalidated.is_empty() && !self.contradicted.get()
+    }
+
+    pub fn repair(&mut self, indexes: &Indexes, mut model: CostModel) -> Result<usize> {
+        if self.map != model.graph.stamp {
+            return Err(Error::OtherMap);
+        }
+        if self.is_current(model.fingerprint()) {
+            return Ok(0);
+        }
+        let mut touched = self.touched(&model);
+        // One pass serves every node, so it crosses from the start. The penalty only rises, so that it seldom changes.
+        if let Some(needed) = occupancy::fallback(&model, &indexes.bounds, false).filter(|&it| it > self.crossing) {
+            self.crossing = needed;
+            touched = touched.filter(|_| self.rules.occupied == 0);
+        }
+        self.follow_goals(&model, touched.as_mut());
+        model.cross(self.crossing);
+        let written = indexes.pool.lend(|Workspace { search, .. }| match touched {
+            Some(touched) => self.distances.repair(&model, &mut search.queue, indexes.bounds.scale, touched),
+            None => self.distances.fill(&model, &mut search.queue, indexes.bounds.scale),
+        });
+        if self.rules.digest != model.rules.digest {
+            self.rules.clone_from(model.rules);
+        }
+        self.fingerprint = model.fingerprint();
+        self.revision = model.graph.history.revision;
+        self.invalidated.clear();
+        self.contradicted = SharedBool::default();
+        Ok(written)
+    }
+
+    /// Looks up the goals again, and adds to `touched` those that have come or gone.
+    fn follow_goals(&mut self, model: &CostModel, touched: Option<&mut Vec<u32>>) {
+        let graph = model.graph;
+        let wanted = match &self.wanted {
+            Wanted::Fixed => return,
+            Wanted::Tag(tag) => Goals::Tag(tag),
+            Wanted::Beside(target) => Goals::Beside(*target),
+        };
+        let targets = Targets::new(model, wanted).unwrap_or(Targets::Listed(Vec::new().into()));
+        let old = &self.distances.goals;
+        if let (Some(touched), Targets::Tagged(tagged)) = (&touched, &targets)
+            && tagged.len() == old.len()
+            && touched.iter().all(|&node| tagged.contains(&node) == old.binary_search(&graph.id(node)).is_ok())
+        {
+            return;
+        }
+        let mut new: Vec<NodeId> = targets.known().map(|node| graph.id(node)).collect();
+        new.sort_unstable();
+        if let Some(touched) = touched {
+            let is_in_one = |node: &&NodeId| old.binary_search(node).is_err() || new.binary_search(node).is_err();
+            touched.extend(old.iter().chain(&new).filter(is_in_one).filter_map(|&node| graph.index(node).ok()));
+        }
+        self.distances.goals = new;
+    }
+
+    /// The nodes whose steps may have changed, or `None` if any may have.
+    fn touched(&self, model: &CostModel) -> Option<Vec<u32>> {
+        let CostModel { graph, rules, .. } = model;
+        let mut changed: Vec<u32> = graph.history.since(self.fingerprint.map)?.collect();
+        let is_unannounced = self.contradicted.get() && self.invalidated.is_empty();
+        if self.fingerprint.closure != model.fingerprint().closure || is_unannounced {
+            return None;
+        }
+        changed.extend(self.invalidated.iter().filter_map(|&node| graph.index(node).ok()));
+        if self.rules.digest != rules.digest {
+            if self.rules.terrains != rules.terrains || self.rules.map_offsets != rules.map_offsets {
+                return None;
+            }
+            changed.extend(self.rules.marked_differently(rules).filter_map(|node| graph.index(node).ok()));
+            if self.rules.flags != rules.flags && graph.has_gates() {
+                changed.extend(graph.nodes().filter(|&node| graph.kind(node).gated));
+                changed.extend(graph.stored_links().filter(|(_, link)| link.gated).map(|(_, link)| link.to));
+            }
+        }
+        Some(graph.all_surroundings(changed.into_iter()))
+    }
+
+    /// Checks that a node has a value that is current, and has the model cross as the values did.
+    fn read(&self, model: &mut CostModel, from: NodeId) -> Result<u32> {
+        let from = model.graph.index(from)?;
+        stale_unless(self.is_current(model.fingerprint()))?;
+        model.cross(self.crossing);
+        if self.distances.values.get(from).is_finite() { Ok(from) } else { Err(Error::Unreachable) }
+    }
+
+    fn contradict(&self) -> Error {
+        self.contradicted.0.store(true, Ordering::Relaxed);
+        Error::Stale
+    }
+
+    fn walk<'a>(&'a self, model: &'a CostModel, from: u32) -> Downhill<'a, Dense> {
+        let graph = model.graph;
+        let goals = Some(&self.distances.goals).filter(|goals| goals.len() <= FEW).into_iter().flatten();
+        let goal = closest(graph, from, goals.filter_map(|&goal| graph.index(goal).ok()));
+        self.distances.walk(model, goal.map(|goal| Line::new(graph, from, goal)))
+    }
+
+    pub fn cost(&self, indexes: &Indexes, mut model: CostModel, from: NodeId) -> Result<f64> {
+        let value = self.distances.values.get(self.read(&mut model, from)?);
+        let has_penalty = matches!(self.crossing, Crossing::Occupied(penalty) if value >= penalty);
+        if model.closure.is_some() || has_penalty {
+            return self.route(indexes, model, from).map(|route| route.cost());
+        }
+        Ok(cost_of(value))
+    }
+
+    /// What the cost is read from, with the penalties for occupied nodes. The field must be current.
+    pub fn value(&self, graph: &Graph, from: NodeId) -> Option<f64> {
+        Some(self.distances.values.get(graph.index(from).ok()?)).filter(|value| value.is_finite())
+    }
+
+    pub fn next(&self, mut model: CostModel, from: NodeId) -> Result<Option<Step>> {
+        let from = self.read(&mut model, from)?;
+        if self.distances.is_at_goal(from) {
+            return Ok(None);
+        }
+        let hop = self.walk(&model, from).checked_step(from).ok_or_else(|| self.contradict())?;
+        model.step(from, hop.node, hop.link).map(Some).map_err(|_| Error::Stale)
+    }
+
+    pub fn route(&self, indexes: &Indexes, mut model: CostModel, from: NodeId) -> Result<Route> {
+        let from = self.read(&mut model, from)?;
+        let route = indexes.pool.lend(|it| self.walk(&model, from).checked_route(from, &mut it.search.hops));
+        route.ok_or_else(|| self.contradict())
+    }
+}

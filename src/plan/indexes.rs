@@ -1,0 +1,69 @@
+//! All that is derived from a graph to answer questions quickly, and keeping it true.
+
+use super::pool::Pool;
+use crate::accel::Accelerator;
+use crate::connectivity::Connectivity;
+use crate::cost::Rules;
+use crate::graph::{Graph, fresh_state};
+use crate::search::CostBounds;
+
+#[derive(Clone)]
+pub(crate) struct Indexes {
+    pub bounds: CostBounds,
+    pub connectivity: Connectivity,
+    pub accelerator: Accelerator,
+    /// The terrain costs that the map is prepared for, its own first. Empty if it is not prepared.
+    pub travellers: Vec<Rules>,
+    /// Changes when the map is prepared, which alters no cost but does alter how a search proceeds.
+    pub preparation: u64,
+    pub pool: Pool,
+}
+
+impl Indexes {
+    pub fn new(graph: &Graph) -> Self {
+        Self {
+            bounds: CostBounds::new(graph),
+            connectivity: Connectivity::new(graph),
+            accelerator: Accelerator::None,
+            travellers: Vec::new(),
+            preparation: 0,
+            pool: Pool::default(),
+        }
+    }
+
+    /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool) {
+        self.connectivity.update(graph, touched, is_repriced);
+        if is_repriced {
+            self.bounds = CostBounds::new(graph);
+        } else {
+            self.bounds.update(graph, touched);
+        }
+        self.update_accelerator(graph, (!is_repriced).then_some(touched));
+    }
+
+    pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<&[u32]>) {
+        if !self.travellers.is_empty() && !self.accelerator.update(graph, &self.bounds, touched) {
+            self.rebuild_accelerator(graph);
+        }
+    }
+
+    fn rebuild_accelerator(&mut self, graph: &Graph) {
+        // The old one goes first, so that there are never two in memory.
+        self.accelerator = Accelerator::None;
+        self.accelerator = Accelerator::new(graph, &self.bounds, &self.travellers, None);
+    }
+
+    /// Prepares for the terrain costs of `rules`, unless that is done. The first must be the map's own.
+    pub fn prepare_for(&mut self, graph: &Graph, rules: &Rules) {
+        let costs = rules.costs_only();
+        if self.travellers.contains(&costs) {
+            return;
+        }
+        self.travellers.push(costs);
+        if self.travellers.len() == 1 || !self.accelerator.add_travellers(graph, &self.travellers) {
+            self.rebuild_accelerator(graph);
+        }
+        self.preparation = fresh_state();
+    }
+}

@@ -1,0 +1,26 @@
+//! How each kind of question is answered, from the search loop and the indexes.
+
+mod barrier;
+mod field;
+mod goals;
+mod indexes;
+mod nearest;
+mod occupancy;
+mod options;
+mod outcome;
+mod partial;
+mod pool;
+mod range;
+mod route;
+
+pub(crate) use barrier::hindrances;
+pub use barrier::{Barrier, Reason};
+pub(crate) use field::GoalField;
+pub use goals::Goals;
+pub(crate) use indexes::Indexes;
+pub(crate) use nearest::nearest_goal;
+pub(crate) use options::Options;
+pub use options::{Budget, Strategy};
+pub use outcome::{Outcome, Report};
+pub(crate) use range::{Reached, reach};
+pub(crate) use route::Planner;

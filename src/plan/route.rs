@@ -1,0 +1,246 @@
+//! The planner of a route between two nodes: refuse, ask the accelerator, search, walk downhill.
+//!
+//! The search can pause in any pass, so a one-shot query and a sliced one are the same code.
+
+use super::indexes::Indexes;
+use super::occupancy;
+use super::options::{Options, Strategy};
+use super::outcome::{Outcome, Report};
+use super::partial;
+use super::pool::{HeuristicScratch, Workspace};
+use crate::accel::{Answer, Problem};
+use crate::connectivity::Verdict;
+use crate::cost::{CostModel, Crossing, Route};
+use crate::graph::Direction;
+use crate::search::{DistanceHeuristic, Greedy, Line, Lookup, Pass, Scratch, Stop, Table, Weighted};
+
+/// The pass that is being searched.
+#[derive(Clone, Debug)]
+enum Task {
+    Forward,
+    /// For both ways. The forward pass found this.
+    Backward(Box<Route>),
+    /// For a partial route, to these nodes near the goal. With none, it floods all that can be reached.
+    Partial(Vec<u32>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Planner {
+    from: u32,
+    to: u32,
+    options: Options,
+    task: Task,
+    crossing: Crossing,
+    /// How many passes are over, and wiped from the scratch.
+    pub passes: usize,
+    expanded: usize,
+    forward_cost: Option<f64>,
+    backward_cost: Option<f64>,
+}
+
+impl Planner {
+    pub const fn new(from: u32, to: u32, options: Options) -> Self {
+        Self {
+            from,
+            to,
+            options,
+            task: Task::Forward,
+            crossing: Crossing::Never,
+            passes: 0,
+            expanded: 0,
+            forward_cost: None,
+            backward_cost: None,
+        }
+    }
+
+    /// Does it all at once. A forward route stands even if the backward pass is cut short.
+    #[inline(always)]
+    pub fn run(mut self, indexes: &Indexes, model: &mut CostModel) -> Report {
+        let outcome = indexes.pool.lend(|workspace| {
+            self.without_search(indexes, model, workspace).unwrap_or_else(|| {
+                let Workspace { search, heuristics, .. } = workspace;
+                self.search(indexes, model, search, heuristics, self.options.max_expansions)
+            })
+        });
+        match (outcome, std::mem::replace(&mut self.task, Task::Forward)) {
+            (Outcome::Searching, Task::Backward(route)) => self.report(Outcome::Found(*route)),
+            (outcome, _) => self.report(outcome),
+        }
+    }
+
+    pub const fn report(&self, outcome: Outcome) -> Report {
+        Report { outcome, expanded: self.expanded, forward_cost: self.forward_cost, backward_cost: self.backward_cost }
+    }
+
+    /// The first two steps. `None` leaves the answer to [`Self::search`].
+    #[inline]
+    pub fn without_search(
+        &mut self,
+        indexes: &Indexes,
+        model: &CostModel,
+        workspace: &mut Workspace,
+    ) -> Option<Outcome> {
+        let Self { from, to, options, .. } = *self;
+        // 1. Refuse what rooms and areas rule out.
+        if indexes.connectivity.verdict(model, &mut workspace.areas, from, to) == Verdict::No {
+            if !options.partial || model.graph.is_wall(from) {
+                return Some(Outcome::Unreachable);
+            }
+            self.task = Task::Partial(partial::likely_ends(indexes, model, from, to));
+            return None;
+        }
+        // 2. Ask the accelerator.
+        if options.strategy == Strategy::Exact {
+            let problem = Problem { model, bounds: &indexes.bounds, from, to };
+            match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.heuristics.cch) {
+                Answer::Route(route) => {
+                    self.forward_cost = Some(route.cost());
+                    self.backward_cost = self.forward_cost.filter(|_| options.both_ways);
+                    return Some(Outcome::Found(route));
+                }
+                Answer::NoRoute if !options.partial && !self.cross_occupied(indexes, model) => {
+                    return Some(Outcome::Unreachable);
+                }
+                Answer::NoRoute | Answer::Unknown => workspace.search.wipe(),
+            }
+        }
+        None
+    }
+
+    /// The last two steps, for at most `allowance` expansions. It must not be called again once it has ended.
+    #[inline]
+    pub fn search<T: Table>(
+        &mut self,
+        indexes: &Indexes,
+        model: &mut CostModel,
+        scratch: &mut Scratch<T>,
+        heuristics: &mut HeuristicScratch,
+        mut allowance: usize,
+    ) -> Outcome {
+        loop {
+            // 3. Search.
+            model.cross(self.crossing);
+            let pass = self.pass(indexes, model);
+            let before = allowance;
+            let stop = self.run_pass(indexes, &pass, scratch, heuristics, &mut allowance);
+            self.expanded += before - allowance;
+            let outcome = match stop {
+                // 4. Walk downhill.
+                Stop::Reached(end) => pass.route(scratch, end).map_or(Some(Outcome::Unreachable), |it| self.found(it)),
+                Stop::Exhausted => self.exhausted(indexes, model, scratch),
+                Stop::Paused => Some(Outcome::Searching),
+            };
+            if let Some(outcome) = outcome {
+                return outcome;
+            }
+            scratch.wipe();
+            self.passes += 1;
+        }
+    }
+
+    fn pass<'a>(&self, indexes: &'a Indexes, model: &'a CostModel) -> Pass<'a> {
+        let problem = Problem { model, bounds: &indexes.bounds, from: self.from, to: self.to };
+        match &self.task {
+            Task::Forward => problem.pass(Direction::Forward),
+            Task::Backward(_) => problem.pass(Direction::Backward),
+            Task::Partial(ends) => Pass { aim: ends.first().copied(), ..problem.pass(Direction::Forward) },
+        }
+    }
+
+    /// Runs a pass under the heuristic that the strategy calls for.
+    #[inline]
+    fn run_pass<T: Table>(
+        &self,
+        indexes: &Indexes,
+        pass: &Pass,
+        scratch: &mut Scratch<T>,
+        heuristics: &mut HeuristicScratch,
+        allowance: &mut usize,
+    ) -> Stop {
+        if let Task::Partial(ends) = &self.task {
+            let distance = DistanceHeuristic::new(pass, ends, &mut heuristics.portals);
+            return pass.run(scratch, distance, |node| ends.binary_search(&node).is_ok(), allowance);
+        }
+        let graph = pass.model.graph;
+        let goal = pass.direction.ends(self.from, self.to).1;
+        let line = || Line::new(graph, pass.source, goal);
+        let distance = DistanceHeuristic::new(pass, &[goal], &mut heuristics.portals);
+        match self.options.strategy {
+            Strategy::Greedy => pass.run(scratch, Greedy { graph, goal, line: line() }, goal, allowance),
+            Strategy::Weighted(weight) if weight > 1.0 + 1e-6 => {
+                pass.run(scratch, Weighted { distance, weight, line: line() }, goal, allowance)
+            }
+            Strategy::Weighted(_) | Strategy::FewestSteps => pass.run(scratch, distance, goal, allowance),
+            Strategy::Exact => match indexes.accelerator.heuristic(pass, goal, distance, &mut heuristics.cch) {
+                Some(informed) => pass.run(scratch, informed, goal, allowance),
+                None => pass.run(scratch, distance, goal, allowance),
+            },
+        }
+    }
+
+    /// Takes the route of a pass. `None` if another pass follows.
+    #[inline]
+    fn found(&mut self, route: Route) -> Option<Outcome> {
+        match std::mem::replace(&mut self.task, Task::Forward) {
+            Task::Partial(_) => Some(Outcome::Partial(route)),
+            Task::Backward(forward) => {
+                self.backward_cost = Some(route.cost());
+                // Sums of the same costs in another order differ in their last bits, and are still a tie.
+                let is_cheaper = route.cost() < forward.cost() * (1.0 - 1e-13);
+                Some(Outcome::Found(if is_cheaper { route } else { *forward }))
+            }
+            Task::Forward => {
+                self.forward_cost = Some(route.cost());
+                if !self.options.both_ways {
+                    return Some(Outcome::Found(route));
+                }
+                self.task = Task::Backward(Box::new(route));
+                None
+            }
+        }
+    }
+
+    /// Has later passes walk through occupied nodes, unless there are none or they do already.
+    fn cross_occupied(&mut self, indexes: &Indexes, model: &CostModel) -> bool {
+        let crossing = occupancy::fallback(model, &indexes.bounds, false).filter(|_| self.crossing == Crossing::Never);
+        crossing.map(|crossing| self.crossing = crossing).is_some()
+    }
+
+    /// Decides what follows a pass that found nothing. `None` is another pass.
+    fn exhausted<T: Table>(&mut self, indexes: &Indexes, model: &CostModel, scratch: &Scratch<T>) -> Option<Outcome> {
+        if self.cross_occupied(indexes, model) {
+            return None;
+        }
+        let ends = self.options.partial.then(|| self.nearest_settled(model, scratch));
+        match (std::mem::replace(&mut self.task, Task::Forward), ends) {
+            (Task::Backward(forward), _) => Some(Outcome::Found(*forward)),
+            // The same ends twice would mean that the query's closure changes its mind.
+            (Task::Partial(tried), Some(ends)) if tried == ends => Some(Outcome::Unreachable),
+            (_, Some(ends)) => {
+                self.task = Task::Partial(ends);
+                self.crossing = Crossing::Never;
+                None
+            }
+            (_, None) => Some(Outcome::Unreachable),
+        }
+    }
+
+    fn nearest_settled<T: Table>(&self, model: &CostModel, scratch: &Scratch<T>) -> Vec<u32> {
+        let settled = scratch.values.order.iter().copied().filter(|&node| model.may_stop(node));
+        partial::nearest(model.graph, settled.chain([self.from]), self.to).1
+    }
+
+    /// The best route known to a paused search.
+    pub fn best_so_far<T: Table>(&self, indexes: &Indexes, model: &mut CostModel, scratch: &mut Scratch<T>) -> Route {
+        if let Task::Backward(forward) = &self.task {
+            return Route::clone(forward);
+        }
+        model.cross(self.crossing);
+        let value = |node: &u32| scratch.values.value(*node);
+        let ends = self.nearest_settled(model, scratch).into_iter().filter(|end| value(end).is_finite());
+        let end = ends.min_by(|a, b| value(a).total_cmp(&value(b)));
+        // No way leads down if the query's closure has closed it since.
+        let route = end.and_then(|end| self.pass(indexes, model).route(scratch, end));
+        route.unwrap_or_else(|| Route::new(model, self.from, &[]))
+    }
+}

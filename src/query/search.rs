@@ -1,0 +1,120 @@
+//! The questions that take a search: a route, its cost, the nearest goal, whether there is a route, and why not.
+
+use super::base::Query;
+use crate::accel::Problem;
+use crate::connectivity::Verdict;
+use crate::cost::{NO_RULES, Route};
+use crate::error::{Error, Result};
+use crate::graph::NodeId;
+use crate::map::Map;
+use crate::plan::{Barrier, Budget, Goals, Outcome, Planner, Report, Strategy, hindrances, nearest_goal};
+
+impl Map {
+    /// The cheapest route for a traveller with no flags, or [`Error::Unreachable`]. [`Map::query`] asks for anything more.
+    pub fn route(&self, from: NodeId, to: NodeId) -> Result<Route> {
+        self.query(&NO_RULES).route(from, to)
+    }
+}
+
+impl Query<'_> {
+    /// The route from one node to another. It is never a partial one.
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`], or [`Error::Unfinished`] if [`max_expansions`](Self::max_expansions) came first.
+    pub fn route(mut self, from: NodeId, to: NodeId) -> Result<Route> {
+        self.options.partial = false;
+        match self.plan(from, to)?.outcome {
+            Outcome::Found(route) => Ok(route),
+            Outcome::Searching => Err(Error::Unfinished),
+            Outcome::Partial(_) | Outcome::Unreachable => Err(Error::Unreachable),
+        }
+    }
+
+    /// The cost of [`route`](Self::route). On a prepared map it often needs no route, and is then right to six digits.
+    pub fn cost(self, from: NodeId, to: NodeId) -> Result<f64> {
+        let Map { graph, indexes, .. } = self.map;
+        let model = &self.cost_model()?;
+        let problem = Problem { model, bounds: &indexes.bounds, from: graph.index(from)?, to: graph.index(to)? };
+        let is_exact = self.options.strategy == Strategy::Exact;
+        let cost = (is_exact && !graph.is_wall(problem.from) && !graph.is_wall(problem.to))
+            .then(|| indexes.pool.lend(|workspace| indexes.accelerator.cost(&problem, &mut workspace.heuristics.cch)));
+        cost.flatten().map_or_else(|| self.route(from, to).map(|route| route.cost()), Ok)
+    }
+
+    /// Searches for a route, and reports how that went. An unreachable goal is an [`Outcome`], not an error.
+    pub fn search(self, from: NodeId, to: NodeId) -> Result<Report> {
+        self.plan(from, to)
+    }
+
+    #[inline(always)]
+    fn plan(self, from: NodeId, to: NodeId) -> Result<Report> {
+        let Map { graph, indexes, .. } = self.map;
+        let mut model = self.strategy_model()?;
+        Ok(Planner::new(graph.index(from)?, graph.index(to)?, self.options).run(indexes, &mut model))
+    }
+
+    /// The route to whichever goal is cheapest to reach, if that costs no more than `budget`. The start itself can be the goal.
+    ///
+    /// ```
+    /// # use downhill::{Cell, Goals, Grid, Map, Rules, Shape};
+    /// let legend = [('.', Cell::open()), ('#', Cell::wall()), ('f', Cell::open().tags(["food"]))];
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, legend, &["f#...f"])?).build()?;
+    /// let (rules, here) = (Rules::new(), map.cell((3, 0))?);
+    /// let query = map.query(&rules);
+    /// assert_eq!(query.nearest(here, Goals::Tag("food"), None)?.goal(), map.cell((5, 0))?);
+    /// assert_eq!(query.nearest(here, Goals::Beside(map.cell((1, 0))?), None)?.goal(), map.cell((2, 0))?);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if no goal is within reach and budget, or [`Error::Unfinished`] if
+    /// [`max_expansions`](Self::max_expansions) came first.
+    pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: impl Into<Budget>) -> Result<Route> {
+        let from = self.map.graph.index(from)?;
+        let limit = budget.into().limit()?;
+        nearest_goal(&self.map.indexes, &mut self.cost_model()?, from, goals.into(), limit, self.options.max_expansions)
+    }
+
+    /// Whether a route exists, true to gates, one-way links and the rules.
+    ///
+    /// It searches areas and doors, not nodes. Only where the rules or a closure close something more does it go on to
+    /// search for a route, which is [`Error::Unfinished`] if it spends [`max_expansions`](Self::max_expansions).
+    pub fn reachable(mut self, from: NodeId, to: NodeId) -> Result<bool> {
+        let Map { graph, indexes, .. } = self.map;
+        let model = self.cost_model()?;
+        let (start, goal) = (graph.index(from)?, graph.index(to)?);
+        let verdict = indexes.pool.lend(|it| indexes.connectivity.verdict(&model, &mut it.areas, start, goal));
+        if verdict != Verdict::Maybe {
+            return Ok(verdict == Verdict::Yes);
+        }
+        self.options.both_ways = false;
+        match self.strategy(if self.map.is_prepared() { Strategy::Exact } else { Strategy::Greedy }).route(from, to) {
+            Err(Error::Unreachable) => Ok(false),
+            other => other.map(|_| true),
+        }
+    }
+
+    /// Why a goal cannot be reached, or `None` if it can.
+    ///
+    /// Of the ways that flags or other rules could open, it takes the one with the fewest things in the way.
+    ///
+    /// ```
+    /// # use downhill::{Link, Map, Node, Reason, Rules};
+    /// # let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (1, 0)).needs(["key"])]).link(Link::new("a", "b")).build()?;
+    /// # let (crypt, vault) = (map.id("a")?, map.id("b")?);
+    /// let barrier = map.query(&Rules::new()).barrier(crypt, vault)?.expect("the vault is locked");
+    /// assert!(matches!(barrier.reason, Reason::NodeGate(gate) if gate.needs().eq(["key"])));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Unreachable`] if nothing could open a way: no links lead there, or only one-way links that lead away.
+    pub fn barrier(self, from: NodeId, to: NodeId) -> Result<Option<Barrier>> {
+        if self.reachable(from, to)? {
+            return Ok(None);
+        }
+        let Map { graph, indexes, .. } = self.map;
+        let found = hindrances(indexes, &self.cost_model()?, graph.at(from), graph.at(to), false);
+        found.map(|(_, barrier)| Some(barrier)).ok_or(Error::Unreachable)
+    }
+}

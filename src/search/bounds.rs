@@ -1,0 +1,262 @@
+//! What no step on a map costs less than, which is what keeps heuristics true.
+//!
+//! Scaling the straight line by the cheapest step would be right, but one pipe or shrine would
+//! make it zero. So the few nodes with very cheap steps into them are listed and bounded apart.
+
+use super::metric::Metric;
+use super::queue::WINDOW;
+use crate::cost::CostModel;
+use crate::graph::{Graph, search_cost};
+use std::collections::BinaryHeap;
+
+/// A node is listed only if that lifts the bound on the rest by this much.
+const WORTH_LISTING: f64 = 0.9;
+/// The most steps that can lead into listed nodes.
+const MOST_LISTED: usize = 128;
+
+/// The least of each measure among the steps of one terrain that lead into unlisted nodes.
+#[derive(Clone, Copy, Debug)]
+struct Minima {
+    /// The offset of a cell.
+    offset: f64,
+    /// A stored link's base cost, per unit of straight line.
+    rate: f64,
+    /// Its distance, per unit of straight line.
+    stretch: f64,
+    /// Its offset if negative, per unit of straight line.
+    relief: f64,
+}
+
+impl Minima {
+    const EMPTY: Self = Self { offset: f64::INFINITY, rate: f64::INFINITY, stretch: f64::INFINITY, relief: 0.0 };
+}
+
+/// A step into a node by a stored link.
+#[derive(Clone, Copy)]
+struct Arrival {
+    link: u32,
+    cost: f64,
+    straight: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CostBounds {
+    minima: Vec<Minima>,
+    /// Nodes with a step into them that the metric does not bound.
+    pub(super) listed: Vec<u32>,
+    /// The metric in which every unit of distance costs 1.
+    unit: Metric,
+    /// The metric under the map's own costs.
+    own: Metric,
+    /// What a unit of distance costs at least, under the map's own costs.
+    pub rate: f64,
+    /// Queue buckets to a unit of cost.
+    pub scale: f64,
+    /// No route has more distance, or pays more of the map's offsets.
+    totals: [f64; 2],
+    /// Steps looked at since the whole map was. Edits only ever lower the bounds, so they are redone now and then.
+    noted: usize,
+}
+
+impl CostBounds {
+    pub fn new(graph: &Graph) -> Self {
+        let unit = Metric::new(graph, 1.0, search_cost(graph.slant(), 1.0, 0.0));
+        let mut bounds = Self {
+            minima: vec![Minima::EMPTY; graph.terrains.factors.len()],
+            listed: Vec::new(),
+            unit,
+            own: unit,
+            rate: 0.0,
+            scale: 1.0,
+            totals: [0.0; 2],
+            noted: 0,
+        };
+        let cheapest = bounds.survey(graph);
+        bounds.listed = Self::worth_listing(graph, &cheapest);
+        for (_, node) in cheapest {
+            if bounds.listed.binary_search(&node).is_err() {
+                bounds.absorb(graph, node, Self::arrivals(unit, graph, node));
+            }
+        }
+        // A step raises a key by at most twice its cost. The ring spans that for nearly all, but not for a few huge offsets.
+        let costs = graph.sample_costs(|hop| graph.base_cost(hop.link, hop.node));
+        let dear = costs[costs.len() * 31 / 32].min(16.0 * costs[costs.len() / 2]);
+        bounds.scale = (WINDOW as f64 / (2.5 * dear)).min(1e100);
+        bounds.settle(graph);
+        bounds
+    }
+
+    /// How many steps may lead into listed nodes. Each query pays for them, so a small map lists few.
+    fn allowance(graph: &Graph) -> usize {
+        (graph.step_bound().isqrt() / 2).min(MOST_LISTED)
+    }
+
+    fn degree(graph: &Graph, node: u32) -> usize {
+        graph.half_edges(node).len() + if node < graph.cells { 8 } else { 0 }
+    }
+
+    /// Takes in every node but those with the cheapest steps into them, which it returns in order with their rates' bits.
+    fn survey(&mut self, graph: &Graph) -> Vec<(u64, u32)> {
+        let mut cheapest = BinaryHeap::new();
+        let mut arrivals = Vec::new();
+        for node in 0..graph.bound() as u32 {
+            self.count(graph, node);
+            arrivals.clear();
+            Self::arrivals(self.unit, graph, node).for_each(|arrival| arrivals.push(arrival));
+            let entry = (Self::rate_into(graph, node, arrivals.iter().copied()).to_bits(), node);
+            if cheapest.len() <= MOST_LISTED {
+                cheapest.push(entry);
+            } else if let Some(mut dearest) = cheapest.peek_mut().filter(|dearest| entry < **dearest) {
+                let (_, ousted) = std::mem::replace(&mut *dearest, entry);
+                self.absorb(graph, ousted, Self::arrivals(self.unit, graph, ousted));
+            } else {
+                self.absorb(graph, node, arrivals.iter().copied());
+            }
+        }
+        cheapest.into_sorted_vec()
+    }
+
+    fn worth_listing(graph: &Graph, cheapest: &[(u64, u32)]) -> Vec<u32> {
+        let mut steps = 0;
+        let mut beyond = cheapest.iter().skip_while(|&&(_, node)| {
+            steps += Self::degree(graph, node);
+            steps <= Self::allowance(graph)
+        });
+        let reachable = beyond.next().map(|&(rate, _)| f64::from_bits(rate)).filter(|rate| rate.is_finite());
+        let worthwhile = |&&(rate, _): &&(u64, u32)| f64::from_bits(rate) < WORTH_LISTING * reachable.unwrap_or(0.0);
+        let mut listed: Vec<u32> = cheapest.iter().take_while(worthwhile).map(|&(_, node)| node).collect();
+        listed.sort_unstable();
+        listed
+    }
+
+    /// The stored steps into a node that cover some ground.
+    fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = Arrival> + '_ {
+        let half_edges = graph.half_edges(node).iter().filter(move |hop| graph.leads(hop.link, node));
+        let measured = half_edges.map(move |hop| {
+            let straight = unit.between(graph.spot(node), graph.spot(hop.node));
+            Arrival { link: hop.link, cost: graph.base_cost(hop.link, node), straight }
+        });
+        measured.filter(|arrival| arrival.straight > 0.0)
+    }
+
+    /// The least base cost, per unit of straight line, of a step into the node.
+    fn rate_into(graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) -> f64 {
+        let implied = if graph.is_cell(node) && !graph.is_wall(node) {
+            graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / graph.slant())
+        } else {
+            f64::INFINITY
+        };
+        arrivals.fold(implied, |rate, arrival| rate.min(arrival.cost / arrival.straight))
+    }
+
+    /// Lowers the minima until they bound every step into the node.
+    fn absorb(&mut self, graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) {
+        let kind = graph.kind(node);
+        if node < graph.cells && !kind.wall {
+            let minima = &mut self.minima[kind.terrain as usize];
+            minima.offset = minima.offset.min(kind.offset.0);
+        }
+        for Arrival { link, cost, straight } in arrivals {
+            let minima = &mut self.minima[graph.terrain(link, node) as usize];
+            minima.rate = minima.rate.min(cost / straight);
+            minima.stretch = minima.stretch.min(graph.distance(link) / straight);
+            minima.relief = minima.relief.min(kind.offset.0 / straight);
+        }
+    }
+
+    fn count(&mut self, graph: &Graph, node: u32) {
+        let implied = if node < graph.cells { 2.0 } else { 0.0 };
+        self.totals[0] += graph.half_edges(node).iter().fold(implied, |most, hop| graph.distance(hop.link).max(most));
+        self.totals[1] += graph.kind(node).offset.0.max(0.0);
+    }
+
+    fn settle(&mut self, graph: &Graph) {
+        let [side, slant] = self.least_costs(graph, |terrain| graph.terrains.factors[terrain as usize], true);
+        self.own = Metric::new(graph, side, slant);
+        self.rate = side;
+    }
+
+    /// Keeps the bounds true after the steps at these nodes have changed.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
+        self.minima.resize(graph.terrains.factors.len(), Minima::EMPTY);
+        let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
+        nodes.extend(touched.iter().flat_map(|&node| graph.half_edges(node)).map(|hop| hop.node));
+        nodes.sort_unstable();
+        nodes.dedup();
+        self.noted += nodes.len();
+        let cheap = WORTH_LISTING * self.rate;
+        for node in nodes {
+            self.count(graph, node);
+            self.listed.retain(|&other| other != node);
+            let room = || {
+                self.listed.iter().chain([&node]).map(|&n| Self::degree(graph, n)).sum::<usize>()
+                    <= Self::allowance(graph)
+            };
+            if Self::rate_into(graph, node, Self::arrivals(self.unit, graph, node)) < cheap && room() {
+                self.listed.push(node);
+            } else {
+                self.absorb(graph, node, Self::arrivals(self.unit, graph, node));
+            }
+        }
+        self.settle(graph);
+        if self.noted > graph.bound() / 2 {
+            *self = Self::new(graph);
+        }
+    }
+
+    /// The least cost of a unit of distance, and of a diagonal, into an unlisted node.
+    fn least_costs(&self, graph: &Graph, factor_of: impl Fn(u32) -> f64, offsets: bool) -> [f64; 2] {
+        let distances = [1.0, graph.slant()];
+        let mut least = [f64::INFINITY; 2];
+        for (terrain, minima) in (0..).zip(&self.minima) {
+            let factor = factor_of(terrain);
+            let own = graph.terrains.factors[terrain as usize];
+            let mut rate = f64::INFINITY;
+            if factor.is_finite() && minima.stretch.is_finite() {
+                rate = (minima.stretch * factor * (1.0 - 1e-9) + if offsets { minima.relief } else { 0.0 }).max(0.0);
+                if offsets && factor >= own {
+                    rate = rate.max(minima.rate);
+                }
+            }
+            for (least, distance) in least.iter_mut().zip(distances) {
+                *least = least.min(rate * distance);
+                if minima.offset.is_finite() {
+                    *least = least.min(search_cost(distance, factor, if offsets { minima.offset } else { 0.0 }));
+                }
+            }
+        }
+        least.map(|cost| if cost < 1e100 { cost } else { 0.0 })
+    }
+
+    /// The metric that bounds every step into a node that is neither listed nor favoured by the rules.
+    #[inline]
+    pub(super) fn metric(&self, model: &CostModel) -> Metric {
+        if !model.class.is_repriced {
+            return self.own;
+        }
+        let share = model.closure.map_or(1.0, |closure| closure.floor);
+        let [side, slant] = self.least_costs(model.graph, |terrain| model.factor(terrain), model.rules.map_offsets);
+        Metric::new(model.graph, side * share, slant * share)
+    }
+
+    /// The distance between two nodes if nothing is in the way: in cells on a board.
+    pub fn straight(&self, graph: &Graph, from: u32, to: u32) -> f64 {
+        self.unit.between(graph.spot(from), graph.spot(to))
+    }
+
+    /// A power of two above the cost of any route, so that paying it once less beats any saving.
+    pub fn penalty(&self, model: &CostModel) -> f64 {
+        let factors = (0..self.minima.len() as u32).map(|terrain| model.factor(terrain));
+        let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
+        let marked = model.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max)
+            * model.rules.marks.iter().len() as f64;
+        let mut most = self.totals[0] * dearest + self.totals[1] + marked;
+        if model.class.counts_steps {
+            most = model.graph.bound() as f64;
+        } else if model.closure.is_some() {
+            // What a closure charges is not known, so leave it room.
+            most *= 1024.0;
+        }
+        f64::from_bits(((most.max(1e-100).to_bits() >> 52) + 2) << 52)
+    }
+}

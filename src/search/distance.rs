@@ -1,0 +1,157 @@
+//! Heuristics from the distance to the goal: the lower bound of A*, its weighted form, and the greedy one.
+
+use super::heuristic::Heuristic;
+use super::metric::{Line, Metric, least};
+use super::pass::Pass;
+use crate::cost::Crossing;
+use crate::geometry::Spot;
+use crate::graph::{Direction, Graph};
+
+/// With more goals, or more nodes favoured by the rules, a heuristic costs more than it saves.
+const MOST_PORTALS: usize = 24;
+
+/// A goal, or the way into a shortcut: a spot from which the rest of the way costs at least `onward`.
+#[derive(Clone, Copy, Debug)]
+struct Portal {
+    spot: Spot,
+    onward: f64,
+}
+
+/// A step that is cheaper than the metric allows, and the bounds known so far at its two ends.
+#[derive(Clone, Copy, Debug)]
+struct Shortcut {
+    cost: f64,
+    near: Portal,
+    far: Portal,
+}
+
+/// Scratch memory for a [`DistanceHeuristic`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PortalScratch {
+    portals: Vec<Portal>,
+    shortcuts: Vec<Shortcut>,
+}
+
+/// A*'s heuristic, a consistent lower bound on the cost still to come: straight to a goal, or by way of the few very cheap steps.
+#[derive(Clone, Copy)]
+pub(crate) struct DistanceHeuristic<'a> {
+    metric: Metric,
+    goal: Spot,
+    /// The other goals and the useful shortcuts, in order of what is left to pay from them.
+    portals: &'a [Portal],
+}
+
+impl<'a> DistanceHeuristic<'a> {
+    /// The bound to the nearest of `goals`. With none, it is zero.
+    #[inline]
+    pub fn new(pass: &Pass, goals: &[u32], scratch: &'a mut PortalScratch) -> Self {
+        let Pass { model, bounds, .. } = *pass;
+        let graph = model.graph;
+        let favoured = &model.rules.favoured;
+        let is_unbounded = model.class.counts_steps
+            || favoured.len() > MOST_PORTALS
+            || matches!(model.crossing, Crossing::Anything(_));
+        if is_unbounded || goals.is_empty() || goals.len() > MOST_PORTALS {
+            return Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[] };
+        }
+        let mut heuristic = Self { metric: bounds.metric(model), goal: graph.spot(goals[0]), portals: &[] };
+        if goals.len() > 1 || !bounds.listed.is_empty() || !favoured.is_empty() {
+            scratch.portals.clear();
+            scratch.portals.extend(goals[1..].iter().map(|&goal| Portal { spot: graph.spot(goal), onward: 0.0 }));
+            let favoured = favoured.iter().filter_map(|&id| graph.index(id).ok());
+            heuristic.add_portals(pass, bounds.listed.iter().copied().chain(favoured), scratch);
+            heuristic.portals = &scratch.portals;
+        }
+        heuristic
+    }
+
+    /// Finds the bound at each cheap step into `nodes`, by Dijkstra's algorithm among those steps alone.
+    fn add_portals(&self, pass: &Pass, nodes: impl Iterator<Item = u32>, scratch: &mut PortalScratch) {
+        let Pass { model, direction, .. } = *pass;
+        let graph = model.graph;
+        let PortalScratch { portals, shortcuts } = scratch;
+        shortcuts.clear();
+        let direct = DistanceHeuristic { portals, ..*self };
+        for node in nodes {
+            graph.each_hop(node, Direction::Backward, |hop, base| {
+                let cost = model.adjust(hop.node, node, hop.link, base);
+                let (near, far) = direction.ends(hop.node, node);
+                let ends = [graph.spot(near), graph.spot(far)];
+                if cost < self.metric.between(ends[0], ends[1]) {
+                    let [near, far] = ends.map(|spot| Portal { spot, onward: direct.at(spot) });
+                    shortcuts.push(Shortcut { cost, near, far });
+                }
+            });
+        }
+        loop {
+            let gains = shortcuts.iter().filter(|step| step.cost + step.far.onward < step.near.onward);
+            let offers = gains.map(|step| Portal { spot: step.near.spot, onward: step.cost + step.far.onward });
+            let Some(best) = offers.min_by(|a, b| a.onward.total_cmp(&b.onward)) else { return };
+            for end in shortcuts.iter_mut().flat_map(|step| [&mut step.near, &mut step.far]) {
+                end.onward = least(end.onward, self.metric.between(end.spot, best.spot) + best.onward);
+            }
+            portals.push(best);
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, spot: Spot) -> f64 {
+        let mut best = self.metric.between(spot, self.goal);
+        for portal in self.portals {
+            if portal.onward >= best {
+                break;
+            }
+            best = least(best, self.metric.between(spot, portal.spot) + portal.onward);
+        }
+        best
+    }
+}
+
+impl Heuristic for DistanceHeuristic<'_> {
+    const SKIPS_CORRIDORS: bool = true;
+
+    #[inline(always)]
+    fn key(&mut self, _: u32, value: f64, spot: Spot) -> f64 {
+        value + self.at(spot)
+    }
+}
+
+/// Puts how far a node strays from the line in the last bits of its key, where it only breaks ties.
+#[inline(always)]
+fn break_ties(key: f64, straying: f64) -> f64 {
+    if key == 0.0 { key } else { f64::from_bits(key.to_bits() & !0xFFFF | straying.to_bits() >> 47) }
+}
+
+/// Weighted A* (Pohl, "Heuristic Search Viewed as Path Finding in a Graph", 1970).
+pub(crate) struct Weighted<'a> {
+    pub distance: DistanceHeuristic<'a>,
+    pub weight: f64,
+    pub line: Line,
+}
+
+impl Heuristic for Weighted<'_> {
+    const DIVES: bool = false;
+
+    #[inline(always)]
+    fn key(&mut self, _: u32, value: f64, spot: Spot) -> f64 {
+        let ahead = self.weight * self.distance.at(spot);
+        if ahead == 0.0 { value } else { break_ties(value + ahead, self.line.straying(spot)) }
+    }
+}
+
+/// Greedy best-first search: the straight distance to the goal alone.
+pub(crate) struct Greedy<'a> {
+    pub graph: &'a Graph,
+    pub goal: u32,
+    pub line: Line,
+}
+
+impl Heuristic for Greedy<'_> {
+    const DIVES: bool = false;
+    const FIRST_VALUE_STAYS: bool = true;
+
+    #[inline(always)]
+    fn key(&mut self, node: u32, _: f64, spot: Spot) -> f64 {
+        break_ties(Line::gap(self.graph, node, self.goal), self.line.straying(spot))
+    }
+}
