@@ -2,7 +2,7 @@
 
 use crate::error::{Result, quote};
 use crate::geometry::Dir;
-use crate::graph::{Gate, Graph, Kind, NodeId};
+use crate::graph::{Gate, Graph, Kind, NodeId, StoredLink};
 use crate::hash::{HashMap, HashSet};
 use crate::map::{Map, RoomId};
 use crate::travel::Exit;
@@ -28,10 +28,14 @@ pub enum Concern {
     NoLinks,
     /// Nodes are joined to each other, but not to the largest room.
     SeparateRoom,
-    /// One-way links lead into some nodes, and nothing leads out.
+    /// One-way links lead into some nodes, and nothing leads out. On a run map, a dead end before the last row.
     Trap,
     /// One-way links lead out of some nodes, and nothing leads back.
     NoWayBack,
+    /// On a run map, nothing leads from the start to some nodes.
+    OutOfReach,
+    /// The map's start is a wall.
+    StartOnWall,
     /// A link ends on a wall, and so cannot be walked.
     LinkToWall,
     /// The map lists a flag that no gate or stage names.
@@ -78,6 +82,8 @@ impl Map {
         let mut warnings = cut_offsets(&self.graph);
         warnings.extend(separate_rooms(self));
         warnings.extend(one_way_traps(self));
+        warnings.extend(out_of_reach(self));
+        warnings.extend(start_on_wall(&self.graph));
         warnings.extend(links_to_walls(&self.graph));
         warnings.extend(unused_flags(&self.graph));
         warnings.extend(shared_directions(self));
@@ -137,6 +143,8 @@ fn separate_rooms(map: &Map) -> Vec<Warning> {
 }
 
 /// In each room, every strongly connected component but the largest, by Kosaraju's algorithm.
+///
+/// A run map is meant to have no way back, so there it is only the dead ends short of the last row.
 fn one_way_traps(map: &Map) -> Vec<Warning> {
     let graph = &map.graph;
     let links = graph.stored_links().filter(|&(index, link)| link.one_way && graph.leads(index, link.to));
@@ -162,9 +170,10 @@ fn one_way_traps(map: &Map) -> Vec<Warning> {
             .map(|block| *places.entry(block).or_insert_with(|| contracted.add_node(block)));
         contracted.add_edge(from, to, ());
     }
+    let sccs = kosaraju_scc(&contracted);
     let mut components = HashMap::default();
-    for (component, members) in kosaraju_scc(&contracted).into_iter().enumerate() {
-        components.extend(members.into_iter().map(|member| (contracted[member], component)));
+    for (component, members) in sccs.iter().enumerate() {
+        components.extend(members.iter().map(|&member| (contracted[member], component)));
     }
     let component_of = |node: u32| components.get(&blocks[node as usize]).copied();
     let with_exit: HashSet<_> = arrows
@@ -175,9 +184,21 @@ fn one_way_traps(map: &Map) -> Vec<Warning> {
         .collect();
 
     let mut parts = groups(graph.nodes().filter_map(|node| Some((node, component_of(node)?))));
-    parts.sort_by_key(|part| Reverse(part.len()));
-    let mut rooms = HashSet::default();
-    parts.retain(|part| !rooms.insert(room(map, part[0])));
+    if graph.facts.no_retreat {
+        let steps = arrows.iter().filter_map(|&[from, to]| Some([component_of(from)?, component_of(to)?]));
+        let rows = longest_paths(sccs.len(), steps.collect());
+        let row = |part: &[u32]| component_of(part[0]).map_or(0, |component| rows[component]);
+        let mut last_rows = HashMap::default();
+        for part in &parts {
+            let last = last_rows.entry(room(map, part[0])).or_insert(0);
+            *last = row(part).max(*last);
+        }
+        parts.retain(|part| !with_exit.contains(&component_of(part[0])) && row(part) < last_rows[&room(map, part[0])]);
+    } else {
+        parts.sort_by_key(|part| Reverse(part.len()));
+        let mut rooms = HashSet::default();
+        parts.retain(|part| !rooms.insert(room(map, part[0])));
+    }
     parts.sort_by_key(|part| with_exit.contains(&component_of(part[0])));
     let warn = |nodes: &Vec<u32>| {
         let these = some_of(graph, nodes);
@@ -189,6 +210,39 @@ fn one_way_traps(map: &Map) -> Vec<Warning> {
         Warning::new(graph, concern, nodes, message)
     };
     parts.iter().map(warn).collect()
+}
+
+/// The most steps on any path into each component. Steps lead to lower numbers, as Kosaraju's algorithm gives them.
+fn longest_paths(components: usize, mut steps: Vec<[usize; 2]>) -> Vec<usize> {
+    let mut longest = vec![0; components];
+    steps.sort_unstable();
+    for [from, to] in steps.into_iter().rev().filter(|[from, to]| from != to) {
+        longest[to] = longest[to].max(longest[from] + 1);
+    }
+    longest
+}
+
+/// The nodes of a run map that are in its start's room, but to which no way leads from there.
+fn out_of_reach(map: &Map) -> Option<Warning> {
+    let graph = &map.graph;
+    let start = graph.start().filter(|&start| graph.facts.no_retreat && !graph.is_wall(start))?;
+    let mut reached = vec![false; graph.bound()];
+    let mut waiting = vec![start];
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut reached[node as usize], true) {
+            waiting.extend(graph.hops(node).filter(|hop| graph.leads(hop.link, hop.node)).map(|hop| hop.node));
+        }
+    }
+    let is_missed = |&node: &u32| !reached[node as usize] && room(map, node) == room(map, start);
+    let missed: Vec<u32> = graph.nodes().filter(is_missed).collect();
+    let message = format!("nothing leads from the start {} to {}", quote(&graph.name(start)), some_of(graph, &missed));
+    (!missed.is_empty()).then(|| Warning::new(graph, Concern::OutOfReach, &missed, message))
+}
+
+fn start_on_wall(graph: &Graph) -> Option<Warning> {
+    let start = graph.start().filter(|&start| graph.is_wall(start))?;
+    let message = format!("the start {} is a wall", quote(&graph.name(start)));
+    Some(Warning::new(graph, Concern::StartOnWall, &[start], message))
 }
 
 /// The least distance × terrain of any step into a node, and the node that this step leaves.
@@ -237,7 +291,7 @@ fn unused_flags(graph: &Graph) -> Vec<Warning> {
     let mut used = HashSet::default();
     let legend = graph.board.legend.iter().map(|(_, kind)| kind);
     for details in graph.kinds.all.iter().chain(legend).map(Kind::details) {
-        used.extend(named(&details.gate).chain(details.blocks_until.iter().map(AsRef::as_ref)));
+        used.extend(named(&details.gate).chain(details.blocks_until.iter().chain(&details.gives).map(AsRef::as_ref)));
     }
     used.extend(graph.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
     let message = |flag: &str| format!("the flag {} is listed, but no gate or stage uses it", quote(flag));
@@ -251,7 +305,8 @@ fn excludes(gate: &Gate, other: &Gate) -> bool {
     gate.needs().any(closes) || gate.needs_any().len() > 0 && gate.needs_any().all(closes)
 }
 
-/// Links between touching cells are left out: a board is not played stage by stage.
+/// Links between touching cells are left out: a board is not played stage by stage. So are the one-way links of a run
+/// map that are given no direction: they fan out to the next row, and are chosen by a tap.
 fn shared_directions(map: &Map) -> Vec<Warning> {
     /// More exits than this on one direction are not compared pair by pair.
     const COMPARED: usize = 8;
@@ -264,9 +319,13 @@ fn shared_directions(map: &Map) -> Vec<Warning> {
         let all = || gates(one).into_iter().chain(gates(other)).flatten();
         !all().any(|gate| all().any(|second| excludes(gate, second)))
     };
+    let is_steered = |exit: &Exit| {
+        let fans_out = |link: &StoredLink| graph.facts.no_retreat && link.one_way && link.details().from_dir.is_none();
+        graph.stored(graph.link_at(exit.link)).is_some_and(|link| !fans_out(link))
+    };
     for node in graph.nodes().filter(|&node| graph.half_edges(node).len() > 1) {
         let Ok(exits) = map.exits(graph.id(node)) else { continue };
-        let exits: Vec<Exit> = exits.filter(|exit| graph.stored(graph.link_at(exit.link)).is_some()).collect();
+        let exits: Vec<Exit> = exits.filter(is_steered).collect();
         for dir in Dir::ALL {
             let rivals: Vec<&Exit> = exits.iter().filter(|exit| exit.dir == Some(dir)).collect();
             let clashes = |at: usize| rivals[..at].iter().any(|other| are_both_open(rivals[at], other));

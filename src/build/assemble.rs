@@ -7,8 +7,8 @@ use super::node::{Location, Node};
 use crate::error::{self, Error, Result, quote};
 use crate::geometry::{Axes, Layout, bounds, z_order};
 use crate::graph::{
-    Board, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable, Names, Span, Stamps,
-    StoredLink, Terrains,
+    Board, Data, Facts, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable, Names,
+    Span, Stamps, StoredLink, Terrains,
 };
 use crate::hash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -18,6 +18,9 @@ use smol_str::SmolStr;
 pub(crate) struct Parts {
     pub title: Option<String>,
     pub axes: Axes,
+    pub start: Option<SmolStr>,
+    pub no_retreat: bool,
+    pub data: Option<Data>,
     pub flags: Option<Names>,
     pub terrains: Vec<(SmolStr, Multiplier)>,
     pub grid: Option<Grid>,
@@ -39,6 +42,11 @@ impl Graph {
         let mut graph = Self {
             title: parts.title.take(),
             axes: parts.axes,
+            facts: Facts {
+                start: None,
+                no_retreat: parts.no_retreat,
+                data: Part::Map.blame(field("data", parts.data.take().transpose()))?,
+            },
             flags: parts.flags.take().map(list_flags).transpose()?,
             terrains: list_terrains(&parts)?,
             board: Board::new(Layout::empty(parts.axes), Vec::new(), |_| Ground::Open),
@@ -73,6 +81,9 @@ impl Graph {
             let link = Part::Link(index).blame(graph.check_link(link, index as u32, stamp))?;
             graph.register_link(&link, index as u32);
             graph.links.push(link);
+        }
+        if let Some(start) = parts.start {
+            graph.facts.start = Some(graph.id(Part::Map.blame(field("start", graph.named(&start)))?));
         }
         graph.lay_half_edges();
         Ok(graph)

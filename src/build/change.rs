@@ -5,7 +5,7 @@ use super::link::Link;
 use super::node::{Cell, Location, Node};
 use crate::error::{self, Error, Result};
 use crate::geometry::{Point, Pos};
-use crate::graph::{Graph, Kind, Multiplier, NONE, StoredLink};
+use crate::graph::{Facts, Graph, Kind, Multiplier, NONE, StoredLink};
 use smol_str::SmolStr;
 
 /// What puts one change back.
@@ -17,6 +17,7 @@ enum Undo {
     Stamp(u32, u32),
     Link(u32, StoredLink),
     Factor(u32, f64),
+    Facts(Facts),
     NewTerrain,
     NewNodeSlot,
     NewLinkSlot,
@@ -67,6 +68,7 @@ impl Changes {
                 Undo::Stamp(node, stamp) => drop(graph.swap_stamp(node, stamp)),
                 Undo::Link(index, link) => drop(graph.swap_link(index, link)),
                 Undo::Factor(terrain, factor) => drop(graph.swap_factor(terrain, factor)),
+                Undo::Facts(facts) => graph.facts = facts,
                 Undo::NewTerrain => graph.terrains.pop(),
                 Undo::NewNodeSlot => graph.pop_node_slot(),
                 Undo::NewLinkSlot => drop((graph.links.pop(), graph.empty_links.pop())),
@@ -77,6 +79,12 @@ impl Changes {
 
     fn stamp(&mut self, graph: &mut Graph) -> u32 {
         *self.stamp.get_or_insert_with(|| graph.lineage.fresh())
+    }
+
+    pub fn set_facts(&mut self, graph: &mut Graph, facts: Facts) {
+        if graph.facts != facts {
+            self.undo.push(Undo::Facts(std::mem::replace(&mut graph.facts, facts)));
+        }
     }
 
     pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {
@@ -94,17 +102,18 @@ impl Changes {
     }
 
     pub fn add_node(&mut self, graph: &mut Graph, node: Node) -> Result<u32> {
-        let name = node.id.unwrap_or_default();
+        let name = node.id;
+        let check_name = |graph: &Graph, index| name.iter().try_for_each(|name| plain(graph.check_name(name, index)));
         let index = match node.place {
             Location::Cell(cell) => {
                 let index = graph.cell(cell)?;
-                plain(graph.check_name(&name, index))?;
+                check_name(graph, index)?;
                 self.overlay(graph, index, graph.kind(index).clone(), node.cell)?;
                 index
             }
             Location::Point(point) => {
                 error::size(graph.node_count() + 1, 0)?;
-                plain(graph.check_name(&name, NONE))?;
+                check_name(graph, NONE)?;
                 let pos = position(graph.axes, point)?;
                 let kind = plain(graph.overlay(Kind::default(), node.cell, false))?;
                 let index = graph.empty_nodes.last().copied().unwrap_or_else(|| {
@@ -118,7 +127,9 @@ impl Changes {
                 index
             }
         };
-        self.undo.push(Undo::Name(index, graph.names.set(index, Some(name))));
+        if name.is_some() {
+            self.undo.push(Undo::Name(index, graph.names.set(index, name)));
+        }
         Ok(index)
     }
 

@@ -136,6 +136,12 @@ impl Link {
         self
     }
 
+    /// Labels to find it by.
+    pub fn tags(mut self, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details().tags = names(tags);
+        self
+    }
+
     /// The game's own data, kept as RON.
     pub fn data(mut self, value: &(impl Serialize + ?Sized)) -> Self {
         self.details().data = Some(data::encode(value));

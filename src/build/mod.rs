@@ -3,6 +3,7 @@
 mod assemble;
 mod change;
 pub(crate) mod data;
+mod describe;
 mod fault;
 mod grid;
 mod link;
@@ -12,6 +13,7 @@ mod validate;
 
 pub(crate) use assemble::Parts;
 pub(crate) use change::Changes;
+pub(crate) use describe::overrides;
 pub(crate) use fault::{Fault, Part};
 pub use grid::Grid;
 pub(crate) use link::EndKey;

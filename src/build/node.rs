@@ -13,6 +13,8 @@ pub(crate) struct CellDetails {
     pub needs_any: Option<Names>,
     pub unless: Option<Names>,
     pub blocks_until: Option<Names>,
+    pub gives: Option<Names>,
+    pub gives_counts: Option<Vec<(SmolStr, u32)>>,
     pub tags: Names,
     pub data: Option<Data>,
 }
@@ -141,6 +143,20 @@ macro_rules! setters {
             /// It can be entered, but not walked through until one of these flags is held.
             pub fn blocks_until(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
                 self.details().blocks_until = Some(names(flags));
+                self
+            }
+
+            /// The flags that clearing it gives.
+            pub fn gives(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+                self.details().gives = Some(names(flags));
+                self
+            }
+
+            /// What clearing it adds to each count.
+            pub fn gives_counts(mut self, counts: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+                let mut counts: Vec<_> = counts.into_iter().map(|(name, count)| (SmolStr::new(name), count)).collect();
+                counts.sort();
+                self.details().gives_counts = Some(counts);
                 self
             }
 

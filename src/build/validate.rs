@@ -9,6 +9,23 @@ use crate::hash::HashSet;
 use smol_str::SmolStr;
 use std::sync::Arc;
 
+/// The first of each name.
+fn distinct(names: impl Iterator<Item = SmolStr>) -> Names {
+    let mut seen = HashSet::default();
+    names.filter(|name| seen.insert(name.clone())).collect()
+}
+
+/// Checks counts, puts them in order of name, and leaves out those that are 0.
+fn sorted_counts(mut counts: Vec<(SmolStr, u32)>) -> Result<Vec<(SmolStr, u32)>> {
+    counts.sort();
+    if let Some(pair) = counts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(Error::duplicate("count", &pair[0].0));
+    }
+    counts.retain(|&(_, count)| count > 0);
+    counts.iter().try_for_each(|&(_, count)| number("a count", count.into()).map(drop))?;
+    Ok(counts)
+}
+
 impl Graph {
     /// Refuses a flag that is missing from the map's list, if it has one.
     pub fn check_flag(&self, flag: &str) -> Result<()> {
@@ -47,7 +64,6 @@ impl Graph {
         }
         let Some(given) = cell.details else { return Ok(kind) };
         let old = kind.details().clone();
-        let mut seen = HashSet::default();
         let details = KindDetails {
             gate: Gate {
                 needs: given.needs.unwrap_or(old.gate.needs),
@@ -55,11 +71,14 @@ impl Graph {
                 unless: given.unless.unwrap_or(old.gate.unless),
             },
             blocks_until: given.blocks_until.unwrap_or(old.blocks_until),
-            tags: old.tags.into_iter().chain(given.tags).filter(|tag| seen.insert(tag.clone())).collect(),
+            gives: given.gives.unwrap_or(old.gives),
+            gives_counts: field("gives_counts", given.gives_counts.map_or(Ok(old.gives_counts), sorted_counts))?,
+            tags: distinct(old.tags.into_iter().chain(given.tags)),
             data: field("data", given.data.transpose())?.or(old.data),
         };
         self.check_gate(&details.gate)?;
         self.check_flags("blocks_until", &details.blocks_until)?;
+        self.check_flags("gives", &details.gives)?;
         kind.locked = !details.gate.is_empty();
         kind.clearing = details.blocks_until.first().map_or(0, |flag| name_key(flag));
         kind.gated = kind.locked || kind.clearing != 0;
@@ -94,6 +113,7 @@ impl Graph {
             for bend in &mut details.via {
                 *bend = field("via", position(self.axes, *bend))?.into();
             }
+            details.tags = distinct(details.tags.drain(..));
             self.check_gate(&details.gate)?;
             stored.gated = !details.gate.is_empty();
             if let Some(Err(error)) = &details.data {

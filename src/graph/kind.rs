@@ -31,6 +31,9 @@ impl Hash for Number {
 pub(crate) struct KindDetails {
     pub gate: Gate,
     pub blocks_until: Names,
+    pub gives: Names,
+    /// In order of name, and none of them 0.
+    pub gives_counts: Vec<(SmolStr, u32)>,
     pub tags: Names,
     pub data: Option<SmolStr>,
 }
@@ -68,8 +71,14 @@ impl Kind {
     }
 
     pub fn details(&self) -> &KindDetails {
-        static NONE: KindDetails =
-            KindDetails { gate: Gate::NONE, blocks_until: Vec::new(), tags: Vec::new(), data: None };
+        static NONE: KindDetails = KindDetails {
+            gate: Gate::NONE,
+            blocks_until: Vec::new(),
+            gives: Vec::new(),
+            gives_counts: Vec::new(),
+            tags: Vec::new(),
+            data: None,
+        };
         self.details.as_deref().unwrap_or(&NONE)
     }
 }

@@ -1,6 +1,6 @@
 //! Links as a map stores them.
 
-use super::gate::Gate;
+use super::gate::{Gate, Names};
 use crate::error::Result;
 use crate::geometry::{Dir, Point};
 use smol_str::SmolStr;
@@ -17,6 +17,7 @@ pub(crate) struct LinkDetails {
     pub gate: Gate,
     pub from_dir: Option<Dir>,
     pub to_dir: Option<Dir>,
+    pub tags: Names,
     pub data: Option<Data>,
 }
 
@@ -53,8 +54,15 @@ impl StoredLink {
     };
 
     pub fn details(&self) -> &LinkDetails {
-        static NONE: LinkDetails =
-            LinkDetails { id: None, via: Vec::new(), gate: Gate::NONE, from_dir: None, to_dir: None, data: None };
+        static NONE: LinkDetails = LinkDetails {
+            id: None,
+            via: Vec::new(),
+            gate: Gate::NONE,
+            from_dir: None,
+            to_dir: None,
+            tags: Vec::new(),
+            data: None,
+        };
         self.details.as_deref().unwrap_or(&NONE)
     }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod direction;
+mod facts;
 mod gate;
 mod half_edge;
 mod history;
@@ -17,6 +18,7 @@ mod terrain;
 
 pub(crate) use board::{Board, Moves};
 pub(crate) use direction::Direction;
+pub(crate) use facts::Facts;
 pub use gate::Gate;
 pub(crate) use gate::{Names, name_key, names};
 pub(crate) use half_edge::{ARCS_AT_ONCE, HalfEdges, Hop, PackedArc, Span};

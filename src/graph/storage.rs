@@ -5,6 +5,7 @@
 
 use super::board::Board;
 use super::direction::Direction;
+use super::facts::Facts;
 use super::half_edge::{HalfEdges, Hop, PackedArc, Span};
 use super::history::History;
 use super::id::{LinkId, NodeId, Stamps};
@@ -30,6 +31,7 @@ pub(crate) struct FreeNode {
 pub(crate) struct Graph {
     pub title: Option<String>,
     pub axes: Axes,
+    pub facts: Facts,
     /// The flags that the map lists, if it does.
     pub flags: Option<(Vec<SmolStr>, HashSet<SmolStr>)>,
     pub terrains: Terrains,
@@ -68,6 +70,11 @@ impl Graph {
 
     pub fn node_count(&self) -> usize {
         self.bound() - self.empty_nodes.len()
+    }
+
+    /// The map's start, if it names one that still exists.
+    pub fn start(&self) -> Option<u32> {
+        self.index(self.facts.start?).ok()
     }
 
     /// The most steps that a map of this size has.

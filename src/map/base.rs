@@ -1,13 +1,14 @@
 //! The [`Map`], which owns a graph and its indexes, and the plain questions that it answers.
 
 use super::refs::{LinkRef, NodeRef};
-use crate::build::{Changes, Fault, Parts};
+use crate::build::{Changes, Fault, Parts, data};
 use crate::cost::{CostModel, Route, Rules};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Point, Pos};
 use crate::graph::{Graph, LinkId, Multiplier, NodeId, TerrainId};
 use crate::plan::Indexes;
 use crate::spatial::{Picking, corners};
+use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -137,6 +138,12 @@ impl Map {
         nodes
     }
 
+    /// The links that have a tag, in the order given. It looks at every link.
+    #[must_use]
+    pub fn tagged_links(&self, tag: &str) -> Vec<LinkId> {
+        self.links().filter(|link| link.tags().any(|own| own == tag)).map(LinkRef::id).collect()
+    }
+
     /// How many nodes there are, walls included.
     #[must_use]
     pub fn node_count(&self) -> usize {
@@ -153,6 +160,26 @@ impl Map {
     #[must_use]
     pub fn name(&self) -> Option<&str> {
         self.graph.title.as_deref()
+    }
+
+    /// The node on which a new game starts, if the map names one.
+    #[must_use]
+    pub fn start(&self) -> Option<NodeId> {
+        self.graph.start().map(|node| self.graph.id(node))
+    }
+
+    /// Whether a walker on an uncleared stage may go back up the one-way link that it came by. It may, unless the map says `no_retreat`.
+    #[must_use]
+    pub const fn allows_retreat(&self) -> bool {
+        !self.graph.facts.no_retreat
+    }
+
+    /// The map's own `data`, read as the game's type.
+    ///
+    /// # Errors
+    /// If it has data that does not fit the type.
+    pub fn data<'a, T: Deserialize<'a>>(&'a self) -> Result<Option<T>> {
+        data::decode(self.graph.facts.data.as_deref(), || "the map".into())
     }
 
     /// Which plane is the ground, and which way is up on screen.
@@ -199,15 +226,18 @@ impl Map {
         rules.terrains.keys().try_for_each(|name| self.graph.terrains.index(name).map(drop))?;
         CostModel::new(&self.graph, rules, None).check()
     }
+
+    /// All but the nodes and links, for comparing.
+    pub(super) fn settings(&self) -> impl PartialEq {
+        let graph = &self.graph;
+        let facts = (graph.start().map(|start| graph.name(start)), self.allows_retreat(), &graph.facts.data);
+        (self.name(), self.axes(), self.layout(), &graph.flags, self.terrains().collect::<BTreeMap<_, _>>(), facts)
+    }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
-            && self.axes() == other.axes()
-            && self.layout() == other.layout()
-            && self.graph.flags == other.graph.flags
-            && self.terrains().collect::<BTreeMap<_, _>>() == other.terrains().collect()
+        self.settings() == other.settings()
             && self.nodes().map(NodeRef::contents).eq(other.nodes().map(NodeRef::contents))
             && self.links().map(LinkRef::contents).eq(other.links().map(LinkRef::contents))
     }

@@ -1,10 +1,11 @@
 //! Building a map in code.
 
 use super::base::Map;
-use crate::build::{Grid, Link, Node, Parts};
+use crate::build::{Grid, Link, Node, Parts, data};
 use crate::error::{MAX_NODES, MAX_STEPS, Result};
 use crate::geometry::Axes;
 use crate::graph::Multiplier;
+use serde::Serialize;
 use smol_str::SmolStr;
 
 /// Gathers the parts of a map in any order. Nothing is checked until [`build`](Self::build).
@@ -35,6 +36,24 @@ impl MapBuilder {
     /// Which plane is the ground, and which way is up on screen.
     pub fn axes(mut self, axes: Axes) -> Self {
         self.0.axes = axes;
+        self
+    }
+
+    /// The name of the node on which a new game starts.
+    pub fn start(mut self, node: impl AsRef<str>) -> Self {
+        self.0.start = Some(SmolStr::new(node));
+        self
+    }
+
+    /// Makes it a run map: no walker goes back up a one-way link, even from an uncleared stage.
+    pub fn no_retreat(mut self) -> Self {
+        self.0.no_retreat = true;
+        self
+    }
+
+    /// The game's own data for the map as a whole, kept as RON.
+    pub fn data(mut self, value: &(impl Serialize + ?Sized)) -> Self {
+        self.0.data = Some(data::encode(value));
         self
     }
 

@@ -2,10 +2,11 @@
 
 use super::base::Map;
 use super::refs::{LinkRef, NodeRef};
-use crate::build::{Cell, Changes, Link, Node};
+use crate::build::{Cell, Changes, Link, Node, data};
 use crate::error::{Error, Result, amount};
 use crate::geometry::Point;
-use crate::graph::{Board, Graph, Kind, LinkId, Multiplier, NodeId, StoredLink};
+use crate::graph::{Board, Facts, Graph, Kind, LinkId, Multiplier, NodeId, StoredLink};
+use serde::Serialize;
 
 /// The changes of one [`Map::edit`]. Each takes effect at once for the calls that follow it.
 ///
@@ -179,6 +180,25 @@ impl Edit<'_> {
     pub fn set_link_terrain(&mut self, link: LinkId, terrain: Option<&str>) -> Result<()> {
         let terrain = self.terrain(terrain)?;
         self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { terrain, ..link })
+    }
+
+    /// Names the node on which a new game starts, or with `None` no node.
+    pub fn set_start(&mut self, start: Option<NodeId>) -> Result<()> {
+        start.map(|node| self.graph.index(node)).transpose()?;
+        self.changes.set_facts(self.graph, Facts { start, ..self.graph.facts.clone() });
+        Ok(())
+    }
+
+    /// Forbids going back up a one-way link from an uncleared stage, or allows it again.
+    pub fn set_no_retreat(&mut self, no_retreat: bool) {
+        self.changes.set_facts(self.graph, Facts { no_retreat, ..self.graph.facts.clone() });
+    }
+
+    /// Replaces the map's own `data`.
+    pub fn set_map_data(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
+        let data = Some(data::encode(value)?);
+        self.changes.set_facts(self.graph, Facts { data, ..self.graph.facts.clone() });
+        Ok(())
     }
 
     fn terrain(&self, name: Option<&str>) -> Result<u32> {

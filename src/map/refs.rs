@@ -1,6 +1,6 @@
 //! Read-only views of nodes and links.
 
-use crate::build::data;
+use crate::build::{Cell, Link, Node, data};
 use crate::error::{Result, quote};
 use crate::geometry::{Dir, Pos};
 use crate::graph::{Gate, Graph, Kind, LinkId, NodeId, StoredLink};
@@ -86,6 +86,16 @@ impl<'a> NodeRef<'a> {
         self.graph.kind(self.index).details().blocks_until.iter().map(SmolStr::as_str)
     }
 
+    /// The flags that clearing it gives.
+    pub fn gives(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.graph.kind(self.index).details().gives.iter().map(SmolStr::as_str)
+    }
+
+    /// What clearing it adds to each count, in order of name.
+    pub fn gives_counts(self) -> impl ExactSizeIterator<Item = (&'a str, u32)> + Clone {
+        self.graph.kind(self.index).details().gives_counts.iter().map(|(name, count)| (name.as_str(), *count))
+    }
+
     /// Its tags.
     pub fn tags(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         self.graph.kind(self.index).details().tags.iter().map(SmolStr::as_str)
@@ -105,6 +115,24 @@ impl<'a> NodeRef<'a> {
         graph
             .hops(self.index)
             .filter_map(move |hop| Some(LinkRef::new(graph, hop.link, graph.ends(graph.link_id(hop.link)).ok()?)))
+    }
+
+    /// The value that builds it. Defaults are left out, and a position on the ground has two numbers.
+    ///
+    /// ```
+    /// use downhill::{Map, Node};
+    /// let bog = Node::new("bog", (6, 2)).offset(5).tags(["wet"]);
+    /// let map = Map::builder().node(bog.clone()).build()?;
+    /// assert_eq!(map.node(map.id("bog")?)?.to_node(), bog);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn to_node(self) -> Node {
+        self.graph.describe_node(self.index)
+    }
+
+    /// The same without its name and position, to change and hand to [`Edit::set_cell`](crate::Edit::set_cell).
+    pub fn to_cell(self) -> Cell {
+        self.to_node().cell
     }
 
     pub(super) fn contents(self) -> impl PartialEq + 'a {
@@ -209,6 +237,26 @@ impl<'a> LinkRef<'a> {
     #[must_use]
     pub fn points(self) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
         self.graph.line(self.ends.0, self.ends.1, &self.stored().details().via)
+    }
+
+    /// Its tags.
+    pub fn tags(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.stored().details().tags.iter().map(SmolStr::as_str)
+    }
+
+    /// The value that builds it, with its ends by name. `None` for the link that touching cells have.
+    ///
+    /// ```
+    /// # let mut map = downhill::Map::load("data/lake.ron")?;
+    /// let path = map.links().next().expect("the lake has paths");
+    /// let (id, link) = (path.id(), path.to_link().expect("it has no board"));
+    /// map.edit(|edit| edit.set_link(id, link.one_way()))?;
+    /// assert!(map.link(id)?.is_one_way());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    #[must_use]
+    pub fn to_link(self) -> Option<Link> {
+        self.graph.stored(self.index).map(|link| self.graph.describe_link(link))
     }
 
     /// Its `data`, read as the game's own type.

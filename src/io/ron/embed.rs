@@ -24,7 +24,8 @@ impl Serialize for Map {
             return serializer.serialize_str(&write::text(graph));
         }
         let legend = graph.board.legend.iter().map(|(_, kind)| kind);
-        let has_data = graph.kinds.all.iter().chain(legend).any(|kind| kind.details().data.is_some())
+        let has_data = graph.facts.data.is_some()
+            || graph.kinds.all.iter().chain(legend).any(|kind| kind.details().data.is_some())
             || graph.links.iter().any(|link| link.details().data.is_some());
         // Serde's wrappers hide the serializer, but pass on its error type.
         if has_data && type_name::<S::Error>() == type_name::<ron::Error>() {

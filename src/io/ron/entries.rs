@@ -102,6 +102,9 @@ entry! {
         version: u32,
         name: String,
         axes: Axes,
+        start: SmolStr,
+        no_retreat: bool,
+        data: GameData,
         flags: NameList,
         terrains: Pairs<SmolStr, Factor>,
         grid: G,
@@ -139,6 +142,7 @@ entry! {
         needs: NameList,
         needs_any: NameList,
         unless: NameList,
+        tags: NameList,
         data: GameData,
     }
 }
@@ -158,6 +162,8 @@ macro_rules! cell_entry {
                 needs_any: NameList,
                 unless: NameList,
                 blocks_until: NameList,
+                gives: NameList,
+                gives_counts: Pairs<SmolStr, u32>,
                 tags: NameList,
                 data: GameData,
             }
@@ -166,8 +172,10 @@ macro_rules! cell_entry {
         impl $name {
             #[inline]
             pub fn take_cell(&mut self) -> Cell {
-                let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.tags];
-                let has_details = self.data.is_some() || lists.iter().any(|list| list.is_some());
+                let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.gives, &self.tags];
+                let has_details = self.data.is_some()
+                    || self.gives_counts.is_some()
+                    || lists.iter().any(|list| list.is_some());
                 Cell {
                     wall: self.wall,
                     junction: self.junction,
@@ -180,6 +188,8 @@ macro_rules! cell_entry {
                             needs_any: self.needs_any.take().map(|list| list.0),
                             unless: self.unless.take().map(|list| list.0),
                             blocks_until: self.blocks_until.take().map(|list| list.0),
+                            gives: self.gives.take().map(|list| list.0),
+                            gives_counts: self.gives_counts.take().map(|counts| counts.0),
                             tags: self.tags.take().map(|list| list.0).unwrap_or_default(),
                             data: self.data.take().map(|data| data.0),
                         })
@@ -202,6 +212,8 @@ macro_rules! cell_entry {
                     needs_any: details.needs_any.map(NameList),
                     unless: details.unless.map(NameList),
                     blocks_until: details.blocks_until.map(NameList),
+                    gives: details.gives.map(NameList),
+                    gives_counts: details.gives_counts.map(Pairs),
                     tags: (!details.tags.is_empty()).then_some(NameList(details.tags)),
                     data: details.data.map(GameData),
                 }

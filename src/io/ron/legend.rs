@@ -1,7 +1,7 @@
 //! Chooses a character for each kind of cell, and says what a cell has beyond its character.
 
-use crate::build::{Cell, CellDetails, data};
-use crate::graph::{Graph, Kind, Names};
+use crate::build::data;
+use crate::graph::{Graph, Kind};
 use crate::hash::{HashMap, HashSet};
 
 /// Characters for kinds that have none. They are easy to type and need no escape.
@@ -122,33 +122,10 @@ fn differences(base: &Kind, kind: &Kind) -> Option<usize> {
         base.offset != kind.offset,
         old.gate != new.gate,
         old.blocks_until != new.blocks_until,
+        old.gives != new.gives,
+        old.gives_counts != new.gives_counts,
         old.tags != new.tags,
         old.data != new.data,
     ];
     can_be_base.then(|| fields.into_iter().filter(|&differs| differs).count())
-}
-
-/// The fields that, laid over `base`, give `kind`.
-pub(super) fn overrides(graph: &Graph, base: &Kind, kind: &Kind) -> Cell {
-    fn changed<T: PartialEq + Clone>(old: &T, new: &T) -> Option<T> {
-        (old != new).then(|| new.clone())
-    }
-    let old = base.details();
-    let new = kind.details();
-    let details = || CellDetails {
-        needs: changed(&old.gate.needs, &new.gate.needs),
-        needs_any: changed(&old.gate.needs_any, &new.gate.needs_any),
-        unless: changed(&old.gate.unless, &new.gate.unless),
-        blocks_until: changed(&old.blocks_until, &new.blocks_until),
-        tags: Names::from(&new.tags[old.tags.len()..]),
-        data: changed(&old.data, &new.data).flatten().map(Ok),
-    };
-    Cell {
-        wall: changed(&base.wall, &kind.wall),
-        junction: changed(&base.junction, &kind.junction),
-        height: changed(&base.height, &kind.height),
-        offset: changed(&base.offset, &kind.offset),
-        terrain: changed(&base.terrain, &kind.terrain).and_then(|terrain| graph.terrains.name(terrain)).map(Into::into),
-        details: (old != new).then(|| Box::new(details())),
-    }
 }

@@ -89,6 +89,9 @@ pub(super) fn assemble(document: Document) -> Result<Map, Fault> {
     Map::assemble(Parts {
         title: document.name,
         axes: document.axes.unwrap_or_default(),
+        start: document.start,
+        no_retreat: document.no_retreat.unwrap_or_default(),
+        data: document.data.map(|data| data.0),
         flags: document.flags.map(|flags| flags.0),
         terrains: terrains.map(|(name, factor)| (name, factor.0)).collect(),
         grid: document.grid.map(grid).transpose()?,
@@ -186,7 +189,7 @@ impl ListEntry for LinkEntry {
             || self.via.is_some()
             || self.data.is_some()
             || self.from_dir.or(self.to_dir).is_some()
-            || [&self.needs, &self.needs_any, &self.unless].iter().any(|list| list.is_some());
+            || [&self.needs, &self.needs_any, &self.unless, &self.tags].iter().any(|list| list.is_some());
         let mut details = || LinkDetails {
             id: self.id.take(),
             via: self.via.take().map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
@@ -197,6 +200,7 @@ impl ListEntry for LinkEntry {
             },
             from_dir: self.from_dir,
             to_dir: self.to_dir,
+            tags: names(&mut self.tags),
             data: self.data.take().map(|data| data.0),
         };
         let details = has_details.then(|| Box::new(details()));

@@ -1,9 +1,9 @@
 //! From a map to a file's entries, with every default left out.
 
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
-use super::legend::{Legend, overrides};
+use super::legend::Legend;
 use super::values::{Factor, GameData, NameList, Numbers, Pairs, Raw, Real, Symbol};
-use crate::build::data;
+use crate::build::{data, overrides};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Pos};
 use crate::graph::{Graph, Kind, Names, StoredLink};
@@ -67,6 +67,9 @@ impl Serialize for Writer<'_> {
             version: Some(VERSION),
             name: graph.title.clone(),
             axes: Some(graph.axes).filter(|&axes| axes != Axes::default()),
+            start: graph.start().map(|start| graph.name(start).into()),
+            no_retreat: graph.facts.no_retreat.then_some(true),
+            data: graph.facts.data.clone().map(|data| GameData(Ok(data))),
             flags: graph.flags.as_ref().map(|(list, _)| NameList(list.clone())),
             terrains: (!terrains.is_empty()).then_some(Pairs(terrains)),
             grid: board.as_ref().map(|legend| self.grid(&graph.board.layout, legend)),
@@ -136,6 +139,7 @@ impl Writer<'_> {
             needs: list(&details.gate.needs),
             needs_any: list(&details.gate.needs_any),
             unless: list(&details.gate.unless),
+            tags: list(&details.tags),
             data: details.data.clone().map(GameData),
         }
     }

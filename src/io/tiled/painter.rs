@@ -211,7 +211,7 @@ impl Palette {
         }
         let cell = stacked(self.cells[lower as usize].clone(), self.cells[upper as usize].clone());
         let lists = |all: &CellDetails| {
-            [&all.needs, &all.needs_any, &all.unless, &all.blocks_until]
+            [&all.needs, &all.needs_any, &all.unless, &all.blocks_until, &all.gives]
                 .into_iter()
                 .flatten()
                 .chain([&all.tags])
@@ -239,6 +239,8 @@ fn stacked(lower: Cell, upper: Cell) -> Cell {
             needs_any: upper.needs_any.or(lower.needs_any),
             unless: upper.unless.or(lower.unless),
             blocks_until: upper.blocks_until.or(lower.blocks_until),
+            gives: upper.gives.or(lower.gives),
+            gives_counts: upper.gives_counts.or(lower.gives_counts),
             tags: [lower.tags, upper.tags].concat(),
             data: upper.data.or(lower.data),
         })),
