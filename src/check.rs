@@ -1,7 +1,7 @@
 //! Warnings for a map's designer: things that load, but are rarely what was meant.
 
 use crate::error::{Result, quote};
-use crate::geometry::Dir;
+use crate::geometry::{Dir, Point};
 use crate::graph::{Gate, Graph, Kind, NodeId, StoredLink};
 use crate::hash::{HashMap, HashSet};
 use crate::map::{Map, RoomId};
@@ -42,6 +42,8 @@ pub enum Concern {
     UnusedFlag,
     /// Two links out of a node have the same joypad direction, and can be open at once.
     SharedDirection,
+    /// A bend of two numbers lies on the ground, though both ends of its link are above it, or both below.
+    BendOnGround,
 }
 
 /// One finding of [`Map::check`]. It prints as one short line, however many nodes it is about.
@@ -87,6 +89,7 @@ impl Map {
         warnings.extend(links_to_walls(&self.graph));
         warnings.extend(unused_flags(&self.graph));
         warnings.extend(shared_directions(self));
+        warnings.extend(bends_on_ground(&self.graph));
         warnings
     }
 }
@@ -280,6 +283,19 @@ fn links_to_walls(graph: &Graph) -> impl Iterator<Item = Warning> {
         let [from, to, wall] = [link.from, link.to, wall].map(|node| quote(&graph.name(node)));
         let message = format!("the link from {from} to {to} cannot be walked while {wall} is a wall");
         Some(Warning::new(graph, Concern::LinkToWall, &[link.from, link.to], message))
+    })
+}
+
+fn bends_on_ground(graph: &Graph) -> impl Iterator<Item = Warning> {
+    let dips = |link: &StoredLink| {
+        let has_no_height = link.details().via.iter().any(|bend| matches!(bend, Point::Ground(_)));
+        has_no_height && !link.jump && !link.takes_height() && graph.height(link.from) * graph.height(link.to) > 0.0
+    };
+    graph.stored_links().filter(move |(_, link)| dips(link)).map(|(_, link)| {
+        let [from, to] = [link.from, link.to].map(|node| quote(&graph.name(node)));
+        let message =
+            format!("the link from {from} to {to} goes to height 0 at a bend of two numbers; give it a third");
+        Warning::new(graph, Concern::BendOnGround, &[link.from, link.to], message)
     })
 }
 

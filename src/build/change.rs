@@ -5,7 +5,7 @@ use super::link::Link;
 use super::node::{Cell, Location, Node};
 use crate::error::{self, Error, Result};
 use crate::geometry::{Point, Pos};
-use crate::graph::{Facts, Graph, Kind, Multiplier, NONE, StoredLink};
+use crate::graph::{Facts, Graph, Hop, Kind, Multiplier, NONE, StoredLink};
 use smol_str::SmolStr;
 
 /// What puts one change back.
@@ -89,8 +89,23 @@ impl Changes {
 
     pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {
         if *graph.kind(node) != kind {
+            let is_raised = graph.kind(node).height != kind.height;
             self.undo.push(Undo::Kind(node, graph.swap_kind(node, kind)));
             self.touched.push(node);
+            if is_raised {
+                self.follow_height(graph, node);
+            }
+        }
+    }
+
+    /// Has the lines of a cell's links follow its new height. Such links state their distance, so that stays.
+    fn follow_height(&mut self, graph: &mut Graph, cell: u32) {
+        for Hop { link: index, .. } in graph.half_edges(cell).to_vec() {
+            if !graph.links[index as usize].details().via.is_empty() {
+                let mut link = graph.links[index as usize].clone();
+                graph.derive_line(&mut link);
+                self.set_link(graph, index, link);
+            }
         }
     }
 

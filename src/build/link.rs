@@ -101,8 +101,27 @@ impl Link {
     }
 
     /// The bends between its ends.
+    ///
+    /// One of two numbers lies on the ground. On a [curve](Self::curve), or a link that states its distance, it takes
+    /// its height from the points around it instead.
     pub fn via(mut self, bends: impl IntoIterator<Item = impl Into<Point>>) -> Self {
         self.details().via = bends.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Makes its line a smooth curve through its bends, which is measured, walked, picked and drawn as such.
+    ///
+    /// ```
+    /// # use downhill::{Link, Map, Node};
+    /// let map = Map::builder()
+    ///     .nodes([Node::new("a", (0, 0)), Node::new("b", (4, 3))])
+    ///     .link(Link::new("a", "b").via([(4, 0)]).curve())
+    ///     .build()?;
+    /// assert!((7.1..7.3).contains(&map.route(map.id("a")?, map.id("b")?)?.length()));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn curve(mut self) -> Self {
+        self.details().curve = true;
         self
     }
 

@@ -110,8 +110,11 @@ impl Graph {
             details: link.details.filter(|details| **details != LinkDetails::default()),
         };
         if let Some(details) = &mut stored.details {
-            for bend in &mut details.via {
-                *bend = field("via", position(self.axes, *bend))?.into();
+            for &bend in &details.via {
+                field("via", position(self.axes, bend))?;
+            }
+            if details.curve && stored.jump {
+                return refuse("curve", "a jump has no line, so it cannot be a curve".into());
             }
             details.tags = distinct(details.tags.drain(..));
             self.check_gate(&details.gate)?;
@@ -134,14 +137,14 @@ impl Graph {
         if link.from == link.to {
             return refuse("to", format!("a link cannot join {} to itself", quote(&self.name(link.from))));
         }
+        self.derive_line(&mut link);
         if link.jump && !link.stated {
             link.distance = 0.0;
         } else if !link.stated {
             if link.from.min(link.to) < self.cells {
                 return refuse("", "a link to a cell must state its distance, in cells, or be a jump".into());
             }
-            let line = self.line(link.from, link.to, &link.details().via);
-            link.distance = line.clone().zip(line.skip(1)).map(|(start, end)| start.distance(end)).sum();
+            link.distance = self.line_length(&link);
         }
         Ok(link)
     }

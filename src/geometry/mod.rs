@@ -1,10 +1,12 @@
 //! Positions, axes and the layouts of cells. It knows nothing of walls or costs.
 
+mod curve;
 mod layout;
 mod shape;
 mod space;
 mod vector;
 
+pub(crate) use curve::Curve;
 pub use layout::Layout;
 pub use shape::Shape;
 pub(crate) use shape::{AROUND, SIDES, bearings, is_slanted};

@@ -15,7 +15,7 @@ use super::names::NameTable;
 use super::step_cost::{search_cost, step_cost};
 use super::terrain::Terrains;
 use crate::error::{Error, Result};
-use crate::geometry::{Axes, Point, Pos, Spot, Xy, bearings, is_slanted, minus, unit};
+use crate::geometry::{Axes, Pos, Spot, Xy, bearings, is_slanted, minus, unit};
 use crate::hash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
@@ -402,16 +402,5 @@ impl Graph {
 
     pub fn set_half_edge(&mut self, at: usize, node: u32, hop: Hop) {
         self.half_edges.set(at, hop, [self.base_cost(hop.link, hop.node), self.base_cost(hop.link, node)]);
-    }
-
-    /// The points of a link's line, from its first end to its second.
-    pub fn line<'a>(
-        &'a self,
-        from: u32,
-        to: u32,
-        via: &'a [Point],
-    ) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
-        let bends = via.iter().map(|&bend| self.axes.pos(bend));
-        [self.pos(from)].into_iter().chain(bends).chain([self.pos(to)])
     }
 }

@@ -233,10 +233,20 @@ impl<'a> LinkRef<'a> {
         self.stored().details().to_dir
     }
 
-    /// Its line: the first end, the bends, the second end.
+    /// Whether its line is a smooth curve through its bends.
+    #[must_use]
+    pub fn is_curve(self) -> bool {
+        self.stored().details().curve
+    }
+
+    /// Its line, to draw: the first end, the bends, the second end. A curve has 15 more points between each two.
     #[must_use]
     pub fn points(self) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
-        self.graph.line(self.ends.0, self.ends.1, &self.stored().details().via)
+        let Self { graph, index, ends } = self;
+        (0..=self.stored().pieces()).map(move |at| match graph.stored(index) {
+            Some(link) => graph.line_point(link, at),
+            None => graph.pos(if at == 0 { ends.0 } else { ends.1 }),
+        })
     }
 
     /// Its tags.

@@ -90,11 +90,12 @@ impl LineTap<'_> {
     pub fn nearest(&self, index: u32) -> (LinkPoint, f64) {
         let Tap { graph, at, .. } = self.0;
         let link = &graph.links[index as usize];
-        let points = graph.line(link.from, link.to, &link.details().via);
+        let points = graph.line(link);
         let mut best = LinkPoint { link: graph.link_id(index), fraction: 0.0, pos: graph.pos(link.from), gap: 0.0 };
         let mut least = f64::INFINITY;
         let [mut along, mut length] = [0.0; 2];
-        for (start, end) in points.clone().zip(points.skip(1)) {
+        for (piece, (start, end)) in points.clone().zip(points.skip(1)).enumerate() {
+            let after = link.curve().map_or(length + start.distance(end), |curve| curve.length_before(piece + 1));
             let first = graph.axes.ground(start);
             let way = minus(graph.axes.ground(end), first);
             let span = dot(way, way);
@@ -106,11 +107,17 @@ impl LineTap<'_> {
             if key < least {
                 least = key;
                 best.pos = pos;
-                along = length + start.distance(pos);
+                along = if share >= 1.0 { after } else { length + (after - length) * share.max(0.0) };
             }
-            length += start.distance(end);
+            length = after;
         }
         best.fraction = if length > 0.0 { (along / length).min(1.0) } else { 0.0 };
+        if let Some(curve) = link.curve() {
+            // The pieces cut the curve's corners a little, and the point must be one that a walker passes.
+            best.pos = curve.at(best.fraction).pos;
+            let gap = minus(at, graph.axes.ground(best.pos));
+            least = dot(gap, gap);
+        }
         best.gap = least.sqrt();
         (best, least)
     }

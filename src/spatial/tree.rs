@@ -150,8 +150,11 @@ fn stage(graph: &Graph, node: u32) -> Option<Rect> {
 /// The rectangle of a link that has a line, with room for the rounding of points on it.
 fn line(graph: &Graph, link: u32) -> Option<Rect> {
     let link = graph.stored(link).filter(|link| link.exists() && !link.jump)?;
-    let points = graph.line(link.from, link.to, &link.details().via).map(|pos| graph.axes.ground(pos));
-    let [low, high] = bounds(points);
+    let ground = |pos| graph.axes.ground(pos);
+    let [low, high] = match link.curve() {
+        Some(curve) => bounds(curve.hull().map(ground)),
+        None => bounds(graph.line(link).map(ground)),
+    };
     let room = [0, 1].map(|i| (low[i].abs() + high[i].abs()) * 1e-12);
     Some(Rect::from_corners([0, 1].map(|i| low[i] - room[i]), [0, 1].map(|i| high[i] + room[i])))
 }

@@ -9,13 +9,15 @@ use crate::spatial::Drift;
 
 pub(super) const CENTRE: Drift = [0.0; 2];
 
-/// Places this near each other, as a share of a link, are the same. BoardSize times kept as `f32` are off by less.
+/// Places this near each other, as a share of a link, are the same. Frame times kept as `f32` are off by less.
 pub(super) const THERE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
     /// A link's own line, through its bends.
     Line,
+    /// The same as a curve. Its chords serve only to draw it.
+    Curve,
     Jump,
     /// A straight line between touching cells, which needs no link and can leave their centres.
     ///
@@ -53,7 +55,7 @@ pub(crate) struct Track {
     /// How long the whole way is in the world, and in how many chords.
     length: f64,
     chords: usize,
-    /// The chord that the place was last found on.
+    /// The chord that the place was last found on. On a curve its `ends` are those of the tangent there.
     chord: Chord,
 }
 
@@ -110,7 +112,13 @@ impl Track {
         } else if let Some(link) = graph.stored(graph.link_at(self.link)) {
             self.motion = if link.jump { Motion::Jump } else { Motion::Line };
             self.distance = link.distance;
-            self.chords = link.details().via.len() + 1;
+            self.chords = link.pieces();
+            if let Some(curve) = link.curve() {
+                self.motion = Motion::Curve;
+                self.length = curve.length();
+                self.seek(graph);
+                return;
+            }
         }
         self.chord = self.load(graph, 0);
         self.length = self.chord.length + (1..self.chords).map(|index| self.load(graph, index).length).sum::<f64>();
@@ -132,7 +140,7 @@ impl Track {
             _ => {
                 let link = &graph.links[graph.link_at(self.link) as usize];
                 let bend = if link.from == graph.at(self.from) { index } else { self.chords - index };
-                graph.axes.pos(link.details().via[bend - 1])
+                graph.line_point(link, bend)
             }
         }
     }
@@ -150,6 +158,11 @@ impl Track {
     /// Moves on to the chord that holds the place, and gives the place unwrapped. At a bend it is the chord ahead.
     #[inline]
     fn seek(&mut self, graph: &Graph) -> Pos {
+        if matches!(self.motion, Motion::Curve)
+            && let Some(pos) = self.seek_on_curve(graph)
+        {
+            return pos;
+        }
         let at = self.share * self.length;
         let ahead = (self.share + if self.back { -THERE } else { THERE }).clamp(THERE, 1.0 - THERE) * self.length;
         while let Chord { index, before, length, .. } = self.chord
@@ -167,6 +180,19 @@ impl Track {
         }
         let Chord { ends, length, before, .. } = self.chord;
         if length > 0.0 { ends[0].lerp(ends[1], ((at - before) / length).clamp(0.0, 1.0)) } else { ends[0] }
+    }
+
+    fn seek_on_curve(&mut self, graph: &Graph) -> Option<Pos> {
+        let link = graph.stored(graph.link_at(self.link))?;
+        let is_forward = link.from == graph.at(self.from);
+        let point = link.curve()?.at(if is_forward { self.share } else { 1.0 - self.share });
+        self.chord.ends = [Pos::default(), point.tangent];
+        self.chord.index = point.piece;
+        if !is_forward {
+            self.chord.ends.reverse();
+            self.chord.index = self.chords - 1 - point.piece;
+        }
+        Some(point.pos)
     }
 
     /// The layout, if the track can cross a wrapped edge.
@@ -345,7 +371,7 @@ fn split(layout: Option<&Layout>, [start, end]: [Pos; 2]) -> [Option<[Pos; 2]>; 
 }
 
 impl Map {
-    /// The point that lies `fraction` of the way along a link from one of its ends, through its bends.
+    /// The point that lies `fraction` of the way along a link from one of its ends, through its bends or along its curve.
     ///
     /// The fraction is held to 0 and 1. Nothing lies along a jump, which gives its near end until 1.
     ///

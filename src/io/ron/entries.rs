@@ -133,6 +133,7 @@ entry! {
         from: SmolStr,
         to: SmolStr,
         via: Vec<Numbers>,
+        curve: bool,
         distance: Real,
         terrain: SmolStr,
         one_way: bool,

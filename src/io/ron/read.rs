@@ -7,7 +7,7 @@ use super::values::{NameList, Numbers};
 use crate::build::{End, EndKey, Fault, Grid, Link, Location, Node, Part, Parts, Token, Tokens, data};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::geometry::Point;
-use crate::graph::{Gate, LinkDetails};
+use crate::graph::{Derived, Gate, LinkDetails};
 use crate::map::Map;
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -187,12 +187,15 @@ impl ListEntry for LinkEntry {
         let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
         let has_details = self.id.is_some()
             || self.via.is_some()
+            || self.curve.is_some()
             || self.data.is_some()
             || self.from_dir.or(self.to_dir).is_some()
             || [&self.needs, &self.needs_any, &self.unless, &self.tags].iter().any(|list| list.is_some());
         let mut details = || LinkDetails {
             id: self.id.take(),
             via: self.via.take().map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
+            curve: self.curve.unwrap_or_default(),
+            derived: Derived::Nothing,
             gate: Gate {
                 needs: names(&mut self.needs),
                 needs_any: names(&mut self.needs_any),

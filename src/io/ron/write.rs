@@ -124,12 +124,13 @@ impl Writer<'_> {
         let graph = self.graph;
         let details = link.details();
         let list = |names: &Names| (!names.is_empty()).then(|| NameList(names.clone()));
-        let bends = details.via.iter().map(|&bend| Numbers::of(graph.axes, graph.axes.pos(bend)));
+        let bends = details.via.iter().map(|&bend| Numbers(bend));
         LinkEntry {
             id: details.id.clone(),
             from: Some(graph.name(link.from).into()),
             to: Some(graph.name(link.to).into()),
             via: (!details.via.is_empty()).then(|| bends.collect()),
+            curve: details.curve.then_some(true),
             distance: link.stated.then_some(Real(link.distance)),
             terrain: graph.terrains.name(link.terrain).map(Into::into),
             one_way: link.one_way.then_some(true),

@@ -18,7 +18,7 @@ pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
     let bulges = bulges(scene);
     let line_of = |index, link: &StoredLink| match bulges.get(&index) {
         Some(&bulge) => arc(scene.at(link.from), scene.at(link.to), bulge),
-        None => graph.line(link.from, link.to, &link.details().via).map(|pos| scene.frame.at(pos)).collect(),
+        None => graph.line(link).map(|pos| scene.frame.at(pos)).collect(),
     };
     let mut outlines: BTreeMap<Pen, Outline> = BTreeMap::new();
     for (index, link) in graph.stored_links() {

@@ -72,7 +72,7 @@ impl Frame {
             columns.into_iter().flat_map(move |column| rows.map(|row| layout.corners((column, row)))).flatten()
         });
         let links = graph.stored_links().map(|(_, link)| link);
-        let bends = links.clone().flat_map(|link| &link.details().via).map(|&bend| axes.pos(bend));
+        let bends = links.clone().filter(|link| link.pieces() > 1).flat_map(|link| graph.line(link));
         let places = corners.chain(graph.free_nodes().map(|node| graph.pos(node))).chain(bends);
         let [low, high] = bounds(places.map(|pos| axes.screen(pos)));
         // Below this a map is drawn as the point that it nearly is.

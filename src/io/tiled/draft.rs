@@ -201,6 +201,7 @@ impl<'a> Draft<'a> {
                     to_dir: traits.choice("to_dir", &Dir::ALL)?,
                     tags: names("tags")?,
                     data: data::of(&traits.others, &self.names)?.map(Ok),
+                    ..LinkDetails::default()
                 };
                 let jump = traits.switch("jump")?.unwrap_or_default();
                 Ok(Link {
