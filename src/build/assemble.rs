@@ -8,7 +8,7 @@ use crate::error::{self, Error, Result, quote};
 use crate::geometry::{Axes, Layout, bounds, z_order};
 use crate::graph::{
     Board, Data, Facts, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable, Names,
-    Span, Stamps, StoredLink, Terrains,
+    Slots, Span, Stamps, StoredLink, Terrains,
 };
 use crate::hash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -58,12 +58,14 @@ impl Graph {
             free: vec![FreeNode::default(); free],
             listing: arrange(&parts, cells as u32),
             links: Vec::with_capacity(parts.links.len()),
+            link_listing: Vec::new(),
             gated_links: 0,
             half_edges: HalfEdges::default(),
             cell_spans: HashMap::default(),
             capacities: HashMap::default(),
             stamp,
             stamps: vec![stamp; free],
+            slots: Slots::default(),
             lineage,
             empty_nodes: Vec::new(),
             empty_links: Vec::new(),
@@ -145,9 +147,9 @@ impl Graph {
         Ok(())
     }
 
-    fn lay_half_edges(&mut self) {
+    pub(super) fn lay_half_edges(&mut self) {
         let links = std::mem::take(&mut self.links);
-        for link in &links {
+        for link in links.iter().filter(|link| link.exists()) {
             self.span_mut(link.from).len += 1;
             self.span_mut(link.to).len += 1;
         }
@@ -158,7 +160,7 @@ impl Graph {
         self.links = links;
         self.half_edges.grow(first as usize);
         for link in 0..self.links.len() as u32 {
-            let StoredLink { from, to, .. } = self.links[link as usize];
+            let StoredLink { from, to, stamp: 1.., .. } = self.links[link as usize] else { continue };
             let [forth, back] = [to, from].map(|entered| self.base_cost(link, entered));
             for (node, other, costs) in [(from, to, [forth, back]), (to, from, [back, forth])] {
                 let span = self.span_mut(node);

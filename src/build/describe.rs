@@ -2,22 +2,22 @@
 
 use super::link::Link;
 use super::node::{Cell, CellDetails, Location, Node};
-use crate::geometry::Point;
-use crate::graph::{Graph, Kind, Names, StoredLink};
+use crate::geometry::{Point, Pos};
+use crate::graph::{Derived, Graph, Kind, Names, StoredLink};
 
 impl Graph {
     pub fn describe_node(&self, node: u32) -> Node {
         let place = match self.cell_of(node) {
             Some(cell) => Location::Cell(cell),
-            None => Location::Point(self.shortest(self.pos(node).into())),
+            None => Location::Point(self.shortest(self.pos(node))),
         };
         Node { id: self.names.given(node).cloned(), place, cell: overrides(self, &Kind::default(), self.kind(node)) }
     }
 
     pub fn describe_link(&self, link: &StoredLink) -> Link {
         let mut details = link.details.clone();
-        for bend in details.iter_mut().flat_map(|details| &mut details.via) {
-            *bend = self.shortest(*bend);
+        if let Some(details) = &mut details {
+            details.derived = Derived::Nothing;
         }
         Link {
             from: self.name(link.from).into(),
@@ -30,10 +30,9 @@ impl Graph {
         }
     }
 
-    /// The point, without its height if it lies on the ground.
-    fn shortest(&self, point: Point) -> Point {
-        let pos = self.axes.pos(point);
-        if self.axes.height(pos) == 0.0 { Point::Ground(self.axes.ground(pos)) } else { point }
+    /// The position, without its height if it lies on the ground.
+    fn shortest(&self, pos: Pos) -> Point {
+        if self.axes.height(pos) == 0.0 { Point::Ground(self.axes.ground(pos)) } else { Point::Space(pos) }
     }
 }
 

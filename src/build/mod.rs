@@ -6,6 +6,7 @@ pub(crate) mod data;
 mod describe;
 mod fault;
 mod grid;
+mod inherit;
 mod link;
 mod node;
 mod tokens;

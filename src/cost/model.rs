@@ -121,7 +121,7 @@ impl<'a> CostModel<'a> {
 
     #[inline(always)]
     pub fn mark(&self, node: u32) -> Mark {
-        if self.rules.marks.may_have(node) { self.look_up(node) } else { Mark::default() }
+        if self.rules.marks.may_have(self.graph.slots.slot(node)) { self.look_up(node) } else { Mark::default() }
     }
 
     #[cold]
@@ -234,7 +234,8 @@ impl<'a> CostModel<'a> {
         let graph = self.graph;
         let gated = graph.has_gates()
             && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
-        let may_be_closed = |cell| self.rules.marks.may_have(cell) || graph.has_gates() && graph.kind(cell).locked;
+        let may_be_closed =
+            |cell| self.rules.marks.may_have(graph.slots.slot(cell)) || graph.has_gates() && graph.kind(cell).locked;
         let is_special = gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed);
         if self.class.is_repriced || is_special { self.search_cost(from, to, link) } else { base }
     }

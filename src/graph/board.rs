@@ -241,6 +241,11 @@ impl Board {
         (link & !IMPLIED) >> 2
     }
 
+    /// The implied link that leads the same way from another cell.
+    pub const fn with_first_end(link: u32, node: u32) -> u32 {
+        link ^ (Self::first_end(link) ^ node) << 2
+    }
+
     /// The second end of an implied link that exists.
     #[inline(always)]
     pub fn second_end(&self, link: u32) -> u32 {

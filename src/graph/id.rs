@@ -108,8 +108,8 @@ macro_rules! id {
 id! {
     /// A node of one map and its clones.
     ///
-    /// It stays valid through edits until its node is removed. Loading a file again makes a new map
-    /// with new ids, so save names, not ids. Only a map can make one:
+    /// It stays valid through edits and [reloads](crate::Map::reload) until its node is removed. Loading a file
+    /// again makes a new map with new ids, so save names, not ids. Only a map can make one:
     ///
     /// ```compile_fail
     /// let forged: downhill::NodeId = bytemuck::TransparentWrapper::wrap(bytemuck::Zeroable::zeroed());
@@ -132,7 +132,8 @@ id! {
 impl NodeId {
     /// A number below [`Map::node_bound`](crate::Map::node_bound), for a game's own tables.
     ///
-    /// A cell's is `row × columns + column`. A removed node's may be given to a later one.
+    /// A cell's is `row × columns + column`, until the board changes size. It never changes, but
+    /// a removed node's may be given to a later one.
     #[must_use]
     pub const fn index(self) -> usize {
         self.0.slot as usize

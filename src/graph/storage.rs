@@ -12,6 +12,7 @@ use super::id::{LinkId, NodeId, Stamps};
 use super::kind::{Kind, Kinds};
 use super::link::StoredLink;
 use super::names::NameTable;
+use super::slots::Slots;
 use super::step_cost::{search_cost, step_cost};
 use super::terrain::Terrains;
 use crate::error::{Error, Result};
@@ -46,6 +47,8 @@ pub(crate) struct Graph {
     /// The free nodes in the order in which they were given.
     pub listing: Vec<u32>,
     pub links: Vec<StoredLink>,
+    /// The first links in the order in which they were given. Empty until a reload, and the others follow by index.
+    pub link_listing: Vec<u32>,
     pub gated_links: usize,
     pub half_edges: HalfEdges,
     pub cell_spans: HashMap<u32, Span>,
@@ -55,6 +58,7 @@ pub(crate) struct Graph {
     pub stamp: u32,
     /// The stamps of free nodes; 0 in an empty slot.
     pub stamps: Vec<u32>,
+    pub slots: Slots,
     pub lineage: Stamps,
     pub empty_nodes: Vec<u32>,
     pub empty_links: Vec<u32>,
@@ -91,21 +95,29 @@ impl Graph {
         (0..self.cells).chain(self.free_nodes())
     }
 
-    /// Every link that is not implied by the board.
+    /// Every link that is not implied by the board, in the order given.
     pub fn stored_links(&self) -> impl Iterator<Item = (u32, &StoredLink)> + Clone {
-        (0..).zip(&self.links).filter(|(_, link)| link.exists())
+        let later = self.link_listing.len() as u32..self.links.len() as u32;
+        let listed = self.link_listing.iter().copied().chain(later);
+        listed.map(|index| (index, &self.links[index as usize])).filter(|(_, link)| link.exists())
     }
 
     #[inline(always)]
     pub fn id(&self, index: u32) -> NodeId {
-        // Cells wrap around to a slot past the end.
-        NodeId::new(index, self.stamps.get(index.wrapping_sub(self.cells) as usize).copied().unwrap_or(self.stamp))
+        NodeId::new(self.slots.slot(index), self.node_stamp(index))
+    }
+
+    #[inline(always)]
+    fn node_stamp(&self, index: u32) -> u32 {
+        // Cells wrap around to a place past the end.
+        let free = self.stamps.get(index.wrapping_sub(self.cells) as usize);
+        free.or_else(|| self.slots.cell_stamps.get(index as usize)).copied().unwrap_or(self.stamp)
     }
 
     /// The index of a node that is known to exist.
     #[inline(always)]
-    pub const fn at(&self, id: NodeId) -> u32 {
-        id.slot()
+    pub fn at(&self, id: NodeId) -> u32 {
+        self.slots.index(id.slot())
     }
 
     #[inline]
@@ -129,17 +141,36 @@ impl Graph {
 
     #[inline(always)]
     pub fn link_id(&self, index: u32) -> LinkId {
-        LinkId::new(index, self.stored(index).map_or(self.stamp, |link| link.stamp))
+        match self.stored(index) {
+            Some(link) => LinkId::new(index, link.stamp),
+            None if self.slots.is_empty() => LinkId::new(index, self.stamp),
+            None => self.implied_link_id(index),
+        }
+    }
+
+    /// On a board that has changed size, an implied link goes by the slot of its first end and is as new as its newer.
+    #[cold]
+    fn implied_link_id(&self, index: u32) -> LinkId {
+        let first = Board::first_end(index);
+        if !Board::is_implied(index) || !self.is_cell(first) {
+            return LinkId::new(index, 0);
+        }
+        let stamp = self.node_stamp(first).max(self.node_stamp(self.board.second_end(index)));
+        LinkId::new(Board::with_first_end(index, self.slots.slot(first)), stamp)
     }
 
     /// The index of a link that is known to exist.
     #[inline(always)]
-    pub const fn link_at(&self, id: LinkId) -> u32 {
-        id.slot()
+    pub fn link_at(&self, id: LinkId) -> u32 {
+        let slot = id.slot();
+        if self.slots.is_empty() || !Board::is_implied(slot) {
+            return slot;
+        }
+        Board::with_first_end(slot, self.slots.index(Board::first_end(slot)))
     }
 
     /// The hop along a link into a node, both known to exist.
-    pub const fn hop(&self, link: LinkId, to: NodeId) -> Hop {
+    pub fn hop(&self, link: LinkId, to: NodeId) -> Hop {
         Hop { node: self.at(to), link: self.link_at(link) }
     }
 

@@ -257,12 +257,12 @@ impl MapBuilder {
     /// ```
     /// use downhill::{Map, Node};
     /// let mut towns = petgraph::Graph::new_undirected();
-    /// let (half-edge, fort) = (towns.add_node(("half-edge", [0, 0])), towns.add_node(("fort", [3, 4])));
-    /// towns.add_edge(half-edge, fort, 8.0);
+    /// let (port, fort) = (towns.add_node(("port", [0, 0])), towns.add_node(("fort", [3, 4])));
+    /// towns.add_edge(port, fort, 8.0);
     /// let map = Map::builder()
     ///     .petgraph(&towns, |(_, &(name, pos))| Node::new(name, pos), |edge, link| link.distance(*edge.weight()))
     ///     .build()?;
-    /// assert_eq!(map.route(map.id("fort")?, map.id("half-edge")?)?.cost(), 8.0);
+    /// assert_eq!(map.route(map.id("fort")?, map.id("port")?)?.cost(), 8.0);
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn petgraph<G>(

@@ -6,6 +6,7 @@ mod edit;
 mod pick;
 mod prepare;
 mod refs;
+mod reload;
 mod rooms;
 
 pub use base::Map;
@@ -13,4 +14,5 @@ pub use builder::MapBuilder;
 pub use edit::Edit;
 pub use prepare::Preparation;
 pub use refs::{LinkRef, NodeRef};
+pub use reload::{Diff, Reloaded};
 pub use rooms::{AreaId, RoomId};

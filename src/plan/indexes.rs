@@ -42,6 +42,15 @@ impl Indexes {
         self.update_accelerator(graph, (!is_repriced).then_some(touched));
     }
 
+    /// Starts afresh on a graph that has little in common with the last, and prepares it for the same travellers.
+    pub fn rebuild(&mut self, graph: &Graph) {
+        let travellers = std::mem::take(&mut self.travellers);
+        *self = Self { travellers, preparation: fresh_state(), ..Self::new(graph) };
+        if !self.travellers.is_empty() {
+            self.rebuild_accelerator(graph);
+        }
+    }
+
     pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<&[u32]>) {
         if !self.travellers.is_empty() && !self.accelerator.update(graph, &self.bounds, touched) {
             self.rebuild_accelerator(graph);

@@ -108,7 +108,7 @@ impl Footing {
         let model = self.view(query).cost_model()?;
         if let Some(mut leg) = self.leg {
             // The ground between two cells is still there when a wall closes their link.
-            let is_walled_behind = leg.is_glide() && !is_place(graph, leg.from) && !leg.is_at_start();
+            let is_walled_behind = !is_place(graph, leg.from) && leg.has_ground(graph) && !leg.is_at_start();
             if is_walled_behind
                 && model.cost_either_way(graph.at(leg.from), graph.at(leg.to), graph.link_at(leg.link)).is_ok()
             {

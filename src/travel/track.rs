@@ -98,11 +98,19 @@ impl Track {
     /// The same place on the map as it is now, if the way is still there.
     pub fn on(mut self, graph: &Graph) -> Option<Self> {
         let is_there =
-            if self.is_glide() { graph.index(self.from).is_ok() } else { graph.joins(self.link, self.from, self.to) };
+            if self.is_glide() { self.has_ground(graph) } else { graph.joins(self.link, self.from, self.to) };
         is_there.then(|| {
             self.measure(graph);
             self
         })
+    }
+
+    /// Whether it is a glide whose cells still touch as they did, walls or not. A board can change size and shape.
+    pub fn has_ground(&self, graph: &Graph) -> bool {
+        let (Motion::Glide { step, .. }, Ok(from)) = (self.motion, graph.index(self.from)) else { return false };
+        let mut hops = graph.board.touching(from);
+        hops.any(|hop| graph.link_id(hop.link) == self.link && graph.id(hop.node) == self.to)
+            && graph.board.layout.step(from, Board::bearing(graph.link_at(self.link), from)) == step
     }
 
     /// Takes the lengths from the map as it is now. Unless it is a glide, the link must still join its ends.
@@ -244,7 +252,7 @@ impl Track {
         if self.back { self.from } else { self.to }
     }
 
-    pub const fn hop(&self, graph: &Graph) -> Hop {
+    pub fn hop(&self, graph: &Graph) -> Hop {
         graph.hop(self.link, self.to)
     }
 

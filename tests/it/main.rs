@@ -8,6 +8,7 @@ mod curves;
 #[cfg(feature = "svg")]
 mod drawing;
 mod edits;
+mod facts;
 mod geometry;
 mod layers;
 mod loading;
@@ -18,6 +19,7 @@ mod plain;
 mod prepared;
 mod queries;
 mod refusals;
+mod reloading;
 mod samples;
 mod saving;
 mod sharing;

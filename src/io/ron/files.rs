@@ -7,7 +7,7 @@ use super::report;
 use super::write;
 use crate::error::{self, Error, Result};
 use crate::file;
-use crate::map::Map;
+use crate::map::{Map, Reloaded};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 
@@ -67,6 +67,32 @@ impl Map {
     /// [`Error::File`], with the line at fault.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Self::from_ron(as_text(bytes)?)
+    }
+
+    /// Takes new text for the map while the game runs, and says what changed. It then equals a map read from that text.
+    ///
+    /// Whatever kept its name keeps its id, so walkers, rules and fields carry on as after an edit. A prepared map stays so.
+    ///
+    /// ```
+    /// let mut map = downhill::Map::from_ron(r#"(nodes: [(id: "gate", pos: (0, 0))])"#)?;
+    /// let gate = map.id("gate")?;
+    /// let reloaded = map.reload(r#"(nodes: [(id: "well", pos: (3, 4)), (id: "gate", pos: (0, 0))])"#)?;
+    /// assert_eq!((map.id("gate")?, reloaded.nodes.added), (gate, vec![map.id("well")?]));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`from_ron`](Self::from_ron). The map is then as it was.
+    pub fn reload(&mut self, text: &str) -> Result<Reloaded> {
+        Self::from_ron(text).map(|new| self.reload_from(new))
+    }
+
+    /// The same as [`reload`](Self::reload), from a file and those that it includes.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load). The map is then as it was.
+    pub fn reload_file(&mut self, path: impl AsRef<Path>) -> Result<Reloaded> {
+        Self::load(path).map(|new| self.reload_from(new))
     }
 
     /// The text of a file that loads as an equal map. It has all but the layout of the original, comments too.

@@ -199,7 +199,7 @@ impl<'a> Draft<'a> {
                     gate: Gate { needs: names("needs")?, needs_any: names("needs_any")?, unless: names("unless")? },
                     from_dir: traits.choice("from_dir", &Dir::ALL)?,
                     to_dir: traits.choice("to_dir", &Dir::ALL)?,
-                    tags: names("tags")?,
+                    tags: Vec::new(),
                     data: data::of(&traits.others, &self.names)?.map(Ok),
                     ..LinkDetails::default()
                 };

@@ -211,7 +211,7 @@ impl Palette {
         }
         let cell = stacked(self.cells[lower as usize].clone(), self.cells[upper as usize].clone());
         let lists = |all: &CellDetails| {
-            [&all.needs, &all.needs_any, &all.unless, &all.blocks_until, &all.gives]
+            [&all.needs, &all.needs_any, &all.unless, &all.blocks_until]
                 .into_iter()
                 .flatten()
                 .chain([&all.tags])

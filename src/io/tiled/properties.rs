@@ -158,7 +158,7 @@ impl<'a> Traits<'a> {
             needs_any: self.names("needs_any")?,
             unless: self.names("unless")?,
             blocks_until: self.names("blocks_until")?,
-            gives: self.names("gives")?,
+            gives: None,
             gives_counts: None,
             tags: self.names("tags")?.unwrap_or_default(),
             data: None,

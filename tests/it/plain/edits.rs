@@ -1,5 +1,6 @@
 //! Random edits, made to the library's map and to the plain world alike.
 
+use super::AS_BUILT;
 use super::generate::{Style, chance, pick};
 use super::world::{Place, Twin, World, multiplier, terrain_name};
 use downhill::{Edit, Error, Link, LinkId, Node, NodeId};
@@ -17,8 +18,36 @@ struct Editor<'a, 'e> {
 }
 
 impl Twin {
-    /// Makes a batch of `count` random changes.
+    /// Makes `count` random changes, as one edit or now and then as a reload.
     pub fn edit(&mut self, rng: &mut Rng, style: &Style, count: usize) {
+        if rng.usize(..4 + self.world.places.len() / 200) == 0 {
+            self.reload(rng, style, count);
+        } else {
+            self.edit_in_place(rng, style, count);
+        }
+    }
+
+    /// Makes the changes to a copy, and reloads the map from one that is built afresh.
+    fn reload(&mut self, rng: &mut Rng, style: &Style, count: usize) {
+        let mut copy = Self::new(self.world.clone(), AS_BUILT);
+        copy.edit_in_place(rng, style, count);
+        let fresh = Self::new(copy.world, AS_BUILT);
+        let was_prepared = self.map.is_prepared();
+        let source = if rng.bool() { copy.map } else { fresh.map };
+        self.map.reload_from(source.clone());
+        assert!(self.map == source && self.map.is_prepared() == was_prepared);
+        self.world = fresh.world;
+        // Only what is new is looked up, so every later check holds the old ids to their meaning.
+        for &place in fresh.ids.keys() {
+            self.ids.entry(place).or_insert_with(|| self.map.id(&self.world.name(place)).unwrap());
+        }
+        for &way in fresh.links.keys() {
+            self.links.entry(way).or_insert_with(|| self.map.link_id(&format!("w{way}")).unwrap());
+        }
+        self.places.extend(self.ids.iter().map(|(&place, &id)| (id, place)));
+    }
+
+    fn edit_in_place(&mut self, rng: &mut Rng, style: &Style, count: usize) {
         let Self { world, map, ids, links, .. } = self;
         map.edit(|edit| {
             Editor { edit, world, ids, links, style, rng }.change_many(count);

@@ -1,0 +1,164 @@
+//! Reloading. The edit property tests also make a share of their changes as reloads.
+
+use crate::plain::{SHAPES, for_seeds};
+use downhill::{Cell, Error, Event, Grid, Link, LinkRef, Map, Node, NodeRef, Presence, Rules, Shape, Walker};
+use fastrand::Rng;
+use std::collections::HashMap;
+
+const BEFORE: &str = r#"(
+    nodes: [(id: "gate", pos: (0, 0)), (id: "well", pos: (4, 0)), (id: "crypt", pos: (8, 0)), (id: "shed", pos: (0, 4))],
+    links: [
+        (from: "gate", to: "well"),
+        (from: "well", to: "crypt", via: [(6, 1)]),
+        (from: "well", to: "crypt", via: [(6, -3)]),
+        (id: "lane", from: "gate", to: "shed"),
+    ],
+)"#;
+
+const AFTER: &str = r#"(
+    // Reworked.
+    nodes: [(id: "barn", pos: (-9, 0)), (id: "crypt", pos: (8, 0), offset: 1), (id: "well", pos: (4, 0)), (id: "gate", pos: (0, 0))],
+    links: [
+        (id: "lane", from: "gate", to: "barn"),
+        (from: "well", to: "crypt", via: [(6, -3)]),
+        (from: "well", to: "gate"),
+    ],
+)"#;
+
+#[test]
+fn what_kept_its_name_keeps_its_id_and_the_game_learns_the_rest() {
+    let mut map = Map::from_ron(BEFORE).unwrap();
+    let [gate, crypt, shed] = ["gate", "crypt", "shed"].map(|name| map.id(name).unwrap());
+    let links: Vec<_> = map.links().map(LinkRef::id).collect();
+    let reloaded = map.reload(AFTER).unwrap();
+    assert_eq!((map.clone(), map.to_ron()), Map::from_ron(AFTER).map(|map| (map.clone(), map.to_ron())).unwrap());
+    assert_eq!((map.id("gate"), map.node(shed).err(), map.revision()), (Ok(gate), Some(Error::NoSuchNode), 1));
+    let nodes = reloaded.nodes;
+    assert_eq!([nodes.added, nodes.removed, nodes.changed], [[map.id("barn").unwrap()], [shed], [crypt]]);
+    assert!(map.links().map(LinkRef::id).eq([links[3], links[2], links[0]]));
+    assert_eq!((reloaded.links.removed, reloaded.links.changed), (vec![links[1]], vec![links[3], links[0]]));
+    assert!(reloaded.links.added.is_empty() && !reloaded.settings);
+
+    map.reload(BEFORE).unwrap();
+    assert!(map.node(shed).is_err() && map.link(links[1]).is_err(), "a removed id never comes back");
+}
+
+#[test]
+fn a_broken_file_or_one_with_only_new_comments_changes_nothing() {
+    let (mut map, rules) = (Map::from_ron(BEFORE).unwrap(), Rules::new());
+    let field = map.query(&rules).field(map.id("crypt").unwrap()).unwrap();
+    assert!(matches!(map.reload(&AFTER.replace(r#"to: "barn""#, r#"to: "bran""#)), Err(Error::File(_))));
+    assert!(matches!(map.reload_file("no/such/file.ron"), Err(Error::Io { .. })));
+    assert!(map.reload(&format!("// New.\n{BEFORE}")).unwrap().is_empty());
+    assert!(map.revision() == 0 && field.is_current(map.query(&rules)) && map.to_ron().starts_with("// New."));
+}
+
+#[test]
+fn a_walker_its_progress_and_a_field_carry_on() {
+    let (mut map, mut rules) = (Map::from_ron(BEFORE).unwrap(), Rules::new());
+    let [gate, crypt, shed] = ["gate", "crypt", "shed"].map(|name| map.id(name).unwrap());
+    rules.set_presence(shed, Presence::Blocked);
+    let mut hero = Walker::new(&map, gate, 1).unwrap();
+    hero.travel_to(map.query(&rules), crypt).unwrap();
+    hero.advance(map.query(&rules), 2).unwrap().for_each(drop);
+    let (mut field, before) = (map.query(&rules).field(crypt).unwrap(), map.query(&rules).progress(gate).unwrap());
+
+    map.reload(AFTER).unwrap();
+    let query = map.query(&rules);
+    assert!(hero.advance(query, 1).unwrap().eq([Event::Rerouted]) && hero.pos().x == 3.0);
+    assert_eq!(hero.advance(query, 20).unwrap().last(), Some(Event::Arrived(crypt)));
+    assert!(query.progress(gate).unwrap().since(&before).iter().map(|opened| opened.to).eq(map.id("barn")));
+    field.repair(query).unwrap();
+    assert_eq!(field.route(query, gate), query.route(gate, crypt));
+}
+
+#[test]
+fn a_small_change_to_a_large_prepared_map_is_mended_in_place() {
+    let board = |wall| {
+        let grid =
+            Grid::from_fn(Shape::Square4, (80, 80), |cell| if cell == wall { Cell::wall() } else { Cell::open() });
+        Map::builder().grid(grid.unwrap()).build().unwrap()
+    };
+    let (mut map, rules) = (board((70, 70)), Rules::new());
+    map.prepare();
+    let [from, to] = [(0, 0), (79, 60)].map(|cell| map.cell(cell).unwrap());
+    let mut field = map.query(&rules).field(from).unwrap();
+    assert_eq!(map.reload_from(board((70, 71))).nodes.changed.len(), 2);
+    assert!(field.repair(map.query(&rules)).unwrap() < 30);
+    assert_eq!(map.query(&rules).search(from, to).unwrap().expanded, 0);
+}
+
+/// A small board of any size and shape, or none, with a few other nodes and links.
+fn any_map(rng: &mut Rng) -> Map {
+    let mut map = Map::builder().node(Node::new("camp", (rng.i32(0..9), 1)));
+    let mut names = vec!["camp".to_owned()];
+    if rng.u8(..8) > 0 {
+        let (shape, size) = (SHAPES[rng.usize(..SHAPES.len())], (2 * rng.usize(2..5), 2 * rng.usize(2..5)));
+        let grid = Grid::from_fn(shape, size, |_| if rng.u8(..6) == 0 { Cell::wall() } else { Cell::open() }).unwrap();
+        map = map.grid(if rng.bool() { grid.wrap_x() } else { grid });
+        names.extend(["0,0", "3,3"].map(String::from));
+    }
+    for name in ["a", "b", "c"] {
+        if rng.bool() {
+            map = map.node(Node::new(name, (rng.i32(0..9), rng.i32(0..9))));
+            map = map.link(Link::new(name, &names[rng.usize(..names.len())]).distance(2));
+            names.push(name.into());
+        }
+    }
+    map.build().unwrap()
+}
+
+#[test]
+fn ids_marks_and_walkers_hold_as_a_board_changes_size_and_shape() {
+    for_seeds(150, |rng| {
+        let mut map = any_map(rng);
+        let mut hero = Walker::new(&map, map.id("camp").unwrap(), 1).unwrap();
+        let (mut gone, mut saved) = (Vec::new(), None);
+        hero.set_smoothing(rng.bool());
+        if rng.bool() {
+            map.prepare();
+        }
+        for _ in 0..12 {
+            let names: HashMap<_, _> = map.nodes().map(|node| (node.id(), node.name().into_owned())).collect();
+            let links: Vec<_> =
+                map.nodes().flat_map(NodeRef::links).map(|it| (it.id(), [it.from(), it.to()])).collect();
+            let open: Vec<_> = map.nodes().filter(|node| !node.is_wall()).map(NodeRef::id).collect();
+            let [from, to, blocked] = [(); 3].map(|()| open[rng.usize(..open.len())]);
+            let mut rules = Rules::new();
+            rules.set_presence(blocked, Presence::Blocked);
+            if rng.bool() {
+                hero.place(&map, from).unwrap();
+            }
+            let _ = hero.travel_to(map.query(&rules), to);
+            hero.advance(map.query(&rules), 3.0 * rng.f64()).unwrap().for_each(drop);
+            let mut field = map.query(&rules).field(to).unwrap();
+            saved = saved.or(map.query(&rules).route(from, to).ok());
+
+            let fresh = any_map(rng);
+            gone.extend(map.reload_from(fresh.clone()).nodes.removed);
+            assert_eq!(map, fresh);
+            assert!(names.iter().all(|(&id, name)| gone.contains(&id) || map.id(name) == Ok(id)));
+            assert!(gone.iter().all(|&id| map.node(id).err() == Some(Error::NoSuchNode)));
+            assert!(map.nodes().all(|node| node.id().index() < map.node_bound()));
+            for (id, ends) in links {
+                // Across the seam of a board that has shrunk, a link may lead to another cell.
+                assert!(map.link(id).ok().is_none_or(|link| ends.contains(&link.from())));
+            }
+
+            let (query, mut same) = (map.query(&rules), Rules::new());
+            let twin = |node| map.node(node).and_then(|node| fresh.id(&node.name()));
+            twin(blocked).into_iter().for_each(|node| _ = same.set_presence(node, Presence::Blocked));
+            field.repair(query).unwrap();
+            if let (Ok(start), Ok(goal)) = (twin(from), twin(to)) {
+                let [ours, theirs] = [query.route(from, to), fresh.query(&same).route(start, goal)];
+                assert!(ours.iter().all(|route| query.first_break(route).is_none()));
+                let [ours, theirs] = [ours, theirs].map(|route| route.map(|route| route.cost() as f32));
+                assert_eq!(ours, theirs);
+            }
+            saved.iter().for_each(|route| drop((query.first_break(route), route.corners(&map))));
+            hero.segments(&map).for_each(drop);
+            hero.advance(query, rng.f64()).unwrap().for_each(drop);
+            assert!(!map.node(hero.node()).unwrap().is_wall());
+        }
+    });
+}
