@@ -2,7 +2,7 @@
 
 use crate::error::{Result, quote};
 use crate::geometry::{Dir, Point};
-use crate::graph::{Gate, Graph, Kind, NodeId, StoredLink};
+use crate::graph::{Board, Gate, Graph, Kind, NodeId, StoredEdge, StoredLink};
 use crate::hash::{HashMap, HashSet};
 use crate::map::{Map, RoomId};
 use crate::travel::Exit;
@@ -38,6 +38,8 @@ pub enum Concern {
     StartOnWall,
     /// A link ends on a wall, and so cannot be walked.
     LinkToWall,
+    /// A link joins two cells that share a side, and so restricts nothing. It was probably meant as an edge.
+    LinkMeantAsEdge,
     /// The map lists a flag that no gate or stage names.
     UnusedFlag,
     /// Two links out of a node have the same joypad direction, and can be open at once.
@@ -87,6 +89,7 @@ impl Map {
         warnings.extend(out_of_reach(self));
         warnings.extend(start_on_wall(&self.graph));
         warnings.extend(links_to_walls(&self.graph));
+        warnings.extend(links_meant_as_edges(&self.graph));
         warnings.extend(unused_flags(&self.graph));
         warnings.extend(shared_directions(self));
         warnings.extend(bends_on_ground(&self.graph));
@@ -151,7 +154,10 @@ fn separate_rooms(map: &Map) -> Vec<Warning> {
 fn one_way_traps(map: &Map) -> Vec<Warning> {
     let graph = &map.graph;
     let links = graph.stored_links().filter(|&(index, link)| link.one_way && graph.leads(index, link.to));
-    let arrows: Vec<[u32; 2]> = links.map(|(_, link)| [link.from, link.to]).collect();
+    let is_crossed = |edge: &&StoredEdge| graph.board.moves(edge.from).mask() >> edge.bearing & 1 == 1;
+    let ledges = graph.board.edges.in_order().into_iter().filter(|edge| edge.kind.one_way).filter(is_crossed);
+    let arrows: Vec<[u32; 2]> =
+        links.map(|(_, link)| [link.from, link.to]).chain(ledges.map(StoredEdge::ends)).collect();
     if arrows.is_empty() {
         return Vec::new();
     }
@@ -274,7 +280,26 @@ fn cut_offsets(graph: &Graph) -> Vec<Warning> {
         );
         Some(Warning::new(graph, Concern::OffsetCutShort, &nodes, message))
     };
-    groups(cut).into_iter().filter_map(warn).collect()
+    groups(cut).into_iter().filter_map(warn).chain(cut_edge_offsets(graph)).collect()
+}
+
+/// One warning for each edge, river or road whose offset is cut short.
+fn cut_edge_offsets(graph: &Graph) -> impl Iterator<Item = Warning> {
+    let is_cut = |edge: &StoredEdge, cell: u32| {
+        let kind = graph.kind(cell);
+        let without = graph.terrains.factors[edge.terrain_into(kind) as usize] + kind.offset.0;
+        edge.kind.offset < 0.0 && edge.leads_into(cell) && !kind.wall && without * (1.0 + 1e-9) < -edge.kind.offset
+    };
+    let mut cut = graph.board.edges.in_order();
+    cut.retain(|edge| is_cut(edge, edge.from) || is_cut(edge, edge.to));
+    cut.dedup_by_key(|edge| edge.origin.entry);
+    cut.into_iter().map(|edge| {
+        let [from, to] = [edge.from, edge.to].map(|node| quote(&graph.name(node)));
+        let offset = edge.kind.offset;
+        let message =
+            format!("the offset {offset} of the edge between {from} and {to} is cut short: no step costs less than 0");
+        Warning::new(graph, Concern::OffsetCutShort, &[edge.from, edge.to], message)
+    })
 }
 
 fn links_to_walls(graph: &Graph) -> impl Iterator<Item = Warning> {
@@ -299,6 +324,23 @@ fn bends_on_ground(graph: &Graph) -> impl Iterator<Item = Warning> {
     })
 }
 
+/// Links beside an open step that are no cheaper than it, or that look like a ledge, a door or a road.
+fn links_meant_as_edges(graph: &Graph) -> impl Iterator<Item = Warning> {
+    graph.stored_links().filter(|(_, link)| !link.jump).filter_map(|(index, link)| {
+        let side = graph.board.sides(link.from).find(|side| side.beyond == link.to)?;
+        let step = Board::link(side.cell, side.beyond, side.bearing);
+        let is_open = graph.board.ends(step).is_some() && graph.base_cost(step, link.to).is_finite();
+        let is_like_edge = link.one_way || link.gated || link.terrain != 0;
+        let is_idle = graph.base_cost(index, link.to) >= graph.base_cost(step, link.to);
+        (is_open && graph.board.edge(step).is_none() && (is_like_edge || is_idle)).then_some(())?;
+        let [from, to] = [link.from, link.to].map(|node| quote(&graph.name(node)));
+        let message = format!(
+            "the link from {from} to {to} is one more way between cells that touch; to change the step itself, list it under `edges`"
+        );
+        Some(Warning::new(graph, Concern::LinkMeantAsEdge, &[link.from, link.to], message))
+    })
+}
+
 fn unused_flags(graph: &Graph) -> Vec<Warning> {
     fn named(gate: &Gate) -> impl Iterator<Item = &str> {
         gate.needs().chain(gate.needs_any()).chain(gate.unless())
@@ -310,6 +352,7 @@ fn unused_flags(graph: &Graph) -> Vec<Warning> {
         used.extend(named(&details.gate).chain(details.blocks_until.iter().chain(&details.gives).map(AsRef::as_ref)));
     }
     used.extend(graph.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
+    used.extend(graph.board.edges.iter().filter_map(|edge| edge.kind.gate.as_deref()).flat_map(named));
     let message = |flag: &str| format!("the flag {} is listed, but no gate or stage uses it", quote(flag));
     let unused = listed.iter().filter(|flag| !used.contains(flag.as_str()));
     unused.map(|flag| Warning::new(graph, Concern::UnusedFlag, &[], message(flag))).collect()

@@ -21,7 +21,7 @@ mod search;
 mod spatial;
 mod travel;
 
-pub use build::{Cell, End, Grid, Link, Node};
+pub use build::{Cell, Edge, End, Grid, Link, Node};
 pub use check::{Concern, Warning};
 pub use cost::{Presence, Route, Rules, Step};
 pub use error::{Error, FileError, Result};
@@ -31,7 +31,7 @@ pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};
 pub use io::svg::Drawing;
 #[cfg(feature = "tiled")]
 pub use io::tiled::{Imported, TiledImport};
-pub use map::{AreaId, Diff, Edit, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
+pub use map::{AreaId, Diff, EdgeRef, Edit, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
 pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
 pub use spatial::LinkPoint;

@@ -1,5 +1,6 @@
 //! Lays described nodes, links and a board out as a [`Graph`].
 
+use super::edge::Edge;
 use super::fault::{Checked, Fault, Part, field, position, refuse};
 use super::grid::Grid;
 use super::link::Link;
@@ -26,6 +27,7 @@ pub(crate) struct Parts {
     pub grid: Option<Grid>,
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
+    pub edges: Vec<Edge>,
 }
 
 impl Graph {
@@ -88,6 +90,7 @@ impl Graph {
             graph.facts.start = Some(graph.id(Part::Map.blame(field("start", graph.named(&start)))?));
         }
         graph.lay_half_edges();
+        graph.lay_edges(parts.edges)?;
         Ok(graph)
     }
 

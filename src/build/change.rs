@@ -1,11 +1,12 @@
 //! Changes to a [`Graph`], each of which can be undone.
 
+use super::edge::Edge;
 use super::fault::{Checked, position};
 use super::link::Link;
 use super::node::{Cell, Location, Node};
 use crate::error::{self, Error, Result};
 use crate::geometry::{Point, Pos};
-use crate::graph::{Facts, Graph, Hop, Kind, Multiplier, NONE, StoredLink};
+use crate::graph::{Facts, Graph, Hop, Kind, Multiplier, NONE, Side, StoredEdge, StoredLink};
 use smol_str::SmolStr;
 
 /// What puts one change back.
@@ -16,6 +17,7 @@ enum Undo {
     Pos(u32, Pos),
     Stamp(u32, u32),
     Link(u32, StoredLink),
+    Edge(Side, Option<StoredEdge>),
     Factor(u32, f64),
     Facts(Facts),
     NewTerrain,
@@ -51,6 +53,11 @@ impl Changes {
         self.undo.iter().filter_map(|undo| if let Undo::Link(link, _) = undo { Some(*link) } else { None })
     }
 
+    /// The side whose edge changed, if nothing else did.
+    pub fn sole_edge(&self) -> Option<Side> {
+        if let [Undo::Edge(side, _)] = self.undo[..] { Some(side) } else { None }
+    }
+
     /// Makes the changes final.
     pub fn clear(&mut self) {
         self.undo.clear();
@@ -67,6 +74,7 @@ impl Changes {
                 Undo::Pos(node, pos) => graph.free[(node - graph.cells) as usize].pos = pos,
                 Undo::Stamp(node, stamp) => drop(graph.swap_stamp(node, stamp)),
                 Undo::Link(index, link) => drop(graph.swap_link(index, link)),
+                Undo::Edge(side, edge) => drop(graph.swap_edge(side, edge)),
                 Undo::Factor(terrain, factor) => drop(graph.swap_factor(terrain, factor)),
                 Undo::Facts(facts) => graph.facts = facts,
                 Undo::NewTerrain => graph.terrains.pop(),
@@ -214,6 +222,22 @@ impl Changes {
         }
         self.stamp = self.stamp.filter(|_| link.exists());
         self.undo.push(Undo::Link(index, graph.swap_link(index, link)));
+    }
+
+    pub fn set_edge(&mut self, graph: &mut Graph, edge: Edge) -> Result<()> {
+        for edge in plain(graph.check_edge(edge, graph.board.edges.next_entry))? {
+            self.swap_edge(graph, edge.side(), Some(edge));
+        }
+        graph.board.edges.next_entry += 1;
+        Ok(())
+    }
+
+    pub fn swap_edge(&mut self, graph: &mut Graph, side: Side, edge: Option<StoredEdge>) {
+        let old = graph.board.edges.around(side.cell).get(side.bearing);
+        if old.map(|old| (old.ends(), &old.kind)) != edge.as_ref().map(|new| (new.ends(), &new.kind)) {
+            self.touched.extend([side.cell, side.beyond]);
+            self.undo.push(Undo::Edge(side, graph.swap_edge(side, edge)));
+        }
     }
 
     pub fn set_multiplier(&mut self, graph: &mut Graph, name: &str, multiplier: Multiplier) -> Result<()> {

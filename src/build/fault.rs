@@ -15,6 +15,7 @@ pub(crate) enum Part {
     Row(usize, Option<usize>),
     Node(usize),
     Link(usize),
+    Edge(usize),
 }
 
 /// An error, and where it lies, so that a file's reader can point at it.

@@ -6,7 +6,7 @@ use crate::graph::{LinkDetails, NodeId, names};
 use serde::Serialize;
 use smol_str::SmolStr;
 
-/// One end of a [`Link`]. A node's name or its [`NodeId`] converts to it.
+/// One end of a [`Link`], or one side of an [`Edge`](crate::Edge). A node's name or its [`NodeId`] converts to it.
 ///
 /// ```
 /// assert_eq!(downhill::End::from("gate"), String::from("gate").into());
@@ -18,6 +18,14 @@ pub struct End(pub(crate) EndKey);
 pub(crate) enum EndKey {
     Name(SmolStr),
     Id(NodeId),
+}
+
+impl End {
+    /// The cell at `(column, row)`, for a map that is not built yet and so has no ids.
+    #[must_use]
+    pub fn cell((column, row): (i32, i32)) -> Self {
+        Self(EndKey::Name(smol_str::format_smolstr!("{column},{row}")))
+    }
 }
 
 impl<T: AsRef<str>> From<T> for End {

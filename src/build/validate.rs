@@ -41,7 +41,7 @@ impl Graph {
         field(name, flags.iter().try_for_each(|flag| self.check_flag(flag)))
     }
 
-    fn check_gate(&self, gate: &Gate) -> Checked<()> {
+    pub(super) fn check_gate(&self, gate: &Gate) -> Checked<()> {
         self.check_flags("needs", &gate.needs)?;
         self.check_flags("needs_any", &gate.needs_any)?;
         self.check_flags("unless", &gate.unless)

@@ -3,7 +3,7 @@
 use super::area_search::{AreaSearch, Verdict};
 use super::partition::Partition;
 use crate::cost::CostModel;
-use crate::graph::Graph;
+use crate::graph::{Graph, Side};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Connectivity {
@@ -18,8 +18,15 @@ impl Connectivity {
     }
 
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
-    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool) {
-        self.rooms.update(graph, touched);
+    ///
+    /// `edge` is the side that it changed, if it changed nothing else.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool, edge: Option<Side>) {
+        let update = |partition: &mut Partition| {
+            if !edge.is_some_and(|side| partition.is_bypassed(graph, side)) {
+                partition.update(graph, touched);
+            }
+        };
+        update(&mut self.rooms);
         if is_repriced {
             self.areas = Partition::areas(graph);
             return;
@@ -27,9 +34,7 @@ impl Connectivity {
         if self.areas.is_none() && touched.iter().any(|&node| Partition::divides(graph, node)) {
             self.areas = Some(self.rooms.stricter());
         }
-        if let Some(areas) = &mut self.areas {
-            areas.update(graph, touched);
-        }
+        self.areas.iter_mut().for_each(update);
     }
 
     pub fn areas(&self) -> &Partition {

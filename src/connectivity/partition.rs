@@ -3,7 +3,7 @@
 use super::levels::{Cluster, FIRM, Levels};
 use super::sector::{SIZE, Sector, members};
 use crate::geometry::{SIDES, bearings};
-use crate::graph::{Graph, Hop, Moves, NONE};
+use crate::graph::{Graph, Hop, Moves, NONE, Side};
 
 /// The label of a join between touching cells of different access. Other loose joins are labelled by their link.
 pub(super) const TOUCHING: u32 = NONE - 1;
@@ -72,7 +72,10 @@ impl Partition {
 
     /// Whether the node, or a link at it, makes areas differ from rooms.
     pub fn divides(graph: &Graph, node: u32) -> bool {
-        Access::packed(graph, node) != 0 || graph.half_edges(node).iter().any(|hop| !Self::is_free(graph, hop.link))
+        let is_unfree = |hop: Hop| !Self::is_free(graph, hop.link);
+        Access::packed(graph, node) != 0
+            || graph.half_edges(node).iter().copied().any(is_unfree)
+            || graph.board.moves(node).is_edged() && graph.board.hops(node).any(is_unfree)
     }
 
     /// A copy of the rooms that updates as areas. It is true once updated at every node that [`Self::divides`].
@@ -136,7 +139,7 @@ impl Partition {
             // A cell also decides the diagonals between the cells beside it, and whether a link to it counts.
             let reaches_out = self.strict
                 && Self::compass(graph) == SIDES
-                && (Sector::outwards(member) != 0 || Self::regular(graph, node).is_none());
+                && (Sector::outwards(member) != 0 || self.regular(graph, node).is_none());
             if reaches_out || !graph.half_edges(node).is_empty() {
                 sectors.extend(graph.surroundings(node).map(|other| Sector::of(graph, other).0));
             }
@@ -165,18 +168,46 @@ impl Partition {
         self.unused.drain(..).for_each(|cluster| self.levels.remove(cluster));
     }
 
+    /// Whether a change to the edge on one side alters no cluster or join, since a firm way leads round its end.
+    pub fn is_bypassed(&self, graph: &Graph, side: Side) -> bool {
+        let board = &graph.board;
+        // Otherwise the diagonals beside it count too.
+        if board.layout.cut_corners || self.strict && graph.kinds.stages > 0 {
+            return false;
+        }
+        let clusters = [side.cell, side.beyond].map(|cell| self.cluster_of[cell as usize]);
+        let step = |cell: u32, bearing: usize| {
+            let moves = board.moves(cell);
+            let hop = (moves.mask() >> bearing & 1 == 1).then(|| board.hop(cell, moves, bearing))?;
+            let is_near = clusters.contains(&self.cluster_of[hop.node as usize]);
+            (is_near && (!self.strict || self.label_of(graph, cell, hop) == Some(FIRM))).then_some(hop.node)
+        };
+        let mut outs = bearings(Self::compass(graph) & !(1 << side.bearing));
+        let goes_round = |out: usize| {
+            let next = step(side.cell, out)?;
+            if board.layout.shape.is_hex() {
+                return step(next, board.sides(next).find(|onward| onward.beyond == side.beyond)?.bearing);
+            }
+            step(step(next, side.bearing).filter(|&cell| cell != side.cell)?, 7 - out)
+        };
+        clusters.contains(&NONE) || outs.any(|out| goes_round(out) == Some(side.beyond))
+    }
+
     /// The cluster of a changed cell, if the eight around it show that no cluster or join has changed.
     ///
     /// That is so if the cells that it touches are joined to each other without it, those of its own sector among themselves.
     fn cluster_if_harmless(&self, graph: &Graph, node: u32) -> Option<u32> {
         const MIDDLE: usize = 9;
-        Self::regular(graph, node)?;
+        self.regular(graph, node)?;
         let board = &graph.board;
         let old = self.cluster_of[node as usize];
         let cell = |d: usize| node.wrapping_add(board.strides[d]);
         let compass = Self::compass(graph);
         let outwards = Sector::outwards(Sector::of(graph, node).1);
-        let is_open_ground = (0..8).map(cell).chain([node]).all(|cell| self.access(graph, cell) == 0);
+        let is_open_ground = (0..8)
+            .map(cell)
+            .chain([node])
+            .all(|cell| self.access(graph, cell) == 0 && !(self.strict && board.moves(cell).is_edged()));
         (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.levels.cluster(old).access == 0))
             .then_some(())?;
         if graph.is_wall(node) == (old == NONE) {
@@ -222,9 +253,18 @@ impl Partition {
     }
 
     fn is_free(graph: &Graph, link: u32) -> bool {
-        graph.stored(link).is_none_or(|link| {
-            !link.one_way && !link.gated && graph.terrains.factors[link.terrain as usize].is_finite()
-        })
+        let is_open = |terrain: u32| graph.terrains.factors[terrain as usize].is_finite();
+        match (graph.stored(link), graph.board.edge(link)) {
+            (Some(link), _) => !link.one_way && !link.gated && is_open(link.terrain),
+            (_, Some(edge)) => !edge.kind.one_way && edge.kind.gate.is_none() && is_open(edge.kind.terrain),
+            // A traveller's terrain costs decide whether such a diagonal is open, and no two sides stand in for it.
+            _ => !graph.board.layout.cut_corners || graph.board.edges_passed(link).all(|edge| edge.kind.terrain == 0),
+        }
+    }
+
+    /// Whether only the cells at its ends decide if a link between cells is open.
+    fn is_bare(graph: &Graph, link: u32) -> bool {
+        Self::is_free(graph, link) && graph.board.edge(link).is_none_or(|edge| edge.kind.terrain == 0)
     }
 
     fn access(&self, graph: &Graph, node: u32) -> u32 {
@@ -237,7 +277,7 @@ impl Partition {
         let other = self.access(graph, hop.node);
         if graph.passes_corner(hop.link, |_| true) {
             self.strict.then_some(hop.link)
-        } else if graph.stored(hop.link).is_none() {
+        } else if graph.stored(hop.link).is_none() && (!self.strict || Self::is_bare(graph, hop.link)) {
             Some(if access == other { FIRM } else { TOUCHING })
         } else if graph.is_wall(hop.node) {
             None
@@ -246,10 +286,10 @@ impl Partition {
         }
     }
 
-    /// The node's moves if it is a cell whose neighbours all lie where its block suggests.
+    /// The node's moves if it is a cell whose neighbours all lie where its block suggests, and whose mask says all.
     #[inline(always)]
-    fn regular(graph: &Graph, node: u32) -> Option<Moves> {
-        Some(graph.board.moves(node)).filter(|moves| moves.is_regular())
+    fn regular(&self, graph: &Graph, node: u32) -> Option<Moves> {
+        Some(graph.board.moves(node)).filter(|moves| moves.is_regular() && !(self.strict && moves.is_edged()))
     }
 
     /// Divides a sector into clusters, keeping old indices where it can. Lists old and new clusters, and those left unused.
@@ -270,7 +310,7 @@ impl Partition {
             }
             open |= u64::from(!graph.is_wall(node)) << member;
             restricted |= u64::from(self.access(graph, node) != 0) << member;
-            if let Some(moves) = Self::regular(graph, node) {
+            if let Some(moves) = self.regular(graph, node) {
                 firm[member] = Sector::beside(member, moves.mask() & compass & !Sector::outwards(member));
                 continue;
             }
@@ -320,7 +360,7 @@ impl Partition {
         for member in members(sector.all) {
             let node = sector.node(member);
             let cluster = self.cluster_of[node as usize];
-            match Self::regular(graph, node) {
+            match self.regular(graph, node) {
                 _ if cluster == NONE => {}
                 Some(moves) if !self.strict || graph.kinds.stages == 0 => {
                     for bearing in

@@ -13,7 +13,7 @@ const TABLE: usize = 32;
 /// What keeps a traveller from a step, or from walking through a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Closed {
-    /// Against a one-way link, from or to a wall, or past the corner of a cell that cannot be entered.
+    /// Against a one-way link, from, to or through a wall, or past a corner that is held.
     NoStep,
     LinkGate,
     NodeGate,
@@ -151,10 +151,22 @@ impl<'a> CostModel<'a> {
         self.enter(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
     }
 
+    /// Whether a link is a diagonal past a cell that cannot be entered, or past the end of an edge that hinders.
+    #[inline(always)]
+    pub fn is_held(&self, link: u32) -> bool {
+        self.graph.passes_corner(link, |cell| !self.is_walkable(cell))
+            || self.graph.passes_edge(link, |terrain| self.factor(terrain))
+    }
+
     /// What this traveller pays on entering a node that has the map's offset `own`.
     #[inline(always)]
     pub fn offset(&self, own: f64, mark: Mark) -> f64 {
         if self.rules.map_offsets { own + mark.offset } else { mark.offset }
+    }
+
+    /// The same for a step, which may cross an edge.
+    pub fn step_offset(&self, link: u32, to: u32) -> f64 {
+        self.offset(self.graph.offset(link, to), self.mark(to))
     }
 
     /// The cost and the travel (distance × terrain) of a step.
@@ -167,16 +179,17 @@ impl<'a> CostModel<'a> {
     #[inline(always)]
     pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
         let graph = self.graph;
-        if graph.passes_corner(link, |cell| !self.is_walkable(cell)) {
+        let edge = graph.board.edge(link).map(|edge| &edge.kind);
+        if self.is_held(link) || edge.is_some_and(|edge| edge.wall) {
             return Err(Closed::NoStep);
         }
-        if let Some(stored) = graph.stored(link)
-            && stored.gated
-            && !stored.details().gate.is_open(|flag| self.rules.has_flag(flag))
-        {
+        if graph.link_gate(link).is_some_and(|gate| !gate.is_open(|flag| self.rules.has_flag(flag))) {
             return Err(Closed::LinkGate);
         }
-        let offset = self.enter(to)?;
+        let mut offset = self.enter(to)?;
+        if edge.is_some() {
+            offset = self.step_offset(link, to);
+        }
         let factor = self.factor(graph.terrain(link, to));
         if factor == f64::INFINITY {
             return Err(Closed::Terrain);
@@ -233,7 +246,8 @@ impl<'a> CostModel<'a> {
     pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
         let graph = self.graph;
         let gated = graph.has_gates()
-            && (graph.kind(to).locked || graph.gated_links > 0 && graph.stored(link).is_some_and(|link| link.gated));
+            && (graph.kind(to).locked
+                || graph.gated_links + graph.board.edges.gated > 0 && graph.link_gate(link).is_some());
         let may_be_closed =
             |cell| self.rules.marks.may_have(graph.slots.slot(cell)) || graph.has_gates() && graph.kind(cell).locked;
         let is_special = gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed);

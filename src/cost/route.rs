@@ -48,7 +48,11 @@ impl Route {
     pub(crate) fn new(model: &CostModel, start: u32, hops: &[Hop]) -> Self {
         let graph = model.graph;
         let is_usual = model.class.pays_map_costs();
-        let mut route = match graph.kinds.uniform_exactly().filter(|_| is_usual && graph.links.is_empty()) {
+        let mut route = match graph
+            .kinds
+            .uniform_exactly()
+            .filter(|_| is_usual && graph.links.is_empty() && graph.board.edges.is_empty())
+        {
             // Reading nothing of the map matters on a long route, whose cells are scattered in memory.
             Some(steps) => Self::sum(graph, start, hops, |_, hop| steps[usize::from(Board::is_slanted(hop.link))]),
             None if is_usual => {

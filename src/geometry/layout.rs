@@ -76,6 +76,15 @@ impl Layout {
         })
     }
 
+    /// The two corners between which a cell borders on its neighbour in a bearing.
+    pub(crate) fn side(&self, cell: (i32, i32), bearing: usize) -> [Pos; 2] {
+        let beyond = (cell.0 + AROUND[bearing].0, cell.1 + AROUND[bearing].1);
+        let gap = |corner: &Pos| self.corners(beyond).map(|other| other.distance(*corner)).fold(f64::MAX, f64::min);
+        let mut corners: Vec<Pos> = self.corners(cell).collect();
+        corners.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        [corners[0], corners[1]]
+    }
+
     /// The cell that holds a point, whether or not it is on the board.
     ///
     /// A point on a border, or within `f64` rounding of it, belongs to the later row or column.

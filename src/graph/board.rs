@@ -1,8 +1,10 @@
 //! The steps between cells. They are not stored: a mask on each cell says which exist.
 
+use super::edge::{Edges, EdgesAround, Side, StoredEdge};
 use super::half_edge::Hop;
 use super::kind::{Ground, Kind};
 use crate::geometry::{AROUND, Layout, SIDES, Shape, Spot, Xy, bearings, minus, unit};
+use smallvec::SmallVec;
 
 /// Set in the index of a link between touching cells.
 const IMPLIED: u32 = 1 << 31;
@@ -12,14 +14,14 @@ const IMPLIED: u32 = 1 << 31;
 pub(crate) struct Moves(u16);
 
 impl Moves {
-    // The high byte has a bit for each diagonal that blocked terrain closes, and these in the places of the sides.
+    // The high byte has a bit for each diagonal that terrain closes, and these in the places of the sides.
     const RIM: u16 = 1 << 9;
     const SHIFTED: u16 = 1 << 11;
     const LINKED: u16 = 1 << 12;
-    const FREE: u16 = 1 << 14;
+    const EDGED: u16 = 1 << 14;
 
-    /// Those of a node that is no cell.
-    pub const NO_CELL: Self = Self(Self::LINKED | Self::FREE);
+    /// Those of a node that is no cell. No cell has them, since terrain cannot close a diagonal that is not there.
+    pub const NO_CELL: Self = Self(Self::LINKED | 1 << 8);
 
     /// The bearings in which there is a step.
     #[inline(always)]
@@ -27,7 +29,7 @@ impl Moves {
         self.0 as u8
     }
 
-    /// The same without the diagonals that pass a corner of terrain which the map blocks.
+    /// The same without the diagonals that the map's terrains close: past a blocked cell, or a dear edge.
     #[inline(always)]
     pub const fn base_mask(self) -> u8 {
         self.mask() & !((self.0 >> 8) as u8 & !SIDES)
@@ -43,6 +45,18 @@ impl Moves {
     #[inline(always)]
     pub const fn is_linked(self) -> bool {
         self.0 & Self::LINKED != 0
+    }
+
+    /// Whether an edge lies on a side of the cell, or ends at a corner that its diagonals pass.
+    #[inline(always)]
+    pub const fn is_edged(self) -> bool {
+        self.0 & Self::EDGED != 0
+    }
+
+    /// Whether the cell is neither on the rim nor edged, so that the kinds around it in memory price its steps.
+    #[inline(always)]
+    pub const fn is_simple(self) -> bool {
+        self.0 & (Self::RIM | Self::EDGED) == 0
     }
 
     /// Whether all of the cell's steps lead to the eight cells around it in memory.
@@ -67,6 +81,7 @@ const fn without_held_corners(open: u8) -> u8 {
 pub(crate) struct Board {
     pub layout: Layout,
     pub moves: Vec<Moves>,
+    pub edges: Edges,
     /// The characters that the map was written with, for saving it.
     pub legend: Vec<(char, Kind)>,
     /// What each bearing adds to the index of a cell that is not on the rim.
@@ -89,6 +104,7 @@ impl Board {
         let mut board = Self {
             layout,
             moves: Vec::new(),
+            edges: Edges::default(),
             legend,
             strides: AROUND.map(|(columns, rows)| (rows * layout.columns as i32 + columns) as u32),
             shifts: samples.map(|cell| minus(shape.spot(cell), [f64::from(cell.0); 2])),
@@ -112,6 +128,12 @@ impl Board {
     /// The bearings in which a step would join the cell to an open one, were it open itself.
     #[inline]
     pub fn openings(&self, node: u32, is_wall: impl Fn(u32) -> bool) -> u8 {
+        self.among_walls(node, is_wall) & !self.closed_by_edges(node, &[])[0]
+    }
+
+    /// The same, as if there were no edges.
+    #[inline]
+    fn among_walls(&self, node: u32, is_wall: impl Fn(u32) -> bool) -> u8 {
         let (layout, cell) = (&self.layout, self.layout.cell(node));
         let touching = layout.shape.touching(cell);
         let open = if self.is_rim(cell) {
@@ -141,6 +163,88 @@ impl Board {
         })
     }
 
+    /// The sides that a cell shares with others, walls included.
+    pub fn sides(&self, cell: u32) -> impl Iterator<Item = Side> + Clone {
+        let moves = self.moves(cell);
+        let touching =
+            if self.layout.shape.is_hex() { self.layout.shape.touching(self.layout.cell(cell)) } else { SIDES };
+        let sides = bearings(if moves == Moves::NO_CELL { 0 } else { touching });
+        let sides = sides.map(move |bearing| Side { cell, beyond: self.neighbour(cell, moves, bearing), bearing });
+        sides.filter(|side| side.beyond != side.cell)
+    }
+
+    #[inline(always)]
+    pub fn edges_around(&self, node: u32, moves: Moves) -> EdgesAround<'_> {
+        if moves.is_edged() { self.edges.around(node) } else { EdgesAround::NONE }
+    }
+
+    /// The edge that a link crosses.
+    #[inline(always)]
+    pub fn edge(&self, link: u32) -> Option<&StoredEdge> {
+        (!self.edges.is_empty() && Self::is_implied(link)).then_some(())?;
+        let node = Self::first_end(link);
+        self.edges_around(node, self.moves(node)).get(Self::bearing(link, node))
+    }
+
+    /// The edges that end at the corner which a link passes, if it is a diagonal between squares.
+    #[inline(always)]
+    pub fn edges_passed(&self, link: u32) -> impl Iterator<Item = &StoredEdge> {
+        let node = Self::first_end(link);
+        let may_pass = !self.edges.is_empty()
+            && Self::is_implied(link)
+            && Self::is_slanted(link)
+            && self.layout.shape == Shape::Square8
+            && self.moves(node).is_edged();
+        let at_corner = || self.edges_at_corner(node, self.edges.around(node), Self::bearing(link, node));
+        may_pass.then(at_corner).unwrap_or_default().into_iter().flatten()
+    }
+
+    /// The edges that end at a corner of a square, which has the edges `near`.
+    fn edges_at_corner<'a>(&'a self, node: u32, near: EdgesAround<'a>, bearing: usize) -> [Option<&'a StoredEdge>; 4] {
+        let beyond = self.neighbour(node, self.moves(node), bearing);
+        let far = if beyond == node { EdgesAround::NONE } else { self.edges.around(beyond) };
+        let sideways = if AROUND[bearing].0 < 0 { 3 } else { 4 };
+        let upright = if AROUND[bearing].1 < 0 { 1 } else { 6 };
+        [near.get(sideways), near.get(upright), far.get(7 - sideways), far.get(7 - upright)]
+    }
+
+    /// The bearings that edges close to everyone, and those that they close under these multipliers.
+    fn closed_by_edges(&self, node: u32, factors: &[f64]) -> [u8; 2] {
+        if !self.moves(node).is_edged() {
+            return [0; 2];
+        }
+        let near = self.edges.around(node);
+        let mut closed = (0..8).fold(0, |mask, d| mask | u8::from(near.get(d).is_some_and(|it| it.kind.wall)) << d);
+        let mut held = 0;
+        for bearing in bearings(if self.layout.shape == Shape::Square8 { !SIDES } else { 0 }) {
+            for StoredEdge { kind, .. } in self.edges_at_corner(node, near, bearing).into_iter().flatten() {
+                closed |= u8::from(kind.always_hinders()) << bearing;
+                held |= u8::from(factors.get(kind.terrain as usize).is_some_and(|&factor| factor > 1.0)) << bearing;
+            }
+        }
+        [closed, held]
+    }
+
+    /// Puts an edge on a side or clears it. Returns the old one, and the cells whose masks need a [`Self::resurvey`].
+    pub fn swap_edge(&mut self, side: Side, edge: Option<StoredEdge>) -> (Option<StoredEdge>, SmallVec<[u32; 6]>) {
+        let is_laid = edge.is_some();
+        let old = self.edges.swap(side, edge);
+        let has_diagonals = self.layout.shape == Shape::Square8;
+        let mut cells = SmallVec::from_slice(&[side.cell, side.beyond]);
+        let across = SIDES & !(1 << side.bearing | 0x80 >> side.bearing);
+        for bearing in bearings(if has_diagonals { across } else { 0 }) {
+            cells.extend([side.cell, side.beyond].map(|cell| self.neighbour(cell, self.moves(cell), bearing)));
+        }
+        for &cell in &cells {
+            let is_passed = |d| self.edges_at_corner(cell, EdgesAround::NONE, d).iter().any(Option::is_some);
+            let is_edged =
+                is_laid || !self.edges.around(cell).is_empty() || has_diagonals && bearings(!SIDES).any(is_passed);
+            let moves = &mut self.moves[cell as usize].0;
+            *moves = *moves & !Moves::EDGED | (u16::from(is_edged) * Moves::EDGED);
+        }
+        (old, cells)
+    }
+
     fn is_rim(&self, (column, row): (i32, i32)) -> bool {
         let (columns, rows) = self.layout.size();
         column == 0 || row == 0 || column == columns - 1 || row == rows - 1
@@ -149,7 +253,7 @@ impl Board {
     #[inline]
     fn survey(&self, node: u32, ground: impl Fn(u32) -> Ground) -> Moves {
         let cell = self.layout.cell(node);
-        let mask = if ground(node) == Ground::Wall { 0 } else { self.openings(node, |n| ground(n) == Ground::Wall) };
+        let mask = if ground(node) == Ground::Wall { 0 } else { self.among_walls(node, |n| ground(n) == Ground::Wall) };
         let mut held = 0;
         if self.has_corner_rule() && mask & !SIDES != 0 {
             let moves = Moves(u16::from(self.is_rim(cell)) * Moves::RIM);
@@ -161,11 +265,19 @@ impl Board {
         Moves(u16::from(mask) | held | rim | (u16::from(self.layout.shape.is_shifted(cell)) * Moves::SHIFTED))
     }
 
-    /// Brings the masks of these cells up to date with the ground around them.
-    pub fn resurvey(&mut self, cells: impl Iterator<Item = u32>, ground: impl Fn(u32) -> Ground + Copy) {
+    /// Brings the masks of these cells up to date with the ground and the edges around them.
+    pub fn resurvey(
+        &mut self,
+        cells: impl Iterator<Item = u32>,
+        ground: impl Fn(u32) -> Ground + Copy,
+        factors: &[f64],
+    ) {
         for other in cells {
-            let linked = self.moves[other as usize].0 & Moves::LINKED;
-            self.moves[other as usize] = Moves(self.survey(other, ground).0 | linked);
+            let kept = self.moves[other as usize].0 & (Moves::LINKED | Moves::EDGED);
+            let [mask, flags] = self.survey(other, ground).0.to_le_bytes();
+            let [closed, held] = self.closed_by_edges(other, factors);
+            let mask = mask & !closed;
+            self.moves[other as usize] = Moves(u16::from_le_bytes([mask, (flags | held) & (mask | SIDES)]) | kept);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod direction;
+mod edge;
 mod facts;
 mod gate;
 mod half_edge;
@@ -20,6 +21,7 @@ mod terrain;
 
 pub(crate) use board::{Board, Moves};
 pub(crate) use direction::Direction;
+pub(crate) use edge::{EdgeKind, Origin, Side, StoredEdge};
 pub(crate) use facts::Facts;
 pub use gate::Gate;
 pub(crate) use gate::{Names, name_key, names};

@@ -1,5 +1,6 @@
 //! The smallest changes to a graph, which keep its tables true to each other. Each returns what it replaced.
 
+use super::edge::{Side, StoredEdge};
 use super::half_edge::{Hop, Span};
 use super::kind::Kind;
 use super::link::StoredLink;
@@ -40,7 +41,7 @@ impl Graph {
         self.register_tags(node);
         if self.is_cell(node) && ground != self.kinds.ground(index) {
             let around = self.board.touching(node).map(|hop| hop.node).chain([node]);
-            self.board.resurvey(around, |cell| self.kinds.ground(self.kind_of[cell as usize]));
+            self.resurvey(around);
         }
         // HalfEdges are laid only after the nodes, while a map is being assembled.
         for at in self.span(node).range() {
@@ -49,6 +50,16 @@ impl Graph {
             let mirror = self.half_edge_place(hop.node, hop.link);
             self.set_half_edge(mirror, hop.node, Hop { node, link: hop.link });
         }
+        old
+    }
+
+    fn resurvey(&mut self, cells: impl Iterator<Item = u32>) {
+        self.board.resurvey(cells, |cell| self.kinds.ground(self.kind_of[cell as usize]), &self.terrains.factors);
+    }
+
+    pub fn swap_edge(&mut self, side: Side, edge: Option<StoredEdge>) -> Option<StoredEdge> {
+        let (old, cells) = self.board.swap_edge(side, edge);
+        self.resurvey(cells.into_iter());
         old
     }
 
@@ -65,8 +76,8 @@ impl Graph {
     pub fn swap_factor(&mut self, terrain: u32, factor: f64) -> f64 {
         let old = std::mem::replace(&mut self.terrains.factors[terrain as usize], factor);
         self.kinds.reprice(&self.terrains.factors);
-        if old.is_finite() != factor.is_finite() {
-            self.board.resurvey(0..self.cells, |cell| self.kinds.ground(self.kind_of[cell as usize]));
+        if old.is_finite() != factor.is_finite() || !self.board.edges.is_empty() && (old > 1.0) != (factor > 1.0) {
+            self.resurvey(0..self.cells);
         }
         for node in 0..self.bound() as u32 {
             for at in self.span(node).range() {

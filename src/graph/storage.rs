@@ -5,7 +5,9 @@
 
 use super::board::Board;
 use super::direction::Direction;
+use super::edge::{Side, StoredEdge};
 use super::facts::Facts;
+use super::gate::Gate;
 use super::half_edge::{HalfEdges, Hop, PackedArc, Span};
 use super::history::History;
 use super::id::{LinkId, NodeId, Stamps};
@@ -219,7 +221,7 @@ impl Graph {
     /// Whether any flag makes a difference to a route.
     #[inline]
     pub fn has_gates(&self) -> bool {
-        self.kinds.gated + self.gated_links > 0
+        self.kinds.gated + self.gated_links + self.board.edges.gated > 0
     }
 
     #[inline(always)]
@@ -307,6 +309,25 @@ impl Graph {
         costs[usize::from(is_slanted(bearing))]
     }
 
+    /// The same, across the edge between them if they have one.
+    #[inline(always)]
+    pub fn crossing_cost(&self, edge: Option<&StoredEdge>, entered: u32, bearing: usize) -> f64 {
+        let Some(edge) = edge else { return self.cell_cost(entered, bearing) };
+        let kind = self.kind(entered);
+        let terrain = edge.terrain_into(kind);
+        let factor = if edge.leads_into(entered) { self.terrains.factors[terrain as usize] } else { f64::INFINITY };
+        search_cost(1.0, factor, kind.offset.0 + edge.kind.offset)
+    }
+
+    /// The two corners of a cell between which a side runs, at the cell's height.
+    pub fn side_corners(&self, side: Side) -> [Pos; 2] {
+        let layout = &self.board.layout;
+        let height = self.height(side.cell);
+        layout
+            .side(layout.cell(side.cell), side.bearing)
+            .map(|corner| self.axes.raise(self.axes.ground(corner), height))
+    }
+
     /// Visits every link at the node, with the base cost of the step along it in `direction`.
     #[inline(always)]
     pub fn each_hop(&self, node: u32, direction: Direction, visit: impl FnMut(Hop, f64)) {
@@ -317,10 +338,13 @@ impl Graph {
     #[inline(always)]
     pub fn each_hop_among(&self, node: u32, direction: Direction, mask: u8, mut visit: impl FnMut(Hop, f64)) {
         let moves = self.board.moves(node);
+        let edges = self.board.edges_around(node, moves);
         for bearing in bearings(moves.mask() & mask) {
             let hop = self.board.hop(node, moves, bearing);
             let is_held = moves.base_mask() >> bearing & 1 == 0;
-            visit(hop, if is_held { f64::INFINITY } else { self.cell_cost(direction.ends(node, hop.node).1, bearing) });
+            let entered = direction.ends(node, hop.node).1;
+            let edge = if moves.is_edged() { edges.get(bearing) } else { None };
+            visit(hop, if is_held { f64::INFINITY } else { self.crossing_cost(edge, entered, bearing) });
         }
         let span = self.span(node).range();
         for (&hop, &arc) in self.half_edges.hops[span.clone()].iter().zip(&self.half_edges.arcs(direction)[span]) {
@@ -345,12 +369,17 @@ impl Graph {
     }
 
     /// The nodes from which a step would lead into the target, were it open. A pipe is no way to be next to something.
-    pub fn beside(&self, target: u32, holds_corner: impl Fn(u32) -> bool) -> impl Iterator<Item = u32> {
+    ///
+    /// `is_held` says whether a link is a diagonal that the traveller cannot take.
+    pub fn beside(&self, target: u32, is_held: impl Fn(u32) -> bool) -> impl Iterator<Item = u32> {
         let openings = if self.is_cell(target) { self.board.openings(target, |cell| self.is_wall(cell)) } else { 0 };
         let cells = bearings(openings).map(move |bearing| self.board.hop(target, self.board.moves(target), bearing));
         let leads_in = move |link: &StoredLink| !link.jump && (!link.one_way || link.to == target);
         let linked = self.half_edges(target).iter().filter(move |hop| leads_in(&self.links[hop.link as usize]));
-        cells.filter(move |hop| !self.passes_corner(hop.link, &holds_corner)).chain(linked.copied()).map(|hop| hop.node)
+        cells
+            .filter(move |hop| self.leads(hop.link, target) && !is_held(hop.link))
+            .chain(linked.copied())
+            .map(|hop| hop.node)
     }
 
     /// The [`Self::surroundings`] of all these nodes, in order and each once.
@@ -375,19 +404,50 @@ impl Graph {
     /// The terrain of the step along `link` into `entered`.
     #[inline(always)]
     pub fn terrain(&self, link: u32, entered: u32) -> u32 {
-        match self.stored(link) {
-            Some(link) if link.terrain != 0 => link.terrain,
-            _ => self.kind(entered).terrain,
+        let of_edge = || self.board.edge(link).map_or(0, |edge| edge.kind.terrain);
+        match self.stored(link).map_or_else(of_edge, |link| link.terrain) {
+            0 => self.kind(entered).terrain,
+            terrain => terrain,
         }
+    }
+
+    /// The map's offset for the step along `link` into `entered`: that of the node, and of any edge crossed.
+    #[inline(always)]
+    pub fn offset(&self, link: u32, entered: u32) -> f64 {
+        let own = self.kind(entered).offset.0;
+        self.board.edge(link).map_or(own, |edge| own + edge.kind.offset)
+    }
+
+    /// The gate of a link, or of the edge that it crosses, unless that is empty.
+    #[inline(always)]
+    pub fn link_gate(&self, link: u32) -> Option<&Gate> {
+        match self.stored(link) {
+            Some(link) => link.gated.then(|| &link.details().gate),
+            None if self.board.edges.gated == 0 => None,
+            None => self.board.edge(link)?.kind.gate.as_deref(),
+        }
+    }
+
+    /// Whether a link, or the edge that it crosses, is one-way.
+    pub fn is_one_way(&self, link: u32) -> bool {
+        self.stored(link).map_or_else(|| self.board.edge(link).is_some_and(|edge| edge.kind.one_way), |it| it.one_way)
     }
 
     /// Whether the link can be walked into `entered` by anyone: not against its way, nor from or to a wall.
     #[inline]
     pub fn leads(&self, link: u32, entered: u32) -> bool {
-        self.stored(link).is_none_or(|link| {
-            (!link.one_way || link.to == entered)
-                && (!self.has_board() || !self.is_wall(link.from) && !self.is_wall(link.to))
-        })
+        let Some(link) = self.stored(link) else {
+            return self.board.edge(link).is_none_or(|edge| edge.leads_into(entered));
+        };
+        (!link.one_way || link.to == entered)
+            && (!self.has_board() || !self.is_wall(link.from) && !self.is_wall(link.to))
+    }
+
+    /// Whether the link is a diagonal that passes the end of an edge which hinders under these multipliers.
+    #[inline(always)]
+    pub fn passes_edge(&self, link: u32, factor: impl Fn(u32) -> f64) -> bool {
+        !self.board.edges.is_empty()
+            && self.board.edges_passed(link).any(|edge| edge.kind.always_hinders() || factor(edge.kind.terrain) > 1.0)
     }
 
     /// Whether the link is a diagonal that the corner rule closes, given the cells that cannot be entered.
@@ -401,7 +461,7 @@ impl Graph {
     pub fn cost(&self, link: u32, entered: u32) -> f64 {
         step_cost(
             self.distance(link) * self.terrains.factors[self.terrain(link, entered) as usize],
-            self.kind(entered).offset.0,
+            self.offset(link, entered),
         )
     }
 
@@ -414,11 +474,13 @@ impl Graph {
     /// The same under other multipliers, with or without offsets.
     #[inline]
     pub fn ungated_cost(&self, link: u32, entered: u32, factor: impl Fn(u32) -> f64, offsets: bool) -> f64 {
-        if !self.leads(link, entered) || self.passes_corner(link, |cell| factor(self.kind(cell).terrain).is_infinite())
+        if !self.leads(link, entered)
+            || self.passes_corner(link, |cell| factor(self.kind(cell).terrain).is_infinite())
+            || self.passes_edge(link, &factor)
         {
             return f64::INFINITY;
         }
-        let offset = if offsets { self.kind(entered).offset.0 } else { 0.0 };
+        let offset = if offsets { self.offset(link, entered) } else { 0.0 };
         search_cost(self.distance(link), factor(self.terrain(link, entered)), offset)
     }
 

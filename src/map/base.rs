@@ -115,7 +115,7 @@ impl Map {
         self.graph.stored_links().map(|(index, link)| LinkRef::new(&self.graph, index, (link.from, link.to)))
     }
 
-    /// The nodes that [`Goals::Beside`](crate::Goals::Beside) stands for when only walls hold corners, in order of id: where a target can be attacked from, or its zone of control.
+    /// The nodes that [`Goals::Beside`](crate::Goals::Beside) stands for when only walls and edges hold corners, in order of id: where a target can be attacked from, or its zone of control.
     ///
     /// ```
     /// # use downhill::{Grid, Map, Shape};
@@ -125,7 +125,8 @@ impl Map {
     /// # Ok::<(), downhill::Error>(())
     /// ```
     pub fn beside(&self, target: NodeId) -> Result<Vec<NodeId>> {
-        let nodes = self.graph.beside(self.graph.index(target)?, |_| false).map(|node| self.graph.id(node));
+        let is_held = |link| self.graph.passes_edge(link, |terrain| self.graph.terrains.factors[terrain as usize]);
+        let nodes = self.graph.beside(self.graph.index(target)?, is_held).map(|node| self.graph.id(node));
         Ok(nodes.collect::<BTreeSet<_>>().into_iter().collect())
     }
 
@@ -240,6 +241,7 @@ impl PartialEq for Map {
         self.settings() == other.settings()
             && self.nodes().map(NodeRef::contents).eq(other.nodes().map(NodeRef::contents))
             && self.links().map(LinkRef::contents).eq(other.links().map(LinkRef::contents))
+            && self.edge_contents().eq(other.edge_contents())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Building a map in code.
 
 use super::base::Map;
-use crate::build::{Grid, Link, Node, Parts, data};
+use crate::build::{Edge, Grid, Link, Node, Parts, data};
 use crate::error::{MAX_NODES, MAX_STEPS, Result};
 use crate::geometry::Axes;
 use crate::graph::Multiplier;
@@ -94,6 +94,17 @@ impl MapBuilder {
     /// Adds links between nodes given by name.
     pub fn links(mut self, links: impl IntoIterator<Item = Link>) -> Self {
         self.0.links.extend(links.into_iter().take(MAX_STEPS / 2 + 1));
+        self
+    }
+
+    /// Adds an edge between cells given by name, or a whole river or road.
+    pub fn edge(self, edge: Edge) -> Self {
+        self.edges([edge])
+    }
+
+    /// Adds edges between cells given by name.
+    pub fn edges(mut self, edges: impl IntoIterator<Item = Edge>) -> Self {
+        self.0.edges.extend(edges.into_iter().take(MAX_STEPS / 2 + 1));
         self
     }
 

@@ -1,8 +1,9 @@
 //! Changing a map, in batches that happen whole or not at all.
 
 use super::base::Map;
+use super::edges::EdgeRef;
 use super::refs::{LinkRef, NodeRef};
-use crate::build::{Cell, Changes, Link, Node, data};
+use crate::build::{Cell, Changes, Edge, Link, Node, data};
 use crate::error::{Error, Result, amount};
 use crate::geometry::Point;
 use crate::graph::{Board, Facts, Graph, Kind, LinkId, Multiplier, NodeId, StoredLink};
@@ -84,7 +85,7 @@ impl Map {
         self.changes.touched.dedup();
         let Changes { touched, repriced, .. } = &self.changes;
         self.picking.update(&self.graph, touched, self.changes.links());
-        self.indexes.update(&self.graph, touched, *repriced);
+        self.indexes.update(&self.graph, touched, *repriced, self.changes.sole_edge());
         self.graph.history.record((!repriced).then_some(touched));
     }
 }
@@ -198,6 +199,32 @@ impl Edit<'_> {
     pub fn set_map_data(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         let data = Some(data::encode(value)?);
         self.changes.set_facts(self.graph, Facts { data, ..self.graph.facts.clone() });
+        Ok(())
+    }
+
+    /// A view of the edge between two cells as the batch has left it so far.
+    pub fn edge(&self, a: NodeId, b: NodeId) -> Result<Option<EdgeRef<'_>>> {
+        EdgeRef::between(self.graph, a, b)
+    }
+
+    /// Puts in an edge or a line of them, in place of any that are there.
+    ///
+    /// ```
+    /// # use downhill::{Edge, Grid, Map, Shape};
+    /// let mut map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["..", ".."])?).build()?;
+    /// let (hall, larder) = (map.cell((0, 0))?, map.cell((1, 0))?);
+    /// map.edit(|edit| edit.set_edge(Edge::new(hall, larder).wall()))?;
+    /// assert_eq!(map.route(hall, larder)?.cost(), 3.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn set_edge(&mut self, edge: Edge) -> Result<()> {
+        self.changes.set_edge(self.graph, edge)
+    }
+
+    /// Takes away the edge between two cells that share a side, if they have one.
+    pub fn remove_edge(&mut self, a: NodeId, b: NodeId) -> Result<()> {
+        let side = self.graph.side(self.graph.index(a)?, self.graph.index(b)?)?;
+        self.changes.swap_edge(self.graph, side, None);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 mod base;
 mod builder;
+mod edges;
 mod edit;
 mod pick;
 mod prepare;
@@ -11,6 +12,7 @@ mod rooms;
 
 pub use base::Map;
 pub use builder::MapBuilder;
+pub use edges::EdgeRef;
 pub use edit::Edit;
 pub use prepare::Preparation;
 pub use refs::{LinkRef, NodeRef};

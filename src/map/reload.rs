@@ -1,11 +1,12 @@
 //! Giving a map new contents while the game runs.
 
 use super::base::Map;
+use super::edges::EdgeRef;
 use super::refs::{LinkRef, NodeRef};
 use crate::graph::{Graph, LinkId, NodeId};
 use crate::spatial::Picking;
 
-/// The nodes or the links that a reload added, removed and changed, each in the order of its map.
+/// The nodes, links or edges that a reload added, removed and changed, each in the order of its map.
 ///
 /// ```
 /// let mut map = downhill::Map::from_ron(r#"(nodes: [(id: "gate", pos: (0, 0))])"#)?;
@@ -50,6 +51,8 @@ pub struct Reloaded {
     pub nodes: Diff<NodeId>,
     /// Links, but not those implied between touching cells.
     pub links: Diff<LinkId>,
+    /// Edges, each as the cells on its two sides.
+    pub edges: Diff<[NodeId; 2]>,
     /// Whether anything else changed, such as a terrain's multiplier, the map's `data` or the board's layout.
     pub settings: bool,
 }
@@ -58,7 +61,7 @@ impl Reloaded {
     /// Whether nothing changed but comments, layout and order. The map's revision is then as it was.
     #[must_use]
     pub const fn is_empty(&self) -> bool {
-        self.nodes.is_empty() && self.links.is_empty() && !self.settings
+        self.nodes.is_empty() && self.links.is_empty() && self.edges.is_empty() && !self.settings
     }
 }
 
@@ -79,6 +82,7 @@ impl Map {
         let reloaded = Reloaded {
             nodes: node_diff(self, &new),
             links: link_diff(self, &new),
+            edges: edge_diff(self, &new),
             settings: self.settings() != new.settings(),
         };
         let touched = touched(&self.graph, &new.graph, &reloaded);
@@ -90,7 +94,7 @@ impl Map {
             None => self.reindex(),
             Some(_) if reloaded.is_empty() => {}
             Some(touched) => {
-                self.indexes.update(&self.graph, &touched, false);
+                self.indexes.update(&self.graph, &touched, false, None);
                 self.graph.history.record(Some(&touched));
             }
         }
@@ -130,14 +134,28 @@ fn link_diff(old: &Map, new: &Map) -> Diff<LinkId> {
     }
 }
 
-/// The nodes that changed, or at which a link did. `None` if any step may have, or so many that a fresh start is quicker.
+fn edge_diff(old: &Map, new: &Map) -> Diff<[NodeId; 2]> {
+    fn same_place<'a>(map: &'a Map, edge: EdgeRef) -> Option<EdgeRef<'a>> {
+        map.edge(edge.from(), edge.to()).ok()?
+    }
+    let cells = |edge: EdgeRef| [edge.from(), edge.to()];
+    let differs = |&edge: &EdgeRef| same_place(old, edge).is_some_and(|was| was.contents() != edge.contents());
+    Diff {
+        added: new.board_edges().filter(|&edge| same_place(old, edge).is_none()).map(cells).collect(),
+        removed: old.board_edges().filter(|&edge| same_place(new, edge).is_none()).map(cells).collect(),
+        changed: new.board_edges().filter(differs).map(cells).collect(),
+    }
+}
+
+/// The nodes that changed, or at which a link or an edge did. `None` if any step may have, or so many that a fresh start is quicker.
 fn touched(old: &Graph, new: &Graph, reloaded: &Reloaded) -> Option<Vec<u32>> {
     let keeps_terrains =
         new.terrains.names.starts_with(&old.terrains.names) && new.terrains.factors.starts_with(&old.terrains.factors);
     if !keeps_terrains || old.board.layout != new.board.layout || !new.has_cells_of(old) {
         return None;
     }
-    let mut touched: Vec<u32> = reloaded.nodes.all().map(|node| new.at(node)).collect();
+    let mut touched: Vec<u32> =
+        reloaded.nodes.all().chain(reloaded.edges.all().flatten()).map(|node| new.at(node)).collect();
     let ends = reloaded.links.all().flat_map(|link| [old.ends(link), new.ends(link)]).flatten();
     touched.extend(ends.flat_map(<[u32; 2]>::from));
     touched.sort_unstable();

@@ -37,7 +37,7 @@ pub struct Barrier {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
-    /// The link's gate is closed. This is what is wrong: the flags still needed, and those held that close it.
+    /// The gate of the link, or of the edge that it crosses, is closed. This is what is wrong: the flags still needed, and those held that close it.
     LinkGate(Gate),
     /// The gate of the node beyond is closed. This is what is wrong, as for a link.
     NodeGate(Gate),
@@ -98,7 +98,7 @@ fn reason(model: &CostModel, left: u32, hop: Hop, closed: Closed) -> Option<Reas
         Closed::Uncleared => {
             Reason::Uncleared(graph.kind(left).details().blocks_until.iter().map(ToString::to_string).collect())
         }
-        Closed::LinkGate => Reason::LinkGate(unmet(&graph.stored(hop.link)?.details().gate)),
+        Closed::LinkGate => Reason::LinkGate(unmet(graph.link_gate(hop.link)?)),
         Closed::NodeGate => Reason::NodeGate(unmet(&graph.kind(hop.node).details().gate)),
         Closed::Terrain => Reason::Terrain(graph.terrains.name(graph.terrain(hop.link, hop.node))?.into()),
         Closed::Forbidden | Closed::NoStep => Reason::Forbidden,

@@ -152,6 +152,7 @@ impl GoalField {
             if self.rules.flags != rules.flags && graph.has_gates() {
                 changed.extend(graph.nodes().filter(|&node| graph.kind(node).gated));
                 changed.extend(graph.stored_links().filter(|(_, link)| link.gated).map(|(_, link)| link.to));
+                changed.extend(graph.board.edges.iter().filter(|edge| edge.kind.gate.is_some()).map(|edge| edge.to));
             }
         }
         Some(graph.all_surroundings(changed.into_iter()))

@@ -4,7 +4,7 @@ use super::pool::Pool;
 use crate::accel::Accelerator;
 use crate::connectivity::Connectivity;
 use crate::cost::Rules;
-use crate::graph::{Graph, fresh_state};
+use crate::graph::{Graph, Side, fresh_state};
 use crate::search::CostBounds;
 
 #[derive(Clone)]
@@ -32,8 +32,10 @@ impl Indexes {
     }
 
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
-    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool) {
-        self.connectivity.update(graph, touched, is_repriced);
+    ///
+    /// `edge` is the side that it changed, if it changed nothing else.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool, edge: Option<Side>) {
+        self.connectivity.update(graph, touched, is_repriced, edge);
         if is_repriced {
             self.bounds = CostBounds::new(graph);
         } else {

@@ -6,7 +6,7 @@
 use super::metric::Metric;
 use super::queue::WINDOW;
 use crate::cost::CostModel;
-use crate::graph::{Graph, search_cost};
+use crate::graph::{Graph, StoredEdge, search_cost};
 use std::collections::BinaryHeap;
 
 /// A node is listed only if that lifts the bound on the rest by this much.
@@ -19,6 +19,8 @@ const MOST_LISTED: usize = 128;
 struct Minima {
     /// The offset of a cell.
     offset: f64,
+    /// That of a cell and an edge into it, together.
+    crossing: f64,
     /// A stored link's base cost, per unit of straight line.
     rate: f64,
     /// Its distance, per unit of straight line.
@@ -28,7 +30,13 @@ struct Minima {
 }
 
 impl Minima {
-    const EMPTY: Self = Self { offset: f64::INFINITY, rate: f64::INFINITY, stretch: f64::INFINITY, relief: 0.0 };
+    const EMPTY: Self = Self {
+        offset: f64::INFINITY,
+        crossing: f64::INFINITY,
+        rate: f64::INFINITY,
+        stretch: f64::INFINITY,
+        relief: 0.0,
+    };
 }
 
 /// A step into a node by a stored link.
@@ -139,10 +147,19 @@ impl CostBounds {
         measured.filter(|arrival| arrival.straight > 0.0)
     }
 
+    /// The edges across which a step leads into a node, whether or not the cell beyond is a wall.
+    fn edges_into(graph: &Graph, node: u32) -> impl Iterator<Item = &StoredEdge> {
+        let edges = graph.board.edges_around(node, graph.board.moves(node));
+        (0..if edges.is_empty() { 0 } else { 8 })
+            .filter_map(move |d| edges.get(d))
+            .filter(move |it| it.leads_into(node))
+    }
+
     /// The least base cost, per unit of straight line, of a step into the node.
     fn rate_into(graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) -> f64 {
         let implied = if graph.is_cell(node) && !graph.is_wall(node) {
-            graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / graph.slant())
+            let open = graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / graph.slant());
+            Self::edges_into(graph, node).fold(open, |rate, edge| rate.min(graph.crossing_cost(Some(edge), node, 1)))
         } else {
             f64::INFINITY
         };
@@ -155,6 +172,10 @@ impl CostBounds {
         if node < graph.cells && !kind.wall {
             let minima = &mut self.minima[kind.terrain as usize];
             minima.offset = minima.offset.min(kind.offset.0);
+            for edge in Self::edges_into(graph, node) {
+                let minima = &mut self.minima[edge.terrain_into(kind) as usize];
+                minima.crossing = minima.crossing.min(kind.offset.0 + edge.kind.offset);
+            }
         }
         for Arrival { link, cost, straight } in arrivals {
             let minima = &mut self.minima[graph.terrain(link, node) as usize];
@@ -167,7 +188,8 @@ impl CostBounds {
     fn count(&mut self, graph: &Graph, node: u32) {
         let implied = if node < graph.cells { 2.0 } else { 0.0 };
         self.totals[0] += graph.half_edges(node).iter().fold(implied, |most, hop| graph.distance(hop.link).max(most));
-        self.totals[1] += graph.kind(node).offset.0.max(0.0);
+        let crossing = Self::edges_into(graph, node).fold(0.0, |most, edge| edge.kind.offset.max(most));
+        self.totals[1] += graph.kind(node).offset.0.max(0.0) + crossing;
     }
 
     fn settle(&mut self, graph: &Graph) {
@@ -218,6 +240,9 @@ impl CostBounds {
                     rate = rate.max(minima.rate);
                 }
             }
+            if minima.crossing.is_finite() {
+                least[0] = least[0].min(search_cost(1.0, factor, if offsets { minima.crossing } else { 0.0 }));
+            }
             for (least, distance) in least.iter_mut().zip(distances) {
                 *least = least.min(rate * distance);
                 if minima.offset.is_finite() {
@@ -225,6 +250,8 @@ impl CostBounds {
                 }
             }
         }
+        // Where only roads lead, no diagonal has a cost.
+        least[1] = least[1].min(2.0 * least[0]);
         least.map(|cost| if cost < 1e100 { cost } else { 0.0 })
     }
 

@@ -119,12 +119,17 @@ impl<const PLAIN: bool, const CELLS: bool> Nodes<'_, PLAIN, CELLS> {
     ) {
         let Self { graph, direction, .. } = self;
         let board = &graph.board;
-        let open = if self.is_bounded() { moves.base_mask() } else { moves.mask() };
-        if moves.on_rim() {
+        let may_open_more = !self.is_bounded() && self.model.class.is_repriced;
+        let open = if may_open_more { moves.mask() } else { moves.base_mask() };
+        if !moves.is_simple() {
+            let edges = board.edges_around(node, moves);
             for bearing in bearings(open) {
                 let hop = board.hop(node, moves, bearing);
-                let value = value + self.cost(node, hop, graph.cell_cost(direction.ends(node, hop.node).1, bearing));
-                relax(values, Successor { state: hop.node, node: hop.node, spot: graph.spot(hop.node), value });
+                let base = graph.crossing_cost(edges.get(bearing), direction.ends(node, hop.node).1, bearing);
+                if self.may_lower(value, base, values.get(hop.node)) == 1 {
+                    let value = value + self.cost(node, hop, base);
+                    relax(values, Successor { state: hop.node, node: hop.node, spot: graph.spot(hop.node), value });
+                }
             }
             return;
         }

@@ -114,7 +114,8 @@ impl LineOfSight<'_> {
         let hop = self.board.hop(node, moves, bearing);
         // A hazard is charged by the cell, and a straight line can cross more cells than the route did.
         let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.pass(hop.node) == Ok(false);
-        (is_harmless && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
+        let is_bare = self.board.edge(hop.link).is_none_or(|edge| edge.kind.offset <= 0.0 && edge.kind.gate.is_none());
+        (is_harmless && is_bare && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
     }
 }
 

@@ -140,7 +140,7 @@ impl Run {
             return Some(model.graph.hop(exit.link, exit.to));
         }
         // Two one-way links that make a two-way path offer no more choice than one link does.
-        let came_one_way = graph.stored(graph.link_at(came_by.link)).is_some_and(|link| link.one_way);
+        let came_one_way = graph.is_one_way(graph.link_at(came_by.link));
         let onward =
             exits.iter().filter(|exit| exit.link != came_by.link && !(came_one_way && exit.to == came_by.from));
         let only = onward.clone().next().filter(|_| onward.clone().count() == 1);

@@ -277,7 +277,7 @@ impl Track {
         } else {
             self.share_left()
         };
-        let offset = model.enter(model.graph.at(self.target())).unwrap_or(0.0);
+        let offset = model.step_offset(model.graph.link_at(self.link), model.graph.at(self.target()));
         let usual = step_cost(travel, offset);
         cost * if usual > 0.0 { step_cost(travel * share, offset) / usual } else { share }
     }

@@ -70,7 +70,7 @@ fn run_case(path: &str, call: &str, expected: &str) {
 
 #[test]
 fn every_case_gives_its_known_answer() {
-    for folder in ["tests/cases/graph", "tests/cases/grid"] {
+    for folder in ["tests/cases/graph", "tests/cases/grid", "tests/cases/boards"] {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let text = std::fs::read_to_string(&path).unwrap();
             let cases: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(" => ")).collect();

@@ -165,23 +165,25 @@ impl Weights {
         let quantizer = Self::quantizer(graph, &self.rules, self.scale);
         let mut seen = [(NONE, NONE); 2];
         for node in nodes {
+            let is_edged = graph.board.moves(node).is_edged();
             graph.hops(node).for_each(|hop| {
+                let is_typical = Board::is_implied(hop.link) && !is_edged;
                 // Most steps on a board repeat the one before.
                 let kinds = (graph.kind_of[node as usize], graph.kind_of[hop.node as usize]);
                 let last = &mut seen[usize::from(Board::is_slanted(hop.link))];
-                if Board::is_implied(hop.link) && *last == kinds {
+                if is_typical && *last == kinds {
                     return;
                 }
                 let weight = quantizer.weigh(node, hop, 0);
                 // A closed diagonal says nothing of others between such cells, which pass other corners.
-                if Board::is_implied(hop.link) && weight < FAR {
+                if is_typical && weight < FAR {
                     *last = kinds;
                 }
                 if self.shortfall <= CLOSE {
                     self.shortfall = self.shortfall.max(quantizer.shortfall(node, hop));
                 }
                 self.has_weightless |= weight == 0;
-                self.has_hazards |= self.rules.map_offsets && graph.kind(hop.node).offset.0 > 0.0;
+                self.has_hazards |= self.rules.map_offsets && graph.offset(hop.link, hop.node) > 0.0;
                 if self.directions.len() == 1 && weight != quantizer.weigh(node, hop, 1) {
                     self.directions.push(self.directions[0].clone());
                 }

@@ -3,7 +3,7 @@
 //! The two texts are walked together, bracket by bracket. Each old member is paired with the new one that stands for
 //! the same thing, and its comments go to the same side of that. The time is linear in the texts at each depth.
 
-use super::entries::{LinkEntry, NodeEntry};
+use super::entries::{EdgeEntry, LinkEntry, NodeEntry};
 use super::locate::{Member, unquote};
 use crate::build::{Token, Tokens, data};
 use crate::graph::Graph;
@@ -100,7 +100,7 @@ impl<'a> Transfer<'a> {
         }
         self.place_apart(start, is_before);
         let list = if depth == 1 { old.key() } else { "" };
-        let has_brackets = new.is_some_and(|new| new.inside().is_some()) || matches!(list, "nodes" | "links");
+        let has_brackets = new.is_some_and(|new| new.inside().is_some()) || matches!(list, "nodes" | "links" | "edges");
         if has_brackets && self.waiting.front().is_some_and(|comment| comment.at < old.value.end) {
             self.contents(old, new, start, list, depth + 1);
         }
@@ -127,8 +127,9 @@ impl<'a> Transfer<'a> {
         for (index, partner) in self.pair(list, &olds, &news).into_iter().enumerate() {
             let member = &olds[index];
             // A cell outlives its entry, and a heading with a blank line under it is about more than one entry.
-            let is_removed =
-                partner.is_none() && matches!(list, "nodes" | "links" | "terrains") && member.field("cell").is_none();
+            let is_removed = partner.is_none()
+                && matches!(list, "nodes" | "links" | "edges" | "terrains")
+                && member.field("cell").is_none();
             let above = self.waiting.iter().take_while(|comment| comment.at < member.start);
             let heading = above.filter(|comment| is_removed && comment.breaks_after == 2).last().map(|last| last.at);
             self.place_apart(cursor, |comment| Some(comment.at) <= heading);
@@ -148,6 +149,7 @@ impl<'a> Transfer<'a> {
             let each = members.iter().enumerate().map(|(index, member)| match (list, member.key()) {
                 ("nodes", _) => node_identities(member.written()).unwrap_or_default(),
                 ("links", _) => link_identities(self.graph, member.written()).unwrap_or_default(),
+                ("edges", _) => edge_identities(self.graph, member.written()).unwrap_or_default(),
                 (_, "") if olds.len() == news.len() && list != "flags" => vec![Some(index.to_string())],
                 (_, "") => vec![Some(unquote(member.written()))],
                 (_, key) => vec![Some(unquote(key))],
@@ -196,6 +198,17 @@ fn link_identities(graph: &Graph, written: &str) -> Option<Vec<Option<String>>> 
         ends.map(|(from, _)| format!("{from}{fields}")),
         ends.map(|(_, to)| format!("{to}{fields}")),
     ])
+}
+
+/// All its cells; and for a list that edits have cut short, its fields with its first cell, its last, or alone.
+fn edge_identities(graph: &Graph, written: &str) -> Option<Vec<Option<String>>> {
+    let mut edge: EdgeEntry = data::options().from_str(written).ok()?;
+    let names = [edge.from.take(), edge.to.take(), edge.along.take()].into_iter().flatten().flat_map(|list| list.0);
+    let mut cells: Vec<u32> = names.map(|name| graph.named(&name).ok()).collect::<Option<_>>()?;
+    let fields = data::options().to_string(&edge).ok()?;
+    let [first, last] = [cells.first(), cells.last()].map(|cell| cell.map(|cell| format!("{cell}{fields}")));
+    cells.sort_unstable();
+    Some(vec![Some(format!("{cells:?}")), first, last, (cells.len() > 2).then_some(fields)])
 }
 
 /// Writes the comments into the gaps of `plain`, in such a way that a second transfer puts them where they are.

@@ -71,7 +71,7 @@ impl Omittable {
 /// Whether the members of what these keys lead to can each be left out.
 fn has_regions(keys: &[&str]) -> bool {
     match keys {
-        ["nodes" | "links", rest @ ..] | ["grid", "legend", rest @ ..] => rest.len() <= 1,
+        ["nodes" | "links" | "edges", rest @ ..] | ["grid", "legend", rest @ ..] => rest.len() <= 1,
         _ => matches!(keys, [] | ["terrains" | "flags" | "grid"] | ["grid", "rows"]),
     }
 }
@@ -81,7 +81,7 @@ fn has_regions(keys: &[&str]) -> bool {
 struct Blanks {
     text: String,
     starts: Vec<usize>,
-    /// What was blanked, but for links, which define no name that others use.
+    /// What was blanked, but for links and edges, which define no name that others use.
     definitions: Vec<String>,
     /// Whether a row or the whole grid is gone.
     has_lost_cells: bool,
@@ -95,7 +95,7 @@ impl Blanks {
         let keys: Vec<&str> = region.keys.iter().map(String::as_str).collect();
         self.has_lost_cells |= region.is_row() || keys == ["grid"] || keys.len() == 1 && written.contains("rows");
         self.has_lost_symbols |= matches!(keys[..], ["grid", "legend", _]);
-        self.definitions.extend((!keys.starts_with(&["links"])).then(|| written.to_owned()));
+        self.definitions.extend((!matches!(keys[..], ["links" | "edges", ..])).then(|| written.to_owned()));
         self.starts.push(region.span.start);
         self.text.replace_range(region.span.clone(), &" ".repeat(region.span.len()));
     }

@@ -97,8 +97,8 @@ fn bare<T: Serialize, S: Serializer>(field: &Option<T>, serializer: S) -> Result
 
 entry! {
     /// The long lists are gathered as they are read and made as they are written, so their types differ.
-    #[serde(bound(serialize = "G: Serialize, N: Serialize, L: Serialize"))]
-    MapEntry<G, N, L> as "Map" {
+    #[serde(bound(serialize = "G: Serialize, N: Serialize, L: Serialize, E: Serialize"))]
+    MapEntry<G, N, L, E> as "Map" {
         version: u32,
         name: String,
         axes: Axes,
@@ -110,6 +110,7 @@ entry! {
         grid: G,
         nodes: N,
         links: L,
+        edges: E,
     }
 }
 
@@ -145,6 +146,21 @@ entry! {
         unless: NameList,
         tags: NameList,
         data: GameData,
+    }
+}
+
+entry! {
+    EdgeEntry as "Edge" {
+        from: NameList,
+        to: NameList,
+        along: NameList,
+        wall: bool,
+        one_way: bool,
+        terrain: SmolStr,
+        offset: Real,
+        needs: NameList,
+        needs_any: NameList,
+        unless: NameList,
     }
 }
 

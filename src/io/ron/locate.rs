@@ -33,6 +33,7 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
         Part::Row(index, _) => vec![Field("grid"), Field("rows"), Index(index)],
         Part::Node(index) => vec![Field("nodes"), Index(index)],
         Part::Link(index) => vec![Field("links"), Index(index)],
+        Part::Edge(index) => vec![Field("edges"), Index(index)],
     }
 }
 

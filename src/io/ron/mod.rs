@@ -2,6 +2,7 @@
 
 mod comments;
 mod diagnose;
+mod edges;
 mod embed;
 mod entries;
 pub(super) mod files;

@@ -1,10 +1,11 @@
 //! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
 
-use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
+use super::edges;
+use super::entries::{CellEntry, EdgeEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::locate::{self, Selector};
 use super::report::{self, Mistake};
 use super::values::{NameList, Numbers};
-use crate::build::{End, EndKey, Fault, Grid, Link, Location, Node, Part, Parts, Token, Tokens, data};
+use crate::build::{Edge, End, EndKey, Fault, Grid, Link, Location, Node, Part, Parts, Token, Tokens, data};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::geometry::Point;
 use crate::graph::{Derived, Gate, LinkDetails};
@@ -15,7 +16,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-pub(super) type Document<'a> = MapEntry<GridEntry<Option<CellEntry>, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>>;
+pub(super) type Document<'a> =
+    MapEntry<GridEntry<Option<CellEntry>, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>, List<EdgeEntry>>;
 
 pub(super) fn map(text: &str) -> Result<Map, Mistake> {
     assemble(parse(text)?).map_err(|fault| Mistake { span: locate::blame(text, &fault), cause: fault.error })
@@ -97,6 +99,7 @@ pub(super) fn assemble(document: Document) -> Result<Map, Fault> {
         grid: document.grid.map(grid).transpose()?,
         nodes: items(document.nodes)?,
         links: items(document.links)?,
+        edges: items(document.edges)?,
     })
 }
 
@@ -216,6 +219,18 @@ impl ListEntry for LinkEntry {
             jump: self.jump.unwrap_or_default(),
             details,
         })
+    }
+}
+
+impl ListEntry for EdgeEntry {
+    type Item = Edge;
+
+    fn check_count(count: usize) -> Result<()> {
+        error::size(0, 2 * count)
+    }
+
+    fn item(&mut self, index: usize) -> Result<Edge, Fault> {
+        edges::read(self, index)
     }
 }
 

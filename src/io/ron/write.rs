@@ -1,5 +1,6 @@
 //! From a map to a file's entries, with every default left out.
 
+use super::edges;
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::legend::Legend;
 use super::values::{Factor, GameData, NameList, Numbers, Pairs, Raw, Real, Symbol};
@@ -63,6 +64,7 @@ impl Serialize for Writer<'_> {
             is_needed.then(|| OneLine(self.node(node, base.unwrap_or(&plain)), self.in_lines))
         });
         let terrains: Vec<_> = graph.terrains.iter().map(|(name, times)| (name.into(), Factor(times))).collect();
+        let described = graph.describe_edges();
         MapEntry {
             version: Some(VERSION),
             name: graph.title.clone(),
@@ -75,6 +77,7 @@ impl Serialize for Writer<'_> {
             grid: board.as_ref().map(|legend| self.grid(&graph.board.layout, legend)),
             nodes: Lazy::unless_empty(nodes),
             links: Lazy::unless_empty(graph.stored_links().map(|(_, link)| OneLine(self.link(link), self.in_lines))),
+            edges: Lazy::unless_empty(described.iter().map(|edge| OneLine(edges::write(edge.clone()), self.in_lines))),
         }
         .serialize(serializer)
     }

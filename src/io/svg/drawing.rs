@@ -2,6 +2,7 @@
 
 use super::board;
 use super::canvas::Canvas;
+use super::edges;
 use super::links;
 use super::nodes;
 use super::scene::{Frame, Scene};
@@ -75,8 +76,12 @@ impl<'a> Drawing<'a> {
         let mut canvas = Canvas::new(scene.frame.size);
         if graph.has_board() {
             board::draw(&scene, &mut canvas);
+            edges::lines(&scene, &mut canvas);
         }
         links::draw(&scene, self.route, &mut canvas);
+        if scene.frame.is_detailed() {
+            edges::marks(&scene, &mut canvas);
+        }
         nodes::draw(&scene, &mut canvas);
         Ok(canvas.finish(graph.title.as_deref()))
     }

@@ -3,6 +3,7 @@
 mod board;
 mod canvas;
 mod drawing;
+mod edges;
 mod labels;
 mod links;
 mod nodes;
