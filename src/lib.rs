@@ -31,7 +31,7 @@ pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};
 pub use io::svg::Drawing;
 #[cfg(feature = "tiled")]
 pub use io::tiled::{Imported, TiledImport};
-pub use map::{AreaId, Diff, EdgeRef, Edit, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
+pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
 pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
 pub use spatial::LinkPoint;

@@ -89,6 +89,7 @@ impl Graph {
         if let Some(start) = parts.start {
             graph.facts.start = Some(graph.id(Part::Map.blame(field("start", graph.named(&start)))?));
         }
+        graph.lay_stairs()?;
         graph.lay_half_edges();
         graph.lay_edges(parts.edges)?;
         Ok(graph)
@@ -120,10 +121,13 @@ impl Graph {
 
     fn lay_node(&mut self, node: Node, placed: &mut usize) -> Checked<()> {
         let index = match node.place {
-            Location::Cell(cell) => {
-                let index = field("cell", self.cell(cell))?;
+            Location::Cell(cell, floor) => {
+                let index = field("cell", self.cell_on(floor, cell))?;
                 if let Some(name) = self.names.given(index) {
-                    return refuse("cell", format!("duplicate cell: {},{} is already {}", cell.0, cell.1, quote(name)));
+                    return refuse(
+                        "cell",
+                        format!("duplicate cell: {} is already {}", self.coordinates(index), quote(name)),
+                    );
                 }
                 let kind = self.overlay(self.kind(index).clone(), node.cell, true)?;
                 self.swap_kind(index, kind);
@@ -146,6 +150,16 @@ impl Graph {
             }
             None if index >= self.cells => return refuse("", "a node with a pos needs an id".into()),
             None => {}
+        }
+        Ok(())
+    }
+
+    fn lay_stairs(&mut self) -> Result<(), Fault> {
+        for cell in 0..self.cells - self.board.layout.cells_per_floor() {
+            if let Some(stair) = self.stair_for(cell, self.stamp) {
+                error::size(0, self.step_bound() + 2).map_err(|error| Part::Grid.fault("floors", error))?;
+                self.links.push(stair);
+            }
         }
         Ok(())
     }
@@ -200,7 +214,7 @@ fn arrange(parts: &Parts, first: u32) -> Vec<u32> {
     const BITS: u32 = 10;
     let points = parts.nodes.iter().filter_map(|node| match node.place {
         Location::Point(point) => Some(parts.axes.pos(point).coordinates()),
-        Location::Cell(_) => None,
+        Location::Cell(..) => None,
     });
     let [low, high] = bounds(points.clone());
     let scale = f64::from((1 << BITS) - 1) / (0..3).map(|i| high[i] - low[i]).fold(0.0, f64::max);

@@ -98,11 +98,26 @@ impl Changes {
     pub fn set_kind(&mut self, graph: &mut Graph, node: u32, kind: Kind) {
         if *graph.kind(node) != kind {
             let is_raised = graph.kind(node).height != kind.height;
+            let has_other_stair = graph.kind(node).details().up != kind.details().up;
             self.undo.push(Undo::Kind(node, graph.swap_kind(node, kind)));
             self.touched.push(node);
             if is_raised {
                 self.follow_height(graph, node);
             }
+            if has_other_stair {
+                self.follow_stair(graph, node);
+            }
+        }
+    }
+
+    /// Adds, alters or removes the link of a cell's stair, as its new `up` calls for.
+    fn follow_stair(&mut self, graph: &mut Graph, cell: u32) {
+        if let Some(index) = graph.stair_from(cell) {
+            let stair = graph.stair_for(cell, graph.links[index as usize].stamp);
+            self.set_link(graph, index, stair.unwrap_or(StoredLink::EMPTY));
+        } else if let Some(stair) = graph.stair_for(cell, 0) {
+            let stamp = self.stamp(graph);
+            self.insert_link(graph, StoredLink { stamp, ..stair });
         }
     }
 
@@ -120,6 +135,9 @@ impl Changes {
     /// Makes the node `base` with `cell` laid over it.
     pub fn overlay(&mut self, graph: &mut Graph, node: u32, base: Kind, cell: Cell) -> Result<()> {
         let kind = plain(graph.overlay(base, cell, node < graph.cells))?;
+        if kind.details().up.is_some() && graph.stair_from(node).is_none() {
+            error::size(0, graph.step_bound() + 2)?;
+        }
         self.set_kind(graph, node, kind);
         Ok(())
     }
@@ -128,8 +146,8 @@ impl Changes {
         let name = node.id;
         let check_name = |graph: &Graph, index| name.iter().try_for_each(|name| plain(graph.check_name(name, index)));
         let index = match node.place {
-            Location::Cell(cell) => {
-                let index = graph.cell(cell)?;
+            Location::Cell(cell, floor) => {
+                let index = graph.cell_on(floor, cell)?;
                 check_name(graph, index)?;
                 self.overlay(graph, index, graph.kind(index).clone(), node.cell)?;
                 index
@@ -190,13 +208,19 @@ impl Changes {
         let index = graph.empty_links.last().copied().unwrap_or(graph.links.len() as u32);
         let stamp = self.stamp(graph);
         let link = plain(graph.check_link(link, index, stamp))?;
+        Ok(self.insert_link(graph, link))
+    }
+
+    /// Puts a link in the last empty slot, or in a new one.
+    fn insert_link(&mut self, graph: &mut Graph, link: StoredLink) -> u32 {
+        let index = graph.empty_links.last().copied().unwrap_or(graph.links.len() as u32);
         if graph.empty_links.is_empty() {
             self.undo.push(Undo::NewLinkSlot);
             graph.links.push(StoredLink::EMPTY);
             graph.empty_links.push(index);
         }
         self.set_link(graph, index, link);
-        Ok(index)
+        index
     }
 
     pub fn replace_link(&mut self, graph: &mut Graph, index: u32, link: Link) -> Result<()> {

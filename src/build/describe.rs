@@ -8,7 +8,7 @@ use crate::graph::{Derived, Graph, Kind, Names, StoredLink};
 impl Graph {
     pub fn describe_node(&self, node: u32) -> Node {
         let place = match self.cell_of(node) {
-            Some(cell) => Location::Cell(cell),
+            Some(cell) => Location::Cell(cell, self.floor(node) as i32),
             None => Location::Point(self.shortest(self.pos(node))),
         };
         Node { id: self.names.given(node).cloned(), place, cell: overrides(self, &Kind::default(), self.kind(node)) }
@@ -50,6 +50,7 @@ pub(crate) fn overrides(graph: &Graph, base: &Kind, kind: &Kind) -> Cell {
         blocks_until: changed(&old.blocks_until, &new.blocks_until),
         gives: changed(&old.gives, &new.gives),
         gives_counts: changed(&old.gives_counts, &new.gives_counts),
+        up: changed(&old.up, &new.up).flatten(),
         tags: Names::from(&new.tags[old.tags.len()..]),
         data: changed(&old.data, &new.data).flatten().map(Ok),
     };

@@ -11,8 +11,13 @@ pub(crate) enum Part {
     Terrain(usize),
     Grid,
     Legend(usize),
-    /// A row, and the byte in it if one is to blame.
-    Row(usize, Option<usize>),
+    Floor(usize),
+    /// A row, its floor if the grid has floors, and the byte in it if one is to blame.
+    Row {
+        floor: Option<usize>,
+        row: usize,
+        byte: Option<usize>,
+    },
     Node(usize),
     Link(usize),
     Edge(usize),

@@ -4,7 +4,7 @@ use super::fault::{Fault, Part, position};
 use super::node::Cell;
 use crate::error::{self, Error, Result, amount, number};
 use crate::geometry::{Axes, Layout, Point, Shape};
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 /// A board of square or hex cells to build a map on.
@@ -23,6 +23,9 @@ use smol_str::{SmolStr, format_smolstr};
 pub struct Grid {
     pub(crate) shape: Shape,
     pub(crate) size: (u32, u32),
+    /// How many floors there are, if it was given as floors.
+    pub(crate) floors: Option<u32>,
+    pub(crate) floor_height: f64,
     pub(crate) cell_size: Option<[f64; 2]>,
     pub(crate) origin: Point,
     pub(crate) wrap: [bool; 2],
@@ -30,7 +33,7 @@ pub struct Grid {
     pub(crate) palette: Vec<Cell>,
     /// The character of each entry of the palette, if the board came from a legend.
     pub(crate) symbols: Vec<char>,
-    /// Indices into the palette, row by row.
+    /// Indices into the palette, row by row and floor by floor.
     pub(crate) cells: Vec<u32>,
     /// Terrains that the board brings with it.
     pub(crate) terrains: Vec<(SmolStr, f64)>,
@@ -46,6 +49,8 @@ impl Grid {
         Ok(Self {
             shape,
             size: (columns as u32, rows as u32),
+            floors: None,
+            floor_height: 1.0,
             cell_size: None,
             origin: Point::Ground([0.0; 2]),
             wrap: [false; 2],
@@ -66,11 +71,8 @@ impl Grid {
         let mut known = HashMap::default();
         for row in 0..size.1 as i32 {
             for column in 0..size.0 as i32 {
-                let index = known.entry(cell((column, row))).or_insert_with_key(|cell: &Cell| {
-                    grid.palette.push(cell.clone());
-                    grid.palette.len() as u32 - 1
-                });
-                grid.cells.push(*index);
+                let entry = grid.entry(&mut known, cell((column, row)));
+                grid.cells.push(entry);
             }
         }
         Ok(grid)
@@ -119,13 +121,15 @@ impl Grid {
         legend: impl IntoIterator<Item = (char, Cell)>,
         rows: &[impl AsRef<str>],
     ) -> Result<Self> {
-        Self::read_rows(shape, legend.into_iter().collect(), rows).map_err(|fault| fault.error)
+        Self::read_text(shape, legend.into_iter().collect(), &[rows], false).map_err(|fault| fault.error)
     }
 
-    pub(crate) fn read_rows(
+    /// Reads the rows of each floor. A grid without floors has one list of rows.
+    pub(crate) fn read_text<R: AsRef<str>>(
         shape: Shape,
         mut legend: Vec<(char, Cell)>,
-        rows: &[impl AsRef<str>],
+        floors: &[impl AsRef<[R]>],
+        has_floors: bool,
     ) -> Result<Self, Fault> {
         if legend.is_empty() {
             legend = vec![('.', Cell::open()), ('#', Cell::wall())];
@@ -139,28 +143,79 @@ impl Grid {
         let spaced = !known.contains_key(&' ');
         let is_cell = |symbol: char| !spaced || symbol != ' ';
         let count = |row: &str| row.chars().filter(|&symbol| is_cell(symbol)).count();
-        let columns = rows.first().map_or(0, |row| count(row.as_ref()));
-        let mut grid = Self::sized(shape, columns, rows.len()).map_err(|error| Part::Grid.fault("rows", error))?;
+        let first = floors.first().map_or(&[][..], AsRef::as_ref);
+        let columns = first.first().map_or(0, |row| count(row.as_ref()));
+        let refuse = |error| Part::Grid.fault(if has_floors { "floors" } else { "rows" }, error);
+        let mut grid = Self::sized(shape, columns, first.len().saturating_mul(floors.len())).map_err(refuse)?;
+        grid.size.1 = first.len() as u32;
+        grid.floors = has_floors.then_some(floors.len() as u32);
         (grid.symbols, grid.palette) = legend.into_iter().unzip();
-        for (row, text) in rows.iter().map(AsRef::as_ref).enumerate() {
-            if count(text) != columns {
-                let message = format!(
-                    "rows must be of equal length: this one has {} cells and the first has {columns}",
-                    count(text)
-                );
-                return Err(Part::Row(row, None).fault("", Error::Invalid(message)));
+        for (floor, rows) in floors.iter().map(AsRef::as_ref).enumerate() {
+            if rows.len() != first.len() {
+                let (own, wanted) = (rows.len(), first.len());
+                let message = format!("floors must be of one size: this one has {own} rows and the first has {wanted}");
+                return Err(Part::Floor(floor).fault("", Error::Invalid(message)));
             }
-            for (at, symbol) in text.char_indices().filter(|&(_, symbol)| is_cell(symbol)) {
-                let Some(&index) = known.get(&symbol) else {
-                    let symbols: Vec<String> = grid.symbols.iter().map(char::to_string).collect();
-                    let error =
-                        Error::unknown("legend character", &symbol.to_string(), symbols.iter().map(String::as_str));
-                    return Err(Part::Row(row, Some(at)).fault("", error));
-                };
-                grid.cells.push(index);
+            for (row, text) in rows.iter().map(AsRef::as_ref).enumerate() {
+                let part = |byte| Part::Row { floor: has_floors.then_some(floor), row, byte };
+                if count(text) != columns {
+                    let message = format!(
+                        "rows must be of equal length: this one has {} cells and the first has {columns}",
+                        count(text)
+                    );
+                    return Err(part(None).fault("", Error::Invalid(message)));
+                }
+                for (at, symbol) in text.char_indices().filter(|&(_, symbol)| is_cell(symbol)) {
+                    let index = known.get(&symbol).ok_or_else(|| part(Some(at)).fault("", grid.unknown(symbol)))?;
+                    grid.cells.push(*index);
+                }
             }
         }
         Ok(grid)
+    }
+
+    fn unknown(&self, symbol: char) -> Error {
+        let symbols: Vec<String> = self.symbols.iter().map(char::to_string).collect();
+        Error::unknown("legend character", &symbol.to_string(), symbols.iter().map(String::as_str))
+    }
+
+    /// A board of several floors, from the bottom up. It takes its cell size, origin and the like from the first.
+    ///
+    /// ```
+    /// use downhill::{Cell, Grid, Map, Shape};
+    /// let floor = |row| Grid::from_rows(Shape::Square4, [('.', Cell::open()), ('<', Cell::open().up(3))], &[row]);
+    /// let map = Map::builder().grid(Grid::from_floors([floor("..<")?, floor("...")?])?).build()?;
+    /// assert_eq!(map.route(map.cell((0, 0))?, map.floor(1)?.cell((0, 0))?)?.cost(), 7.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are none, they differ in shape or size, or they have more than 2²⁴ cells in all.
+    pub fn from_floors(floors: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut floors = floors.into_iter();
+        let mut grid = floors.next().ok_or_else(|| Error::Invalid("the grid has no floors".into()))?;
+        let mut known: HashMap<Cell, u32> = grid.palette.iter().cloned().zip(0..).collect();
+        let mut terrains: HashSet<SmolStr> = grid.terrains.iter().map(|(name, _)| name.clone()).collect();
+        for floor in floors {
+            if (floor.shape, floor.size) != (grid.shape, grid.size) {
+                let [own, first] = [&floor, &grid].map(|it| format!("{}×{} {:?}", it.size.0, it.size.1, it.shape));
+                return Err(Error::Invalid(format!("floors must be alike, but one is {own} and the first {first}")));
+            }
+            error::size(grid.cells.len() + floor.cells.len(), 0)?;
+            let entries: Vec<u32> = floor.palette.into_iter().map(|cell| grid.entry(&mut known, cell)).collect();
+            grid.cells.extend(floor.cells.iter().map(|&entry| entries[entry as usize]));
+            grid.terrains.extend(floor.terrains.into_iter().filter(|(name, _)| terrains.insert(name.clone())));
+        }
+        grid.floors = Some(grid.cells.len() as u32 / (grid.size.0 * grid.size.1));
+        Ok(grid)
+    }
+
+    /// The place of a cell in the palette, to which it is added if it is not `known`.
+    fn entry(&mut self, known: &mut HashMap<Cell, u32>, cell: Cell) -> u32 {
+        *known.entry(cell).or_insert_with_key(|cell| {
+            self.palette.push(cell.clone());
+            self.palette.len() as u32 - 1
+        })
     }
 
     /// A hexagon of hexes, `radius` steps from its middle to its edge, with walls around it.
@@ -186,6 +241,12 @@ impl Grid {
     /// The size of a cell's bounding box. By default neighbouring centres are 1 apart.
     pub fn cell_size(mut self, width: impl Into<f64>, height: impl Into<f64>) -> Self {
         self.cell_size = Some([width.into(), height.into()]);
+        self
+    }
+
+    /// How far each floor is above the one before, in world units. By default it is 1.
+    pub fn floor_height(mut self, height: impl Into<f64>) -> Self {
+        self.floor_height = height.into();
         self
     }
 
@@ -216,9 +277,10 @@ impl Grid {
     pub(super) fn layout(&self, axes: Axes) -> Result<Layout, Fault> {
         let refuse = |field, message: String| Err(Part::Grid.fault(field, Error::Invalid(message)));
         let cell_size = self.cell_size.unwrap_or_else(|| self.shape.unit_size());
-        for side in cell_size {
-            if number("cell_size", side).map_err(|error| Part::Grid.fault("cell_size", error))? <= 0.0 {
-                return refuse("cell_size", format!("cell_size must be above zero, but is {side}"));
+        let sides = [("cell_size", cell_size[0]), ("cell_size", cell_size[1]), ("floor_height", self.floor_height)];
+        for (field, side) in sides {
+            if number(field, side).map_err(|error| Part::Grid.fault(field, error))? <= 0.0 {
+                return refuse(field, format!("{field} must be above zero, but is {side}"));
             }
         }
         let staggered = self.shape.orient([false, self.shape.is_hex()]);
@@ -242,6 +304,9 @@ impl Grid {
             shape: self.shape,
             columns: self.size.0,
             rows: self.size.1,
+            floors: self.floors.unwrap_or(1),
+            has_floors: self.floors.is_some(),
+            floor_height: self.floor_height,
             cell_size,
             origin: position(axes, self.origin).map_err(|error| Part::Grid.fault("origin", error))?,
             axes,

@@ -9,7 +9,9 @@ use crate::hash::hash_of;
 impl Graph {
     /// Whether each cell has the same index in both.
     pub fn has_cells_of(&self, other: &Self) -> bool {
-        let corners = |graph: &Self| [0, graph.cells.wrapping_sub(1)].map(|node| graph.cell_of(node));
+        let corners = |graph: &Self| {
+            [0, graph.cells.wrapping_sub(1)].map(|node| graph.is_cell(node).then(|| graph.board.layout.place(node)))
+        };
         self.cells == other.cells && corners(self) == corners(other)
     }
 
@@ -20,7 +22,7 @@ impl Graph {
         let start = self.start();
         let is_renumbered = !self.has_cells_of(old);
         let adds = self.nodes().any(|node| forebears[node as usize] == NONE)
-            || self.stored_links().any(|(link, _)| link_forebears[link as usize] == NONE);
+            || self.links_and_stairs().any(|(link, _)| link_forebears[link as usize] == NONE);
         self.lineage = old.lineage.clone();
         let fresh = if adds || is_renumbered { self.lineage.fresh() } else { old.stamp };
         let stamp_of = |node: u32| match forebears[node as usize] {
@@ -49,7 +51,10 @@ impl Graph {
     /// The node of `old` that this one stands for: a cell by its coordinates, and any other by its name.
     fn forebear(&self, old: &Self, node: u32) -> u32 {
         let forebear = match self.cell_of(node) {
-            Some(cell) => old.board.layout.index(cell),
+            Some(cell) => {
+                let floor = old.floor_index(self.floor(node) as i32).ok();
+                floor.zip(old.board.layout.index(cell)).map(|(floor, index)| old.board.layout.on_floor(floor, index))
+            }
             None if self.stamps[(node - self.cells) as usize] == 0 => None,
             None => old.names.find(&self.name(node)).filter(|&other| !old.is_cell(other)),
         };
@@ -72,7 +77,11 @@ impl Graph {
                 (side != unnamed || link.details().id.is_none()).then_some([from.min(to), from.max(to)])
             });
         }
-        let [_, forebears] = pairing.partners;
+        let [_, mut forebears] = pairing.partners;
+        for (index, stair) in self.links_and_stairs().filter(|(_, link)| link.stair) {
+            let foot = Some(nodes[stair.from as usize]).filter(|&cell| cell != NONE);
+            forebears[index as usize] = foot.and_then(|cell| old.stair_from(cell)).unwrap_or(NONE);
+        }
         forebears
     }
 
@@ -120,7 +129,7 @@ impl Graph {
 
     /// Moves each link to the index of its forebear, and its ends to their `node_places`.
     fn move_links(&mut self, old: &Self, forebears: &[u32], node_places: &[u32], fresh: u32) {
-        let given: Vec<u32> = self.stored_links().map(|(link, _)| link).collect();
+        let given: Vec<u32> = self.links_and_stairs().map(|(link, _)| link).collect();
         let mut places = vec![NONE; self.links.len()];
         let bound = allot(given.iter().copied(), forebears, 0..old.links.len() as u32, &mut places);
         let mut links = std::mem::replace(&mut self.links, vec![StoredLink::EMPTY; bound]);

@@ -15,6 +15,7 @@ pub(crate) struct CellDetails {
     pub blocks_until: Option<Names>,
     pub gives: Option<Names>,
     pub gives_counts: Option<Vec<(SmolStr, u32)>>,
+    pub up: Option<Number>,
     pub tags: Names,
     pub data: Option<Data>,
 }
@@ -63,7 +64,8 @@ impl Cell {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Location {
     Point(Point),
-    Cell((i32, i32)),
+    /// A column and row, and a floor.
+    Cell((i32, i32), i32),
 }
 
 /// A node to add to a map.
@@ -93,7 +95,12 @@ impl Node {
     ///
     /// Fields set on this node replace the cell's own, but tags are added to its tags.
     pub fn at_cell(name: impl AsRef<str>, cell: (i32, i32)) -> Self {
-        Self { id: Some(SmolStr::new(name)), place: Location::Cell(cell), cell: Cell::open() }
+        Self { id: Some(SmolStr::new(name)), place: Location::Cell(cell, 0), cell: Cell::open() }
+    }
+
+    /// Names the cell at `(column, row)` on a floor, as [`at_cell`](Self::at_cell) does on floor 0.
+    pub fn on_floor(name: impl AsRef<str>, floor: i32, cell: (i32, i32)) -> Self {
+        Self { place: Location::Cell(cell, floor), ..Self::at_cell(name, cell) }
     }
 
     fn traits(&mut self) -> &mut Cell {
@@ -157,6 +164,12 @@ macro_rules! setters {
                 let mut counts: Vec<_> = counts.into_iter().map(|(name, count)| (SmolStr::new(name), count)).collect();
                 counts.sort();
                 self.details().gives_counts = Some(counts);
+                self
+            }
+
+            /// Gives a cell a stair: a two-way step of this distance to the cell above, if that is there and no wall.
+            pub fn up(mut self, distance: impl Into<f64>) -> Self {
+                self.details().up = Some(Number(distance.into()));
                 self
             }
 

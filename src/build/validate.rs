@@ -63,6 +63,12 @@ impl Graph {
             kind.terrain = field("terrain", self.terrains.index(terrain))?;
         }
         let Some(given) = cell.details else { return Ok(kind) };
+        if let Some(up) = given.up {
+            if !on_board {
+                return refuse("up", "up is only for the cells of a grid".into());
+            }
+            field("up", amount("up", up.0))?;
+        }
         let old = kind.details().clone();
         let details = KindDetails {
             gate: Gate {
@@ -73,6 +79,7 @@ impl Graph {
             blocks_until: given.blocks_until.unwrap_or(old.blocks_until),
             gives: given.gives.unwrap_or(old.gives),
             gives_counts: field("gives_counts", given.gives_counts.map_or(Ok(old.gives_counts), sorted_counts))?,
+            up: given.up.or(old.up),
             tags: distinct(old.tags.into_iter().chain(given.tags)),
             data: field("data", given.data.transpose())?.or(old.data),
         };
@@ -107,6 +114,7 @@ impl Graph {
             one_way: link.one_way,
             jump: link.jump,
             gated: false,
+            stair: false,
             details: link.details.filter(|details| **details != LinkDetails::default()),
         };
         if let Some(details) = &mut stored.details {

@@ -45,9 +45,9 @@ impl Sector {
     }
 
     pub fn every(graph: &Graph) -> impl Iterator<Item = Self> {
-        let Layout { columns, rows, .. } = graph.board.layout;
-        let blocks = (0..rows)
-            .step_by(SIDE as usize)
+        let Layout { columns, rows, floors, .. } = graph.board.layout;
+        let blocks = (0..floors)
+            .flat_map(move |floor| (floor * rows..(floor + 1) * rows).step_by(SIDE as usize))
             .flat_map(move |row| (0..columns).step_by(SIDE as usize).map(move |column| row * columns + column));
         blocks.chain((graph.cells..graph.bound() as u32).step_by(SIZE)).map(|node| Self::of(graph, node).0)
     }
@@ -60,7 +60,10 @@ impl Sector {
     /// A number that differs from those of nearby sectors only in its low bits.
     pub fn key(self, graph: &Graph) -> u64 {
         match graph.cell_of(self.first) {
-            Some((column, row)) => z_order([row as u32 / SIDE, column as u32 / SIDE], 21),
+            Some((column, row)) => {
+                let below = graph.floor(self.first) * graph.board.layout.rows.div_ceil(SIDE);
+                z_order([below + row as u32 / SIDE, column as u32 / SIDE], 24)
+            }
             None => (1 << 60) | (u64::from(self.first - graph.cells) / SIZE as u64),
         }
     }

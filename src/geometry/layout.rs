@@ -6,7 +6,7 @@ use super::vector::minus;
 
 /// A board's size, and where its cells lie in the world. Get it from [`Map::layout`](crate::Map::layout).
 ///
-/// Cells are `(column, row)`. The geometry goes on past the board's sides, below zero too.
+/// Cells are `(column, row)`, the same on every floor. The geometry goes on past the board's sides, below zero too.
 ///
 /// ```
 /// let map = downhill::Map::from_ron(r#"(grid: (shape: Square4, cell_size: (16, 16), rows: ["..."]))"#)?;
@@ -18,6 +18,10 @@ pub struct Layout {
     pub(crate) shape: Shape,
     pub(crate) columns: u32,
     pub(crate) rows: u32,
+    pub(crate) floors: u32,
+    /// Whether the board was given as floors, even as one. Its cells then print with three numbers.
+    pub(crate) has_floors: bool,
+    pub(crate) floor_height: f64,
     pub(crate) cell_size: [f64; 2],
     /// The top left corner.
     pub(crate) origin: Pos,
@@ -31,7 +35,19 @@ impl Layout {
     pub(crate) const fn empty(axes: Axes) -> Self {
         let origin = Pos::new(0.0, 0.0, 0.0);
         let shape = Shape::Square4;
-        Self { shape, columns: 0, rows: 0, cell_size: [1.0; 2], origin, axes, wrap: [false; 2], cut_corners: false }
+        Self {
+            shape,
+            columns: 0,
+            rows: 0,
+            floors: 1,
+            has_floors: false,
+            floor_height: 1.0,
+            cell_size: [1.0; 2],
+            origin,
+            axes,
+            wrap: [false; 2],
+            cut_corners: false,
+        }
     }
 
     pub(crate) const fn is_wrapped(&self) -> bool {
@@ -50,13 +66,25 @@ impl Layout {
         (self.columns as i32, self.rows as i32)
     }
 
+    /// How many floors there are: 1 or more.
+    #[must_use]
+    pub const fn floors(&self) -> i32 {
+        self.floors as i32
+    }
+
+    /// How far each floor is above the one before, in world units.
+    #[must_use]
+    pub const fn floor_height(&self) -> f64 {
+        self.floor_height
+    }
+
     /// The width and height of a cell's bounding box, in world units.
     #[must_use]
     pub const fn cell_size(&self) -> [f64; 2] {
         self.cell_size
     }
 
-    /// The centre of a cell, at the board's own height.
+    /// The centre of a cell, at the height of floor 0.
     #[must_use]
     pub fn centre(&self, cell: (i32, i32)) -> Pos {
         self.pos_at(self.shape.spot(cell))
@@ -155,7 +183,49 @@ impl Layout {
     }
 
     pub(crate) const fn cell_count(&self) -> usize {
-        self.columns as usize * self.rows as usize
+        self.cells_per_floor() as usize * self.floors as usize
+    }
+
+    #[inline]
+    pub(crate) const fn cells_per_floor(&self) -> u32 {
+        self.columns * self.rows
+    }
+
+    /// The height of a floor in the world.
+    #[inline]
+    pub(crate) fn level(&self, floor: u32) -> f64 {
+        self.axes.height(self.origin) + f64::from(floor) * self.floor_height
+    }
+
+    /// The floor of the cell at an index.
+    #[inline(always)]
+    pub(crate) const fn floor(&self, index: u32) -> u32 {
+        self.place(index).1
+    }
+
+    /// The index of the cell on `floor` that is above the one at `index` on floor 0.
+    #[inline]
+    pub(crate) const fn on_floor(&self, floor: u32, index: u32) -> u32 {
+        floor * self.cells_per_floor() + index
+    }
+
+    /// The index of the cell that `cell` stands for, once the board wraps around, on the floor of the one at `near`.
+    #[inline]
+    pub(crate) fn index_near(&self, near: u32, cell: (i32, i32)) -> Option<u32> {
+        self.wrapped_index(cell).map(|index| self.on_floor(self.floor(near), index))
+    }
+
+    /// The index of the cell in a bearing from the one at `index`.
+    #[inline]
+    pub(crate) fn neighbour(&self, index: u32, bearing: usize) -> Option<u32> {
+        let (cell, floor) = self.place(index);
+        Some(self.on_floor(floor, self.index(self.beside(cell, bearing)?)?))
+    }
+
+    /// The index of the cell on floor 0 that holds a position, once the board wraps around.
+    pub(crate) fn index_at(&self, pos: Pos) -> Option<u32> {
+        let is_finite = self.axes.ground(pos).iter().all(|value| value.is_finite());
+        self.wrapped_index(self.cell_at(pos)).filter(|_| is_finite)
     }
 
     /// The cell on the board that `cell` stands for once the board wraps around.
@@ -173,7 +243,7 @@ impl Layout {
         self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
     }
 
-    /// The index of the cell that `cell` stands for once the board wraps around.
+    /// The index of the cell on floor 0 that `cell` stands for once the board wraps around.
     pub(crate) fn wrapped_index(&self, cell: (i32, i32)) -> Option<u32> {
         self.index(self.wrapped(cell)?)
     }
@@ -185,16 +255,27 @@ impl Layout {
         minus(self.shape.spot((cell.0 + columns, cell.1 + rows)), self.shape.spot(cell))
     }
 
-    /// The index of a cell, if it is on the board as it stands, without wrapping.
+    /// The index of a cell on floor 0, if it is on the board as it stands, without wrapping.
     #[inline]
     pub(crate) fn index(&self, (column, row): (i32, i32)) -> Option<u32> {
         ((column as u32) < self.columns && (row as u32) < self.rows).then(|| row as u32 * self.columns + column as u32)
     }
 
+    /// The column and row of the cell at an index, on its own floor.
     #[inline(always)]
     pub(crate) const fn cell(&self, index: u32) -> (i32, i32) {
-        // Without a possible panic, the division is dropped wherever its result goes unused.
+        self.place(index).0
+    }
+
+    /// The same, and its floor.
+    #[inline(always)]
+    pub(crate) const fn place(&self, index: u32) -> ((i32, i32), u32) {
+        // Without a possible panic, a division is dropped wherever its result goes unused.
         let columns = if self.columns == 0 { 1 } else { self.columns };
-        ((index % columns) as i32, (index / columns) as i32)
+        let (column, row) = ((index % columns) as i32, index / columns);
+        if row < self.rows || self.rows == 0 {
+            return ((column, row as i32), 0);
+        }
+        ((column, (row % self.rows) as i32), row / self.rows)
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 /// Coordinates in a plane.
 pub(crate) type Xy = [f64; 2];
 
-/// Where a node is for heuristics: its position, or on a board its column and row.
+/// Where a node is for heuristics: its position, or on a board its column, row and floor.
 pub(crate) type Spot = [f64; 3];
 
 #[inline]

@@ -137,8 +137,7 @@ impl Board {
         let (layout, cell) = (&self.layout, self.layout.cell(node));
         let touching = layout.shape.touching(cell);
         let open = if self.is_rim(cell) {
-            let is_open =
-                |&d: &usize| layout.beside(cell, d).and_then(|c| layout.index(c)).is_some_and(|n| !is_wall(n));
+            let is_open = |&d: &usize| layout.neighbour(node, d).is_some_and(|n| !is_wall(n));
             (0..8).filter(is_open).fold(0, |mask, d| mask | 1 << d)
         } else {
             (0..8).fold(0, |mask, d| mask | u8::from(!is_wall(node.wrapping_add(self.strides[d]))) << d)
@@ -287,7 +286,7 @@ impl Board {
         let cell = layout.cell(node);
         bearings(if self.moves(node) == Moves::NO_CELL { 0 } else { layout.shape.touching(cell) }).filter_map(
             move |bearing| {
-                let other = layout.index(layout.beside(cell, bearing)?)?;
+                let other = layout.neighbour(node, bearing)?;
                 Some(Hop { node: other, link: Self::link(node, other, bearing) })
             },
         )
@@ -301,8 +300,7 @@ impl Board {
 
     #[cold]
     fn across_rim(&self, node: u32, bearing: usize) -> u32 {
-        let layout = &self.layout;
-        layout.beside(layout.cell(node), bearing).and_then(|cell| layout.index(cell)).unwrap_or(node)
+        self.layout.neighbour(node, bearing).unwrap_or(node)
     }
 
     #[inline(always)]
@@ -319,16 +317,16 @@ impl Board {
 
     #[inline(always)]
     pub fn spot(&self, node: u32, moves: Moves) -> Spot {
-        let (column, row) = self.layout.cell(node);
+        let ((column, row), floor) = self.layout.place(node);
         let [x, y] = self.shifts[usize::from(moves.0 & Moves::SHIFTED != 0)];
-        [f64::from(column) + x, f64::from(row) + y, 0.0]
+        [f64::from(column) + x, f64::from(row) + y, f64::from(floor)]
     }
 
     /// The spot of the neighbour in a bearing, for a cell that is not on the rim.
     #[inline(always)]
     pub fn spot_beside(&self, spot: Spot, moves: Moves, bearing: usize) -> Spot {
         let [x, y] = self.spot_steps[usize::from(moves.0 & Moves::SHIFTED != 0)][bearing];
-        [spot[0] + x, spot[1] + y, 0.0]
+        [spot[0] + x, spot[1] + y, spot[2]]
     }
 
     /// A link between cells is named after the end from which it leads in one of the last four bearings.

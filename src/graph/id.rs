@@ -132,7 +132,7 @@ id! {
 impl NodeId {
     /// A number below [`Map::node_bound`](crate::Map::node_bound), for a game's own tables.
     ///
-    /// A cell's is `row × columns + column`, until the board changes size. It never changes, but
+    /// A cell's is `(floor × rows + row) × columns + column`, until the board changes size. It never changes, but
     /// a removed node's may be given to a later one.
     #[must_use]
     pub const fn index(self) -> usize {

@@ -34,6 +34,8 @@ pub(crate) struct KindDetails {
     pub gives: Names,
     /// In order of name, and none of them 0.
     pub gives_counts: Vec<(SmolStr, u32)>,
+    /// The distance of the stair to the cell above.
+    pub up: Option<Number>,
     pub tags: Names,
     pub data: Option<SmolStr>,
 }
@@ -76,6 +78,7 @@ impl Kind {
             blocks_until: Vec::new(),
             gives: Vec::new(),
             gives_counts: Vec::new(),
+            up: None,
             tags: Vec::new(),
             data: None,
         };

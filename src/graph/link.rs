@@ -53,6 +53,8 @@ pub(crate) struct StoredLink {
     pub one_way: bool,
     pub jump: bool,
     pub gated: bool,
+    /// Whether the board keeps it, for the `up` of its first end.
+    pub stair: bool,
     pub details: Option<Box<LinkDetails>>,
 }
 
@@ -68,6 +70,7 @@ impl StoredLink {
         one_way: false,
         jump: false,
         gated: false,
+        stair: false,
         details: None,
     };
 

@@ -5,27 +5,39 @@ use crate::error::{Error, Result, harmless};
 use smol_str::SmolStr;
 use std::borrow::Cow;
 
-fn parse_cell(name: &str) -> Option<(i32, i32)> {
-    let (column, row) = name.split_once(',')?;
+/// The column and row of `"column,row"`, and the floor if one follows.
+fn parse_cell(name: &str) -> Option<((i32, i32), Option<i32>)> {
+    let (column, rest) = name.split_once(',')?;
+    let (row, floor) = rest.split_once(',').map_or((rest, None), |(row, floor)| (row, Some(floor)));
     let parse = |text: &str| {
         text.parse().ok().filter(|&number| text.starts_with('-') == (number < 0) && !text.starts_with('+'))
     };
-    Some((parse(column)?, parse(row.trim_start_matches(' '))?))
+    let later = |text: &str| parse(text.trim_start_matches(' '));
+    let floor = if let Some(floor) = floor { Some(later(floor)?) } else { None };
+    Some(((parse(column)?, later(row)?), floor))
 }
 
 impl Graph {
     #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.names.find(name).or_else(|| self.board.layout.index(parse_cell(name)?))
+        self.names.find(name).or_else(|| {
+            let layout = &self.board.layout;
+            // On a board without floors, three numbers are free to be another node's id.
+            let (cell, floor) = parse_cell(name).filter(|(_, floor)| floor.is_none() || layout.has_floors)?;
+            Some(layout.on_floor(self.floor_index(floor.unwrap_or(0)).ok()?, layout.index(cell)?))
+        })
     }
 
     /// As [`Self::find`], but a name that no node has may also be a cell beyond the side of a wrapped board.
     #[inline]
     pub fn named(&self, name: &str) -> Result<u32> {
-        self.find(name).or_else(|| self.board.layout.wrapped_index(parse_cell(name)?)).ok_or_else(|| {
-            if let Some((column, row)) = parse_cell(name).filter(|_| self.has_board()) {
+        let wrapped = || parse_cell(name).and_then(|(cell, floor)| self.cell_on(floor.unwrap_or(0), cell).ok());
+        self.find(name).or_else(wrapped).ok_or_else(|| {
+            if let Some(((column, row), floor)) = parse_cell(name).filter(|_| self.has_board()) {
                 let (columns, rows) = self.board.layout.size();
-                let nearest = Some(format!("{},{}", column.clamp(0, columns - 1), row.clamp(0, rows - 1)).into());
+                let floor = floor.unwrap_or(0).clamp(0, self.board.layout.floors() - 1);
+                let nearest = self.cell_on(floor, (column.clamp(0, columns - 1), row.clamp(0, rows - 1)));
+                let nearest = nearest.ok().map(|cell| self.coordinates(cell).into());
                 return Error::Unknown { what: "cell", name: harmless(name).into(), nearest, known: Box::default() };
             }
             let nodes = self.names.cells.keys().copied().chain(self.free_nodes());
@@ -34,13 +46,24 @@ impl Graph {
     }
 
     pub fn name(&self, node: u32) -> Cow<'_, str> {
-        match (self.names.given(node), self.cell_of(node)) {
-            (None, Some((column, row))) => format!("{column},{row}").into(),
-            (name, _) => name.map_or("", SmolStr::as_str).into(),
+        match self.names.given(node) {
+            None if self.is_cell(node) => self.coordinates(node).into(),
+            name => name.map_or("", SmolStr::as_str).into(),
         }
     }
 
-    /// The index of a cell.
+    /// What a cell is called if it has no name.
+    pub fn coordinates(&self, cell: u32) -> String {
+        let ((column, row), floor) = self.board.layout.place(cell);
+        if self.board.layout.has_floors { format!("{column},{row},{floor}") } else { format!("{column},{row}") }
+    }
+
+    /// The index of a cell on a floor.
+    pub fn cell_on(&self, floor: i32, cell: (i32, i32)) -> Result<u32> {
+        Ok(self.board.layout.on_floor(self.floor_index(floor)?, self.cell(cell)?))
+    }
+
+    /// The index of a cell on floor 0.
     pub fn cell(&self, cell: (i32, i32)) -> Result<u32> {
         let size = self.board.layout.size();
         self.board.layout.wrapped_index(cell).ok_or(if self.has_board() {

@@ -4,6 +4,7 @@ mod board;
 mod direction;
 mod edge;
 mod facts;
+mod floors;
 mod gate;
 mod half_edge;
 mod history;

@@ -1,6 +1,6 @@
 //! How nodes, links and steps are stored, and how they are read.
 //!
-//! Cells come first, row by row. The other nodes, called free, follow in an order that keeps
+//! Cells come first, row by row and floor by floor. The other nodes, called free, follow in an order that keeps
 //! neighbours close in memory. A removed node leaves an empty slot whose kind is a wall.
 
 use super::board::Board;
@@ -97,8 +97,12 @@ impl Graph {
         (0..self.cells).chain(self.free_nodes())
     }
 
-    /// Every link that is not implied by the board, in the order given.
+    /// Every link that is not implied by the board, as stairs are, in the order given.
     pub fn stored_links(&self) -> impl Iterator<Item = (u32, &StoredLink)> + Clone {
+        self.links_and_stairs().filter(|(_, link)| !link.stair)
+    }
+
+    pub fn links_and_stairs(&self) -> impl Iterator<Item = (u32, &StoredLink)> + Clone {
         let later = self.link_listing.len() as u32..self.links.len() as u32;
         let listed = self.link_listing.iter().copied().chain(later);
         listed.map(|index| (index, &self.links[index as usize])).filter(|(_, link)| link.exists())
@@ -247,7 +251,7 @@ impl Graph {
     #[inline]
     pub fn height(&self, node: u32) -> f64 {
         match node.checked_sub(self.cells) {
-            None => self.axes.height(self.board.layout.origin) + self.kind(node).height.0,
+            None => self.board.layout.level(self.board.layout.floor(node)) + self.kind(node).height.0,
             Some(free) => self.axes.height(self.free[free as usize].pos),
         }
     }
@@ -273,7 +277,7 @@ impl Graph {
     fn spot_over(&self, node: u32) -> Spot {
         let [x, y] = self.board.layout.spot_at(self.pos(node));
         let (columns, rows) = self.board.layout.size();
-        [x.max(0.0).min(f64::from(columns - 1)), y.max(0.0).min(f64::from(rows - 1)), 0.0]
+        [x.max(0.0).min(f64::from(columns - 1)), y.max(0.0).min(f64::from(rows - 1)), f64::from(self.floor(node))]
     }
 
     #[inline(always)]

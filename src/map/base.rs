@@ -53,7 +53,7 @@ impl Map {
         })
     }
 
-    /// The node with this name. A cell also answers to `"column,row"`.
+    /// The node with this name. A cell also answers to `"column,row"` or `"column,row,floor"`.
     ///
     /// # Errors
     /// [`Error::Unknown`], with the nearest name that the map has.
@@ -69,7 +69,7 @@ impl Map {
         self.graph.link_named(name).map(|link| self.graph.link_id(link))
     }
 
-    /// The cell at `(column, row)`, wall or not. A wrapped board repeats, so there `(-1, 0)` is in the last column.
+    /// The cell at `(column, row)` on floor 0, wall or not. A wrapped board repeats, so there `(-1, 0)` is in the last column.
     ///
     /// # Errors
     /// If the map has no such cell.
@@ -77,11 +77,9 @@ impl Map {
         self.graph.cell(cell).map(|node| self.graph.id(node))
     }
 
-    /// The cell that holds a point in the world, wall or not. Past a wrapped edge the board repeats.
+    /// The cell on floor 0 that holds a point in the world, wall or not. Past a wrapped edge the board repeats.
     pub fn cell_at(&self, point: impl Into<Point>) -> Option<NodeId> {
-        let (layout, pos) = (self.layout()?, self.axes().pos(point));
-        let is_finite = self.axes().ground(pos).iter().all(|value| value.is_finite());
-        layout.wrapped_index(layout.cell_at(pos)).filter(|_| is_finite).map(|node| self.graph.id(node))
+        self.layout()?.index_at(self.axes().pos(point)).map(|node| self.graph.id(node))
     }
 
     /// The board's geometry, if the map has a board.
@@ -110,7 +108,7 @@ impl Map {
         self.graph.nodes().map(|index| NodeRef::new(&self.graph, index))
     }
 
-    /// Every link in the order given, but not those implied between touching cells.
+    /// Every link in the order given, but not stairs or those implied between touching cells.
     pub fn links(&self) -> impl Iterator<Item = LinkRef<'_>> + Clone {
         self.graph.stored_links().map(|(index, link)| LinkRef::new(&self.graph, index, (link.from, link.to)))
     }

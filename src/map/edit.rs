@@ -6,7 +6,7 @@ use super::refs::{LinkRef, NodeRef};
 use crate::build::{Cell, Changes, Edge, Link, Node, data};
 use crate::error::{Error, Result, amount};
 use crate::geometry::Point;
-use crate::graph::{Board, Facts, Graph, Kind, LinkId, Multiplier, NodeId, StoredLink};
+use crate::graph::{Board, Facts, Graph, Kind, LinkId, Multiplier, NodeId, Number, StoredLink};
 use serde::Serialize;
 
 /// The changes of one [`Map::edit`]. Each takes effect at once for the calls that follow it.
@@ -131,6 +131,13 @@ impl Edit<'_> {
         self.amend(cell, Cell { wall: Some(wall), ..Cell::open() })
     }
 
+    /// Gives a cell a stair of this distance to the cell above, or with `None` takes it away.
+    pub fn set_up(&mut self, cell: NodeId, distance: Option<f64>) -> Result<()> {
+        let mut new = self.node(cell)?.to_cell();
+        new.details.get_or_insert_default().up = distance.map(Number);
+        self.set_cell(cell, new)
+    }
+
     /// Changes a node's offset.
     pub fn set_offset(&mut self, node: NodeId, offset: impl Into<f64>) -> Result<()> {
         self.amend(node, Cell::open().offset(offset))
@@ -234,6 +241,8 @@ impl Edit<'_> {
 
     fn stored(&self, link: LinkId) -> Result<u32> {
         self.graph.ends(link)?;
-        Some(self.graph.link_at(link)).filter(|&index| !Board::is_implied(index)).ok_or(Error::PartOfBoard)
+        Some(self.graph.link_at(link))
+            .filter(|&index| !Board::is_implied(index) && !self.graph.is_stair(index))
+            .ok_or(Error::PartOfBoard)
     }
 }

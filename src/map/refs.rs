@@ -33,7 +33,7 @@ impl<'a> NodeRef<'a> {
         self.graph.id(self.index)
     }
 
-    /// The `id` that it has in a file: its name, or `"column,row"` for a cell without one.
+    /// The `id` that it has in a file: its name, or for a cell without one `"column,row"` or `"column,row,floor"`.
     #[must_use]
     pub fn name(self) -> Cow<'a, str> {
         self.graph.name(self.index)
@@ -49,6 +49,18 @@ impl<'a> NodeRef<'a> {
     #[must_use]
     pub fn cell(self) -> Option<(i32, i32)> {
         self.graph.cell_of(self.index)
+    }
+
+    /// Its floor, if it is a cell.
+    #[must_use]
+    pub fn floor(self) -> Option<i32> {
+        self.cell().map(|_| self.graph.floor(self.index) as i32)
+    }
+
+    /// The distance of its stair to the cell above, if it has one.
+    #[must_use]
+    pub fn up(self) -> Option<f64> {
+        self.graph.kind(self.index).details().up.map(|up| up.0)
     }
 
     /// The cost added on entering it.
@@ -209,6 +221,12 @@ impl<'a> LinkRef<'a> {
         self.stored().one_way
     }
 
+    /// Whether it is the stair of its first end's `up`.
+    #[must_use]
+    pub fn is_stair(self) -> bool {
+        self.stored().stair
+    }
+
     /// Whether it is a pipe or teleport.
     #[must_use]
     pub fn is_jump(self) -> bool {
@@ -254,7 +272,7 @@ impl<'a> LinkRef<'a> {
         self.stored().details().tags.iter().map(SmolStr::as_str)
     }
 
-    /// The value that builds it, with its ends by name. `None` for the link that touching cells have.
+    /// The value that builds it, with its ends by name. `None` for a stair, and for the link that touching cells have.
     ///
     /// ```
     /// # let mut map = downhill::Map::load("data/lake.ron")?;
@@ -266,7 +284,7 @@ impl<'a> LinkRef<'a> {
     /// ```
     #[must_use]
     pub fn to_link(self) -> Option<Link> {
-        self.graph.stored(self.index).map(|link| self.graph.describe_link(link))
+        self.graph.stored(self.index).filter(|link| !link.stair).map(|link| self.graph.describe_link(link))
     }
 
     /// Its `data`, read as the game's own type.

@@ -156,6 +156,9 @@ fn touched(old: &Graph, new: &Graph, reloaded: &Reloaded) -> Option<Vec<u32>> {
     }
     let mut touched: Vec<u32> =
         reloaded.nodes.all().chain(reloaded.edges.all().flatten()).map(|node| new.at(node)).collect();
+    let heads = |graph: &Graph, cell| graph.stair_for(cell, 0).map(|stair| stair.to);
+    let cells = touched.iter().copied().filter(|&node| new.is_cell(node));
+    touched.extend(cells.filter_map(|cell| heads(old, cell).or(heads(new, cell))).collect::<Vec<_>>());
     let ends = reloaded.links.all().flat_map(|link| [old.ends(link), new.ends(link)]).flatten();
     touched.extend(ends.flat_map(<[u32; 2]>::from));
     touched.sort_unstable();

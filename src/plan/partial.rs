@@ -42,9 +42,14 @@ pub(super) fn likely_ends(indexes: &Indexes, model: &CostModel, from: u32, goal:
     };
     let pitch = layout.pitch()[0].min(layout.pitch()[1]);
     let mut ends: Vec<u32> = graph.free_nodes().filter(is_likely).collect();
+    let on_each_floor = |cell| {
+        let index = layout.wrapped_index(cell);
+        (0..layout.floors).filter_map(move |floor| Some(layout.on_floor(floor, index?)))
+    };
+    ends.extend(on_each_floor((column, row)).filter(is_likely));
     for ring in 1..=FARTHEST_RING {
         let sides = (-ring..ring).flat_map(|along| [(along, -ring), (ring, along), (-along, ring), (-ring, -along)]);
-        let cells = sides.filter_map(|(x, y)| layout.index(layout.wrapped((column + x, row + y))?));
+        let cells = sides.flat_map(|(x, y)| on_each_floor((column + x, row + y)));
         let least;
         (least, ends) = nearest(graph, ends.into_iter().chain(cells.filter(is_likely)), goal);
         if least * (1.0 + TIE) < (f64::from(ring) + 0.5) * pitch {

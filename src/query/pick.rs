@@ -21,6 +21,11 @@ impl Query<'_> {
         self.first_open(self.map.stages_near(point, radius))
     }
 
+    /// The same among the stages on one floor of a board. A floor that the map lacks has none.
+    pub fn pick_on_floor(self, floor: i32, point: impl Into<Point>, radius: impl Into<f64>) -> Option<NodeId> {
+        self.first_open(self.map.floor(floor).ok()?.stages_near(point, radius))
+    }
+
     /// The first of [`Map::stages_on_ray`] that is neither closed to this traveller nor blocked.
     pub fn pick_ray(
         self,

@@ -7,7 +7,7 @@ use super::metric::Metric;
 use super::queue::WINDOW;
 use crate::cost::CostModel;
 use crate::graph::{Graph, StoredEdge, search_cost};
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 /// A node is listed only if that lifts the bound on the rest by this much.
 const WORTH_LISTING: f64 = 0.9;
@@ -52,6 +52,8 @@ pub(crate) struct CostBounds {
     minima: Vec<Minima>,
     /// Nodes with a step into them that the metric does not bound.
     pub(super) listed: Vec<u32>,
+    /// Nodes with a link to another floor.
+    pub(super) landings: BTreeSet<u32>,
     /// The metric in which every unit of distance costs 1.
     unit: Metric,
     /// The metric under the map's own costs.
@@ -72,6 +74,7 @@ impl CostBounds {
         let mut bounds = Self {
             minima: vec![Minima::EMPTY; graph.terrains.factors.len()],
             listed: Vec::new(),
+            landings: BTreeSet::new(),
             unit,
             own: unit,
             rate: 0.0,
@@ -190,6 +193,10 @@ impl CostBounds {
         self.totals[0] += graph.half_edges(node).iter().fold(implied, |most, hop| graph.distance(hop.link).max(most));
         let crossing = Self::edges_into(graph, node).fold(0.0, |most, edge| edge.kind.offset.max(most));
         self.totals[1] += graph.kind(node).offset.0.max(0.0) + crossing;
+        if graph.board.layout.floors > 1 {
+            let is_landing = graph.half_edges(node).iter().any(|hop| graph.floor(hop.node) != graph.floor(node));
+            _ = if is_landing { self.landings.insert(node) } else { self.landings.remove(&node) };
+        }
     }
 
     fn settle(&mut self, graph: &Graph) {

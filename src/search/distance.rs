@@ -10,6 +10,9 @@ use crate::graph::{Direction, Graph};
 /// With more goals, or more nodes favoured by the rules, a heuristic costs more than it saves.
 const MOST_PORTALS: usize = 24;
 
+/// With more floors, or more nodes with links between them, finding the bound through those costs more than it saves.
+const MOST_LANDINGS: usize = 512;
+
 /// A goal, or the way into a shortcut: a spot from which the rest of the way costs at least `onward`.
 #[derive(Clone, Copy, Debug)]
 struct Portal {
@@ -30,6 +33,7 @@ struct Shortcut {
 pub(crate) struct PortalScratch {
     portals: Vec<Portal>,
     shortcuts: Vec<Shortcut>,
+    floors: Vec<usize>,
 }
 
 /// A*'s heuristic, a consistent lower bound on the cost still to come: straight to a goal, or by way of the few very cheap steps.
@@ -39,6 +43,8 @@ pub(crate) struct DistanceHeuristic<'a> {
     goal: Spot,
     /// The other goals and the useful shortcuts, in order of what is left to pay from them.
     portals: &'a [Portal],
+    /// If the portals are in order of floor first, where those of each floor start, and where the last end.
+    floors: &'a [usize],
 }
 
 impl<'a> DistanceHeuristic<'a> {
@@ -52,24 +58,55 @@ impl<'a> DistanceHeuristic<'a> {
             || favoured.len() > MOST_PORTALS
             || matches!(model.crossing, Crossing::Anything(_));
         if is_unbounded || goals.is_empty() || goals.len() > MOST_PORTALS {
-            return Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[] };
+            return Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[], floors: &[] };
         }
-        let mut heuristic = Self { metric: bounds.metric(model), goal: graph.spot(goals[0]), portals: &[] };
+        let mut heuristic =
+            Self { metric: bounds.metric(model), goal: graph.spot(goals[0]), portals: &[], floors: &[] };
+        if graph.board.layout.floors > 1
+            && let Some(metric) = heuristic.through_stairs(pass, goals, scratch)
+        {
+            return Self { metric, portals: &scratch.portals, floors: &scratch.floors, ..heuristic };
+        }
         if goals.len() > 1 || !bounds.listed.is_empty() || !favoured.is_empty() {
-            scratch.portals.clear();
-            scratch.portals.extend(goals[1..].iter().map(|&goal| Portal { spot: graph.spot(goal), onward: 0.0 }));
-            let favoured = favoured.iter().filter_map(|&id| graph.index(id).ok());
-            heuristic.add_portals(pass, bounds.listed.iter().copied().chain(favoured), scratch);
+            heuristic.find_portals(pass, goals, std::iter::empty(), scratch);
             heuristic.portals = &scratch.portals;
         }
         heuristic
     }
 
-    /// Finds the bound at each cheap step into `nodes`, by Dijkstra's algorithm among those steps alone.
-    fn add_portals(&self, pass: &Pass, nodes: impl Iterator<Item = u32>, scratch: &mut PortalScratch) {
-        let Pass { model, direction, .. } = *pass;
+    /// Holds floors apart and makes portals of the links between them, so that the bound leads to the right stairs.
+    ///
+    /// `None` if that is not worth its cost, or if the search could come to a floor with no way on and so no bound.
+    #[inline(never)]
+    fn through_stairs(self, pass: &Pass, goals: &[u32], scratch: &mut PortalScratch) -> Option<Metric> {
+        let (graph, landings) = (pass.model.graph, &pass.bounds.landings);
+        let floors = graph.board.layout.floors as usize;
+        let is_level = goals.iter().any(|&goal| graph.floor(goal) == graph.floor(pass.source));
+        if is_level || floors > MOST_LANDINGS || landings.len() > (2 * graph.bound()).isqrt().min(MOST_LANDINGS) {
+            return None;
+        }
+        let apart = Self { metric: self.metric.by_floor(), ..self };
+        apart.find_portals(pass, goals, landings.iter().copied(), scratch);
+        let at_source = DistanceHeuristic { portals: &scratch.portals, ..apart }.at(graph.spot(pass.source));
+        if at_source.is_infinite() || scratch.shortcuts.iter().any(|step| step.far.onward.is_infinite()) {
+            return None;
+        }
+        let PortalScratch { portals, floors: starts, .. } = scratch;
+        portals.sort_unstable_by(|a, b| a.spot[2].total_cmp(&b.spot[2]).then(a.onward.total_cmp(&b.onward)));
+        starts.clear();
+        starts.extend((0..=floors).map(|floor| portals.partition_point(|portal| portal.spot[2] < floor as f64)));
+        Some(apart.metric)
+    }
+
+    /// Finds the bound at each cheap step into a listed, favoured or `other` node, by Dijkstra's algorithm among those steps alone.
+    fn find_portals(&self, pass: &Pass, goals: &[u32], others: impl Iterator<Item = u32>, scratch: &mut PortalScratch) {
+        let Pass { model, direction, bounds, .. } = *pass;
         let graph = model.graph;
-        let PortalScratch { portals, shortcuts } = scratch;
+        let favoured = model.rules.favoured.iter().filter_map(|&id| graph.index(id).ok());
+        let nodes = bounds.listed.iter().copied().chain(favoured).chain(others);
+        let PortalScratch { portals, shortcuts, .. } = scratch;
+        portals.clear();
+        portals.extend(goals[1..].iter().map(|&goal| Portal { spot: graph.spot(goal), onward: 0.0 }));
         shortcuts.clear();
         let direct = DistanceHeuristic { portals, ..*self };
         for node in nodes {
@@ -97,13 +134,19 @@ impl<'a> DistanceHeuristic<'a> {
     #[inline(always)]
     pub fn at(&self, spot: Spot) -> f64 {
         let mut best = self.metric.between(spot, self.goal);
-        for portal in self.portals {
+        let portals = if self.floors.is_empty() { self.portals } else { self.portals_on(spot[2] as usize) };
+        for portal in portals {
             if portal.onward >= best {
                 break;
             }
             best = least(best, self.metric.between(spot, portal.spot) + portal.onward);
         }
         best
+    }
+
+    #[inline(always)]
+    fn portals_on(&self, floor: usize) -> &[Portal] {
+        &self.portals[self.floors[floor]..self.floors[floor + 1]]
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) enum Metric {
     Cells([[f64; 2]; 2]),
     /// The same, the short way round a board that repeats after so many columns and rows.
     Wrapped([[f64; 2]; 2], [f64; 2]),
+    /// The same within a floor, and infinite from one floor to another. It does not bound the steps between floors.
+    Floors([[f64; 2]; 2], [f64; 2]),
 }
 
 impl Metric {
@@ -36,6 +38,15 @@ impl Metric {
         if layout.is_wrapped() { Self::Wrapped(weights, layout.period()) } else { Self::Cells(weights) }
     }
 
+    /// The same metric with its floors held apart.
+    pub const fn by_floor(self) -> Self {
+        match self {
+            Self::Cells(weights) => Self::Floors(weights, [f64::INFINITY; 2]),
+            Self::Wrapped(weights, period) => Self::Floors(weights, period),
+            Self::Straight(_) | Self::Floors(..) => self,
+        }
+    }
+
     #[inline(always)]
     pub fn between(&self, a: Spot, b: Spot) -> f64 {
         let (x, y) = (a[0] - b[0], a[1] - b[1]);
@@ -45,7 +56,8 @@ impl Metric {
                 rate * (x * x + y * y + z * z).sqrt()
             }
             Self::Cells(weights) => larger_sum(weights, x.abs(), y.abs()),
-            Self::Wrapped(weights, period) => {
+            Self::Floors(..) if a[2] != b[2] => f64::INFINITY,
+            Self::Wrapped(weights, period) | Self::Floors(weights, period) => {
                 larger_sum(weights, least(x.abs(), period[0] - x.abs()), least(y.abs(), period[1] - y.abs()))
             }
         }

@@ -149,7 +149,7 @@ fn stage(graph: &Graph, node: u32) -> Option<Rect> {
 
 /// The rectangle of a link that has a line, with room for the rounding of points on it.
 fn line(graph: &Graph, link: u32) -> Option<Rect> {
-    let link = graph.stored(link).filter(|link| link.exists() && !link.jump)?;
+    let link = graph.stored(link).filter(|link| link.exists() && !link.jump && !link.stair)?;
     let ground = |pos| graph.axes.ground(pos);
     let [low, high] = match link.curve() {
         Some(curve) => bounds(curve.hull().map(ground)),
@@ -331,9 +331,10 @@ impl<'a, P: Probe> Nearest<'a, P> {
         for row in rows {
             for column in columns.clone() {
                 let at = layout.axes.ground(layout.centre((column as i32, row as i32)));
-                let index = row * layout.columns + column;
-                let key = self.probe.key(&Pickable { at, index }, true);
-                self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Candidate::Found(index));
+                for index in (0..layout.floors).map(|floor| layout.on_floor(floor, row * layout.columns + column)) {
+                    let key = self.probe.key(&Pickable { at, index }, true);
+                    self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Candidate::Found(index));
+                }
             }
         }
     }

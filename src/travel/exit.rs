@@ -15,7 +15,7 @@ pub struct Exit {
     pub link: LinkId,
     /// The node at its far end.
     pub to: NodeId,
-    /// The direction to press. A jump, or a link with no length, has none unless the map gives it one.
+    /// The direction to press. A stair has none, nor has a jump or a link with no length unless the map gives it one.
     pub dir: Option<Dir>,
     /// Which way to draw an arrow or to push a stick: a unit vector on the ground, if there is a `dir`.
     pub heading: Option<Pos>,
@@ -62,7 +62,7 @@ pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
 
 fn aim(graph: &Graph, node: u32, hop: Hop) -> Option<Aim> {
     given_dir(graph, hop.link, node).map(aim_of).or_else(|| {
-        let track = Some(Track::new(graph, node, hop)).filter(|track| !track.is_jump())?;
+        let track = Some(Track::new(graph, node, hop)).filter(|track| !track.is_jump() && !graph.is_stair(hop.link))?;
         track.chords(graph).find_map(|[from, to]| aim_between(graph, from, to))
     })
 }

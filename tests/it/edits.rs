@@ -6,7 +6,18 @@ use fastrand::Rng;
 
 /// Edits one world of about `size` places `batches` times. Returns how many routes came from a coarse map.
 fn edit_at_random(rng: &mut Rng, setup: Setup, shape: Option<Shape>, size: usize, batches: usize) -> usize {
-    let mut style = Style::new(rng, size);
+    let style = Style::new(rng, size);
+    edit_in_style(rng, setup, shape, style, size, batches)
+}
+
+pub fn edit_in_style(
+    rng: &mut Rng,
+    setup: Setup,
+    shape: Option<Shape>,
+    mut style: Style,
+    size: usize,
+    batches: usize,
+) -> usize {
     let mut twin = Twin::new(style.world(rng, shape), setup);
     let mut traveller = style.traveller(rng, &twin.world);
     let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_lasting_field(rng));

@@ -9,6 +9,7 @@ mod curves;
 mod drawing;
 mod edits;
 mod facts;
+mod floors;
 mod geometry;
 mod layers;
 mod loading;

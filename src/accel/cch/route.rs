@@ -49,6 +49,9 @@ impl Cch {
     /// How many expansions of plain search to try first, if any.
     fn trial(&self, problem: &Problem) -> Option<usize> {
         let graph = Some(problem.model.graph).filter(|graph| graph.has_board())?;
+        if graph.floor(problem.from) != graph.floor(problem.to) {
+            return None;
+        }
         let cells = problem.bounds.straight(graph, problem.from, problem.to) as usize;
         // The straight line leads plain search well only if most ground is as cheap as any.
         let is_even = self.usual_rate <= 1.01 * problem.bounds.rate;

@@ -3,11 +3,13 @@
 use crate::graph::{Graph, NONE};
 
 /// Where a node is on the ground, precisely enough to choose separators and break ties by.
+///
+/// Floors are laid side by side, so that a straight cut can pass between them and sever only stairs.
 #[inline]
 pub(super) fn ground(graph: &Graph, node: u32) -> [f32; 2] {
     let [x, y] = if graph.has_board() {
-        let [x, y, _] = graph.spot(node);
-        [x, y]
+        let [x, y, floor] = graph.spot(node);
+        [x + floor * 1.25 * f64::from(graph.board.layout.columns), y]
     } else {
         graph.axes.ground(graph.pos(node))
     };

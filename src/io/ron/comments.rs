@@ -180,7 +180,7 @@ impl<'a> Transfer<'a> {
 
 fn node_identities(written: &str) -> Option<Vec<Option<String>>> {
     let node: NodeEntry = data::options().from_str(written).ok()?;
-    Some(vec![node.id.map(Into::into), node.cell.map(|cell| format!("{:?}", cell.0))])
+    Some(vec![node.id.map(Into::into), node.cell.map(|cell| format!("{:?}", cell.whole()))])
 }
 
 /// Its id; all its fields, which tell parallel links apart; both ends; and either end, for a link that was moved.

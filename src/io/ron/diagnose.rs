@@ -64,7 +64,7 @@ impl Omittable {
     }
 
     fn is_row(&self) -> bool {
-        self.keys.get(1).is_some_and(|key| key == "rows")
+        self.keys.get(1).is_some_and(|key| key == "rows" || key == "floors")
     }
 }
 
@@ -72,7 +72,7 @@ impl Omittable {
 fn has_regions(keys: &[&str]) -> bool {
     match keys {
         ["nodes" | "links" | "edges", rest @ ..] | ["grid", "legend", rest @ ..] => rest.len() <= 1,
-        _ => matches!(keys, [] | ["terrains" | "flags" | "grid"] | ["grid", "rows"]),
+        _ => matches!(keys, [] | ["terrains" | "flags" | "grid"] | ["grid", "rows" | "floors"]),
     }
 }
 
@@ -93,7 +93,9 @@ impl Blanks {
     fn add(&mut self, region: &Omittable) {
         let written = &self.text[region.span.clone()];
         let keys: Vec<&str> = region.keys.iter().map(String::as_str).collect();
-        self.has_lost_cells |= region.is_row() || keys == ["grid"] || keys.len() == 1 && written.contains("rows");
+        self.has_lost_cells |= region.is_row()
+            || keys == ["grid"]
+            || keys.len() == 1 && (written.contains("rows") || written.contains("floors"));
         self.has_lost_symbols |= matches!(keys[..], ["grid", "legend", _]);
         self.definitions.extend((!matches!(keys[..], ["links" | "edges", ..])).then(|| written.to_owned()));
         self.starts.push(region.span.start);

@@ -119,12 +119,14 @@ entry! {
     GridEntry<C, R> as "Grid" {
         shape: Shape,
         cell_size: Numbers,
+        floor_height: Real,
         origin: Numbers,
         wrap_x: bool,
         wrap_y: bool,
         cut_corners: bool,
         legend: Pairs<Symbol, C>,
         rows: R,
+        floors: Vec<R>,
     }
 }
 
@@ -172,6 +174,7 @@ macro_rules! cell_entry {
                 $($field: $type,)*
                 wall: bool,
                 height: Real,
+                up: Real,
                 junction: bool,
                 terrain: SmolStr,
                 offset: Real,
@@ -190,7 +193,7 @@ macro_rules! cell_entry {
             #[inline]
             pub fn take_cell(&mut self) -> Cell {
                 let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.gives, &self.tags];
-                let has_details = self.data.is_some()
+                let has_details = self.data.is_some() || self.up.is_some()
                     || self.gives_counts.is_some()
                     || lists.iter().any(|list| list.is_some());
                 Cell {
@@ -207,6 +210,7 @@ macro_rules! cell_entry {
                             blocks_until: self.blocks_until.take().map(|list| list.0),
                             gives: self.gives.take().map(|list| list.0),
                             gives_counts: self.gives_counts.take().map(|counts| counts.0),
+                            up: self.up.map(|up| Number(up.0)),
                             tags: self.tags.take().map(|list| list.0).unwrap_or_default(),
                             data: self.data.take().map(|data| data.0),
                         })
@@ -222,6 +226,7 @@ macro_rules! cell_entry {
                     $($field: None,)*
                     wall: cell.wall,
                     height: cell.height.map(|height| Real(height.0)),
+                    up: details.up.map(|up| Real(up.0)),
                     junction: cell.junction,
                     terrain: cell.terrain,
                     offset: cell.offset.map(|offset| Real(offset.0)),

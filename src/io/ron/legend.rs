@@ -95,6 +95,7 @@ fn take_spare(spare: &mut Vec<char>, graph: &Graph, kind: &Kind) -> Option<char>
     let wishes = [
         (*kind == Kind::default()).then_some('.'),
         kind.wall.then_some('#'),
+        kind.details().up.map(|_| '<'),
         initial,
         initial.map(|initial| initial.to_ascii_uppercase()),
         kind.gated.then_some('+'),
@@ -111,6 +112,7 @@ fn differences(base: &Kind, kind: &Kind) -> Option<usize> {
     let new = kind.details();
     let can_be_base = (base.terrain == 0 || kind.terrain != 0)
         && (old.data.is_none() || new.data.is_some())
+        && (old.up.is_none() || new.up.is_some())
         && new.tags.starts_with(&old.tags);
     let fields = [
         // Counted twice, so that a wall is drawn as a wall where possible.
@@ -124,6 +126,7 @@ fn differences(base: &Kind, kind: &Kind) -> Option<usize> {
         old.blocks_until != new.blocks_until,
         old.gives != new.gives,
         old.gives_counts != new.gives_counts,
+        old.up != new.up,
         old.tags != new.tags,
         old.data != new.data,
     ];

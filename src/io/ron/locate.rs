@@ -30,7 +30,9 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
         Part::Terrain(index) => vec![Field("terrains"), Index(index)],
         Part::Grid => vec![Field("grid")],
         Part::Legend(index) => vec![Field("grid"), Field("legend"), Index(index)],
-        Part::Row(index, _) => vec![Field("grid"), Field("rows"), Index(index)],
+        Part::Floor(floor) => vec![Field("grid"), Field("floors"), Index(floor)],
+        Part::Row { floor: None, row, .. } => vec![Field("grid"), Field("rows"), Index(row)],
+        Part::Row { floor: Some(floor), row, .. } => vec![Field("grid"), Field("floors"), Index(floor), Index(row)],
         Part::Node(index) => vec![Field("nodes"), Index(index)],
         Part::Link(index) => vec![Field("links"), Index(index)],
         Part::Edge(index) => vec![Field("edges"), Index(index)],
@@ -138,7 +140,7 @@ pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Member<'a>> {
 pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
     let part = find(text, &path(fault.part)).unwrap_or_else(|| Member::root(text));
     let field = match (fault.part, fault.field) {
-        (Part::Row(_, Some(byte)), _) => return character_span(text, part.value, byte),
+        (Part::Row { byte: Some(byte), .. }, _) => return character_span(text, part.value, byte),
         (_, "") => return part.key.unwrap_or(part.value),
         (_, field) => part.field(field).unwrap_or(part),
     };

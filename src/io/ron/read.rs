@@ -69,11 +69,21 @@ fn check_limits(text: &str) -> Result<(), Mistake> {
             _ => {}
         }
     }
+    check_floors(text)?;
     let Err(cause) = error::size(most + 1, 0) else { return Ok(()) };
     let one_too_many = Selector::Index(MAX_NODES);
     locate::find(text, &[Selector::Field("nodes"), one_too_many])
         .or_else(|| locate::find(text, &[Selector::Field("grid"), Selector::Field("rows"), one_too_many]))
         .map_or(Ok(()), |found| Err(Mistake { span: found.value, cause }))
+}
+
+/// Refuses more floors, or more rows on all floors together, than there may be nodes.
+fn check_floors(text: &str) -> Result<(), Mistake> {
+    let path = [Selector::Field("grid"), Selector::Field("floors")];
+    let is_long = text.len() > 3 * MAX_NODES && text.contains("floors");
+    let Some(floors) = is_long.then(|| locate::find(text, &path)).flatten() else { return Ok(()) };
+    let rows = floors.members().map(|floor| floor.members().count().max(1)).sum();
+    error::size(rows, 0).map_err(|cause| Mistake { span: floors.value, cause })
 }
 
 fn check_version(version: u32) -> Result<()> {
@@ -112,7 +122,15 @@ fn grid(entry: GridEntry<Option<CellEntry>, List<Row>>) -> Result<Grid, Fault> {
     let legend = entry.legend.into_iter().flat_map(|legend| legend.0);
     // An entry is optional because `()`, once serde has buffered it, is no longer a struct.
     let legend = legend.map(|(symbol, cell)| (symbol.0, cell.unwrap_or_default().take_cell())).collect();
-    let mut grid = Grid::read_rows(shape, legend, &items(entry.rows)?)?;
+    let mut grid = match (entry.rows, entry.floors) {
+        (Some(_), Some(_)) => return Err(invalid(Part::Grid, "floors", "a grid has rows or floors, not both")),
+        (rows, None) => Grid::read_text(shape, legend, &[items(rows)?], false)?,
+        (None, Some(floors)) => {
+            let floors: Vec<_> = floors.into_iter().map(|rows| rows.0).collect::<Result<_, _>>()?;
+            Grid::read_text(shape, legend, &floors, true)?
+        }
+    };
+    grid.floor_height = entry.floor_height.map_or(grid.floor_height, |height| height.0);
     grid.cell_size = match entry.cell_size {
         Some(Numbers(Point::Ground(size))) => Some(size),
         Some(_) => return Err(invalid(Part::Grid, "cell_size", "cell_size must be two numbers: (width, height)")),
@@ -164,10 +182,10 @@ impl ListEntry for NodeEntry {
         let refuse = |field, message| Err(invalid(Part::Node(index), field, message));
         let location = match (self.pos, self.cell) {
             (Some(pos), None) => Location::Point(pos.0),
-            (None, Some(Numbers(Point::Ground(cell)))) if cell.iter().all(|&n| f64::from(n as i32) == n) => {
-                Location::Cell((cell[0] as i32, cell[1] as i32))
-            }
-            (None, Some(_)) => return refuse("cell", "cell must be two whole numbers: (column, row)"),
+            (None, Some(cell)) => match cell.whole() {
+                Some([column, row, floor]) => Location::Cell((column, row), floor),
+                None => return refuse("cell", "cell must be whole numbers: (column, row) or (column, row, floor)"),
+            },
             (Some(_), Some(_)) => return refuse("cell", "a node has a pos or a cell, not both"),
             (None, None) => return refuse("", "a node needs a pos, or a cell of the grid"),
         };

@@ -60,6 +60,12 @@ impl Numbers {
     pub fn of(axes: Axes, pos: Pos) -> Self {
         Self(if axes.height(pos) == 0.0 { Point::Ground(axes.ground(pos)) } else { Point::Space(pos) })
     }
+
+    /// All three, the last 0 if it is left out, if they are whole.
+    pub fn whole(self) -> Option<[i32; 3]> {
+        let numbers = Axes::YDown.pos(self.0).coordinates();
+        numbers.iter().all(|&number| f64::from(number as i32) == number).then(|| numbers.map(|number| number as i32))
+    }
 }
 
 read_any! {

@@ -92,23 +92,26 @@ impl Writer<'_> {
         };
         // With spaces, rows of pointy hexes can be shifted as they are on the board.
         let is_spaced = shape.is_hex() && !shape.is_flat_topped() && !legend.has(' ');
-        let row = move |row: u32| {
+        let row = move |floor: u32, row: u32| {
             let mut text = String::new();
             for column in 0..layout.columns {
                 text.extend((is_spaced && (column > 0 || shape.is_shifted((0, row as i32)))).then_some(' '));
-                text.push(legend.entry(graph, row * layout.columns + column).0);
+                text.push(legend.entry(graph, layout.on_floor(floor, row * layout.columns + column)).0);
             }
             text
         };
+        let rows = |floor: u32| Lazy((0..layout.rows).map(move |index| row(floor, index)));
         GridEntry {
             shape: Some(shape),
             cell_size: (layout.cell_size != shape.unit_size()).then(|| Numbers(layout.cell_size.into())),
+            floor_height: (layout.floor_height != 1.0).then_some(Real(layout.floor_height)),
             origin: (layout.origin != Pos::default()).then(|| Numbers::of(graph.axes, layout.origin)),
             wrap_x: layout.wrap[0].then_some(true),
             wrap_y: layout.wrap[1].then_some(true),
             cut_corners: layout.cut_corners.then_some(true),
             legend: (!legend.is_default()).then(|| Pairs(legend.entries.iter().map(entry).collect())),
-            rows: Some(Lazy((0..layout.rows).map(row))),
+            rows: (!layout.has_floors).then(|| rows(0)),
+            floors: layout.has_floors.then(|| (0..layout.floors).map(rows).collect()),
         }
     }
 
@@ -118,7 +121,10 @@ impl Writer<'_> {
         NodeEntry {
             id: graph.names.given(node).cloned(),
             pos: cell.is_none().then(|| Numbers::of(graph.axes, graph.pos(node))),
-            cell: cell.map(|cell| Numbers(cell.into())),
+            cell: cell.map(|(column, row)| {
+                let has_floors = graph.board.layout.has_floors;
+                Numbers(if has_floors { (column, row, graph.floor(node)).into() } else { (column, row).into() })
+            }),
             ..overrides(graph, base, graph.kind(node)).into()
         }
     }

@@ -1,9 +1,9 @@
 //! Draws a board's cells.
 
-use super::canvas::{Canvas, Sample};
+use super::canvas::{Canvas, Sample, text};
 use super::outline::{Outline, Px, shift};
 use super::scene::Scene;
-use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, WALL};
+use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, PATH, WALL};
 use crate::geometry::Layout;
 use crate::graph::Kind;
 use std::collections::BTreeMap;
@@ -19,8 +19,8 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
     let mut is_lit = vec![scene.values.is_empty(); graph.cells as usize];
     scene.values.iter().take_while(|(node, _)| *node < graph.cells).for_each(|&(node, _)| is_lit[node as usize] = true);
-    let fill = |cell| {
-        let node = board.layout.index(cell)? as usize;
+    let fill = |floor, cell| {
+        let node = board.layout.on_floor(floor, board.layout.index(cell)?) as usize;
         let colour = colours[graph.kind_of[node] as usize]?;
         Some(match (scene.values.is_empty(), is_lit[node]) {
             (true, _) => colour,
@@ -35,6 +35,12 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
         tiles(scene, &board.layout, fill, canvas);
     } else {
         runs(scene, &board.layout, fill, canvas);
+    }
+    if board.layout.floors > 1 && scene.frame.gutter >= 18.0 {
+        for floor in 0..board.layout.floors {
+            let heading = text(&format!("floor {floor}"), shift(scene.frame.corner(floor), [0.0, -6.0], 1.0));
+            canvas.add(heading.set("font-size", 12).set("fill", PATH));
+        }
     }
 }
 
@@ -57,11 +63,11 @@ fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colo
 }
 
 /// Each cell with its own corners.
-fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
-    for cell in (0..scene.graph.cells).map(|node| layout.cell(node)) {
-        let corners = layout.corners(cell).map(|pos| scene.frame.at(pos));
-        outlines.entry(fill(cell).unwrap_or(NIGHT)).or_default().shape(corners);
+    for (cell, floor) in (0..scene.graph.cells).map(|node| layout.place(node)) {
+        let corners = layout.corners(cell).map(|pos| scene.frame.at(pos, floor));
+        outlines.entry(fill(floor, cell).unwrap_or(NIGHT)).or_default().shape(corners);
     }
     for (colour, outline) in outlines {
         canvas.paint(&outline, Group::new().set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
@@ -69,16 +75,18 @@ fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Col
 }
 
 /// Run-length encoding: cells of one colour that follow each other in a row, or a staggered column, are one thick line.
-fn runs(scene: &Scene, layout: &Layout, fill: impl Fn((i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     // Where there are more cells than pixels, only one in so many is looked at.
     let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
     let (shape, frame) = (layout.shape, &scene.frame);
     let [count, lines] = shape.orient(layout.size().into());
     let pitch = shape.orient(layout.pitch()).map(|side| side * frame.scale);
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
-    for line in (0..lines).step_by(stride(pitch[1])) {
+    let lines = (0..lines).step_by(stride(pitch[1]));
+    for (floor, line) in (0..layout.floors).flat_map(|floor| lines.clone().map(move |line| (floor, line))) {
+        let fill = |cell| fill(floor, cell);
         let cell = |place| shape.orient([place, line]).into();
-        let border = |place| shift(frame.at(layout.centre(cell(place))), shape.orient([pitch[0], 0.0]), -0.5);
+        let border = |place| shift(frame.at(layout.centre(cell(place)), floor), shape.orient([pitch[0], 0.0]), -0.5);
         let mut first = 0;
         for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
             if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {

@@ -27,7 +27,10 @@ pub(super) fn lines(scene: &Scene, canvas: &mut Canvas) {
             if layer == Layer::Road {
                 // In two halves, which lie apart where the board wraps.
                 for half in [edge.side(), edge.side().reversed()] {
-                    let [one, other] = scene.graph.side_corners(half).map(|corner| scene.frame.at(corner));
+                    let [one, other] = scene
+                        .graph
+                        .side_corners(half)
+                        .map(|corner| scene.frame.at(corner, scene.graph.floor(half.cell)));
                     outline.line(&[scene.at(half.cell), lerp(one, other, 0.5)], 0.0);
                 }
             } else {
@@ -45,7 +48,7 @@ pub(super) fn lines(scene: &Scene, canvas: &mut Canvas) {
 }
 
 fn side(scene: &Scene, edge: &StoredEdge) -> [Xy; 2] {
-    scene.graph.side_corners(edge.side()).map(|corner| scene.frame.at(corner))
+    scene.graph.side_corners(edge.side()).map(|corner| scene.frame.at(corner, scene.graph.floor(edge.from)))
 }
 
 /// Each line that shows an edge, with what the key says of it.

@@ -18,7 +18,8 @@ pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
     let bulges = bulges(scene);
     let line_of = |index, link: &StoredLink| match bulges.get(&index) {
         Some(&bulge) => arc(scene.at(link.from), scene.at(link.to), bulge),
-        None => graph.line(link).map(|pos| scene.frame.at(pos)).collect(),
+        None if changes_floor(scene, link) => arc(scene.at(link.from), scene.at(link.to), 24.0),
+        None => graph.line(link).map(|pos| scene.frame.at(pos, graph.floor(link.from))).collect(),
     };
     let mut outlines: BTreeMap<Pen, Outline> = BTreeMap::new();
     for (index, link) in graph.stored_links() {
@@ -39,6 +40,11 @@ pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
     if scene.frame.is_detailed() {
         marks(scene, line_of, canvas);
     }
+}
+
+/// Such a link is drawn as an arc from one floor's part of the picture to the other's.
+fn changes_floor(scene: &Scene, link: &StoredLink) -> bool {
+    scene.graph.floor(link.from) != scene.graph.floor(link.to)
 }
 
 /// Gates and arrows. A path that clearing a stage has revealed is just a path, with no open gate on it.
@@ -69,7 +75,7 @@ fn pen(scene: &Scene, link: &StoredLink, canvas: &mut Canvas) -> Pen {
         None if is_closed || !scene.frame.is_detailed() && !scene.graph.has_board() => (FAINT, String::new()),
         None => (PATH, String::new()),
     };
-    let pen = if link.jump { Pen::Dashed(colour) } else { Pen::Solid(colour) };
+    let pen = if link.jump || changes_floor(scene, link) { Pen::Dashed(colour) } else { Pen::Solid(colour) };
     canvas.explain(Sample::Line(pen), &meaning);
     match (is_closed, link.jump) {
         (false, _) => pen,
@@ -116,10 +122,11 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
     let mut jumped = Outline::default();
     for (&from, hop) in route.nodes().iter().zip(route.hops(graph)) {
         let link = graph.stored(hop.link);
-        let outline = if link.is_some_and(|link| link.jump) { &mut jumped } else { &mut walked };
+        let outline =
+            if link.is_some_and(|link| link.jump || changes_floor(scene, link)) { &mut jumped } else { &mut walked };
         let between_cells = || {
             let segments = Track::new(graph, graph.at(from), hop).segments(graph);
-            segments.map(|ends| ends.map(|pos| scene.frame.at(pos)).into()).collect()
+            segments.map(|ends| ends.map(|pos| scene.frame.at(pos, graph.floor(hop.node))).into()).collect()
         };
         let lines = link.map_or_else(between_cells, |link| vec![line_of(hop.link, link)]);
         for line in lines {

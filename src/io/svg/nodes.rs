@@ -20,6 +20,11 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
         (_, true) => Vec::new(),
         _ => graph.names.cells.keys().copied().chain(graph.free_nodes()).collect(),
     };
+    if !frame.is_detailed() && graph.board.layout.floors > 1 {
+        let unnamed = (0..graph.cells).filter(|&cell| graph.names.given(cell).is_none());
+        let landings: Vec<u32> = unnamed.filter(|&cell| stairs(scene, cell).next().is_some()).take(201).collect();
+        shown.extend(landings.iter().filter(|_| landings.len() <= 200));
+    }
     let zoom = frame.zoom.max(if frame.is_detailed() { 0.0 } else { 0.5 });
     shown.retain(|node| !scene.ends.contains(node));
     let zoom_of = |node| if scene.ends.contains(&node) { zoom.max(0.6) } else { zoom };
@@ -43,6 +48,7 @@ fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
     let sign = if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured };
     let own = [(!details.blocks_until.is_empty()).then(stage), (offset != 0.0).then_some(sign)];
     let mut glyphs: SmallVec<_> = own.into_iter().flatten().filter(|_| !kind.wall).collect();
+    glyphs.extend(stairs(scene, node));
     if glyphs.is_empty() && graph.names.given(node).is_some() {
         glyphs.push(if kind.junction { Glyph::Junction } else { Glyph::Place });
     }
@@ -54,6 +60,13 @@ fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
     }
     glyphs.extend((scene.model.mark(node).presence == Some(Presence::Blocked)).then_some(Glyph::Blocked));
     glyphs
+}
+
+/// The symbols of the stairs at a node that no wall closes.
+fn stairs<'a>(scene: &'a Scene, node: u32) -> impl Iterator<Item = Glyph> + 'a {
+    let graph = scene.graph;
+    let hops = graph.half_edges(node).iter().filter(|hop| graph.is_stair(hop.link) && graph.leads(hop.link, hop.node));
+    hops.map(move |hop| if hop.node > node { Glyph::Up } else { Glyph::Down })
 }
 
 /// The offset that this traveller pays.

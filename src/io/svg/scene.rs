@@ -29,7 +29,7 @@ pub(super) struct Scene<'a> {
 
 impl Scene<'_> {
     pub fn at(&self, node: u32) -> Xy {
-        self.frame.at(self.graph.pos(node))
+        self.frame.at(self.graph.pos(node), self.graph.floor(node))
     }
 
     pub fn value(&self, node: u32) -> Option<f64> {
@@ -55,6 +55,11 @@ pub(super) struct Frame {
     pub scale: f64,
     low: Xy,
     margin: Xy,
+    /// Floors are drawn side by side: so many to a line, and so far apart in world units.
+    across: u32,
+    panel: Xy,
+    /// The pixels between them.
+    pub gutter: f64,
     /// The picture's width and height, without its key.
     pub size: Xy,
     /// The narrower side of a cell, in pixels.
@@ -77,6 +82,12 @@ impl Frame {
         let [low, high] = bounds(places.map(|pos| axes.screen(pos)));
         // Below this a map is drawn as the point that it nearly is.
         let extent = [0, 1].map(|i| (high[i] - low[i]).max(1e-100));
+        let floors = graph.board.layout.floors;
+        let gutter = layout.map_or(0.0, |layout| layout.cell_size[1].max(0.06 * extent[0].max(extent[1])));
+        let panel = extent.map(|side| side + gutter);
+        let across = ((f64::from(floors) * panel[1] / panel[0]).sqrt().ceil() as u32).clamp(1, floors);
+        let others = [across - 1, floors.div_ceil(across) - 1];
+        let extent = [0, 1].map(|i| extent[i] + f64::from(others[i]) * panel[i]);
         let longest = extent[0].max(extent[1]);
 
         let walked = links.filter(|link| !link.jump).map(|link| [link.from, link.to].map(|end| graph.pos(end)));
@@ -92,11 +103,15 @@ impl Frame {
         let zoom = if layout.is_some() { cell * scale / CELL } else { gap * scale / LINK * 1.6 };
         let side: f64 = if graph.free.is_empty() { 24.0 } else { 104.0 };
         let top = side.min(48.0) + if graph.title.is_some() { 36.0 } else { 0.0 };
+        let top = top + if floors > 1 { 12.0 } else { 0.0 };
         let width = (extent[0] * scale + 2.0 * side).max(NARROWEST).ceil();
         Self {
             axes,
             scale,
             low,
+            across,
+            panel,
+            gutter: gutter * scale,
             margin: [((width - extent[0] * scale) / 2.0).round(), top],
             size: [width, (top + extent[1] * scale + side.min(48.0)).ceil()],
             cell: cell * scale,
@@ -104,9 +119,15 @@ impl Frame {
         }
     }
 
-    pub fn at(&self, pos: Pos) -> Xy {
-        let screen = self.axes.screen(pos);
-        [0, 1].map(|i| self.margin[i] + (screen[i] - self.low[i]) * self.scale)
+    pub fn at(&self, pos: Pos, floor: u32) -> Xy {
+        let (screen, corner) = (self.axes.screen(pos), self.corner(floor));
+        [0, 1].map(|i| corner[i] + (screen[i] - self.low[i]) * self.scale)
+    }
+
+    /// The top left corner of a floor's part of the picture.
+    pub fn corner(&self, floor: u32) -> Xy {
+        let place = [floor % self.across, floor / self.across];
+        [0, 1].map(|i| self.margin[i] + (f64::from(place[i]) * self.panel[i] * self.scale).round())
     }
 
     /// Whether there is room for a symbol on each node and link.

@@ -63,6 +63,8 @@ pub(super) enum Glyph {
     Place,
     Junction,
     Tagged,
+    Up,
+    Down,
     Stage,
     Cleared,
     Hazard,
@@ -88,6 +90,8 @@ impl Glyph {
         match self {
             Self::Place | Self::Junction | Self::Start | Self::Goal | Self::Valued => "",
             Self::Tagged => "tagged",
+            Self::Up => "stairs up",
+            Self::Down => "stairs down",
             Self::Stage => "uncleared",
             Self::Cleared => "cleared",
             Self::Hazard => "hazard",
@@ -110,6 +114,8 @@ impl Glyph {
             Self::Place => &[("M-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0", Some(INK), NIGHT, 2.5)],
             Self::Junction => &[("M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", Some(PATH), NIGHT, 2.0)],
             Self::Tagged => &[("M-6 7V-1L0-7 6-1V7z", Some(INK), NIGHT, 1.5)],
+            Self::Up => &[("M-10 10V3H-3V-3H3V-10H10V10z", Some(INK), NIGHT, 2.0)],
+            Self::Down => &[("M10 10V3H3V-3H-3V-10H-10V10z", Some(NIGHT), INK, 1.5)],
             Self::Stage => &[(DISC, Some(STAGE), NIGHT, 2.5), ("M0 0h.1", None, NIGHT, 6.0)],
             Self::Cleared => &[(DISC, Some(CLEARED), NIGHT, 2.5), ("M-4.5 .5-1.5 3.5 4.5-3", None, NIGHT, 2.5)],
             Self::Hazard => {

@@ -76,13 +76,13 @@ fn name_cells(draft: &mut Draft, layout: &Layout, grid: &Grid) -> Result<()> {
         let index = *pile_at.entry(cell).or_insert(piles.len());
         match piles.get_mut(index) {
             Some(pile) => pile.markers.push(item),
-            None => piles.push(Pile { item, markers: Vec::new(), place: Location::Cell(cell) }),
+            None => piles.push(Pile { item, markers: Vec::new(), place: Location::Cell(cell, 0) }),
         }
     }
     draft.add_nodes(&piles)?;
     let is_wall = |cell| layout.index(cell).and_then(|index| grid.palette[grid.cells[index as usize] as usize].wall);
     let walled = draft.parts.nodes.iter().filter_map(|node| match node.place {
-        Location::Cell(cell) if node.cell.wall.or(is_wall(cell)) == Some(true) => node.id.as_deref().map(quote),
+        Location::Cell(cell, _) if node.cell.wall.or(is_wall(cell)) == Some(true) => node.id.as_deref().map(quote),
         _ => None,
     });
     draft.note_all("in a wall", walled.collect::<Vec<_>>());

@@ -162,7 +162,7 @@ impl<'a> Draft<'a> {
         }
         let mut terrains = std::mem::take(&mut self.terrains);
         for (pile, id) in piles.iter().zip(&ids) {
-            let fields = if matches!(pile.place, Location::Cell(_)) { CELL } else { NODE };
+            let fields = if matches!(pile.place, Location::Cell(..)) { CELL } else { NODE };
             let node = self.read(pile.item, fields, |traits| {
                 let (mut cell, mut place) = (traits.cell()?, pile.place);
                 cell.terrain = terrains.of(traits)?;

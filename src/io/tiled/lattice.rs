@@ -38,7 +38,7 @@ pub(super) fn endless(tmx: &tiled::Map, square: Shape, offset: Xy) -> Result<Lay
     }
     let (axes, cell_size) = (Axes::YDown, cell_size.map(fine));
     let origin = axes.pos(plus(offset, inset).map(fine));
-    Ok(Layout { shape, columns: 0, rows: 0, cell_size, origin, axes, wrap: [false; 2], cut_corners: false })
+    Ok(Layout { shape, cell_size, origin, ..Layout::empty(axes) })
 }
 
 /// The part of an endless layout from one cell to another, both included.

@@ -241,6 +241,7 @@ fn stacked(lower: Cell, upper: Cell) -> Cell {
             blocks_until: upper.blocks_until.or(lower.blocks_until),
             gives: upper.gives.or(lower.gives),
             gives_counts: upper.gives_counts.or(lower.gives_counts),
+            up: upper.up.or(lower.up),
             tags: [lower.tags, upper.tags].concat(),
             data: upper.data.or(lower.data),
         })),

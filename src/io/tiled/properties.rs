@@ -160,6 +160,7 @@ impl<'a> Traits<'a> {
             blocks_until: self.names("blocks_until")?,
             gives: None,
             gives_counts: None,
+            up: None,
             tags: self.names("tags")?.unwrap_or_default(),
             data: None,
         };

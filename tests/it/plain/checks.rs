@@ -190,7 +190,8 @@ impl Judge<'_> {
                 let ways = world.ways.iter().filter(|way| !way.removed && !way.jump);
                 let ends =
                     ways.flat_map(|way| [Some((way.from, way.to)), (!way.one_way).then_some((way.to, way.from))]);
-                let linked = ends.flatten().filter(|ends| ends.1 == target).map(|ends| ends.0);
+                let stairs = world.stairs().flat_map(|(low, high, _)| [(low, high), (high, low)]);
+                let linked = ends.flatten().chain(stairs).filter(|ends| ends.1 == target).map(|ends| ends.0);
                 let touching = world.touching(target, |side| self.traveller.can_walk(world, side));
                 touching.into_iter().map(|step| step.0).chain(linked).collect()
             }

@@ -47,7 +47,7 @@ impl Twin {
             assert!(!it.removed && node.name() == name && map.id(&name) == Ok(id), "{name} is now {node:?}");
             let [x, y, z] = world.point(world.pos(place));
             approx::assert_relative_eq!(node.pos(), Pos::new(x, y, z), max_relative = 1e-12);
-            assert_eq!((node.is_wall(), node.offset()), (it.wall, it.offset));
+            assert_eq!((node.is_wall(), node.offset(), node.up()), (it.wall, it.offset, it.up));
             assert_eq!(node.terrain(), it.terrain.map(terrain_name).as_deref());
         }
         for (&index, &id) in &self.links {

@@ -90,6 +90,7 @@ impl Editor<'_, '_> {
     fn change_many(&mut self, count: usize) {
         for _ in 0..count {
             match self.rng.u8(..20) {
+                0..3 if self.world.board.is_some_and(|board| board.floors > 1) => self.change_stair(),
                 0..8 if self.world.board.is_some() => self.change_walls(),
                 0..3 | 8..12 => self.change_place(),
                 12 => self.add_place(),
@@ -124,10 +125,20 @@ impl Editor<'_, '_> {
         let (board, wall) = (self.world.board.unwrap(), self.rng.bool());
         let start = board.size.map(|size| self.rng.i64(0..size as i64));
         let (reach, along) = (pick(self.rng, &[0, 0, 0, 2, 200]), pick(self.rng, &[[1, 0], [0, 1], [1, 1]]));
-        for place in (-reach..=reach).filter_map(|step| board.place([0, 1].map(|i| start[i] + step * along[i]))) {
+        let near = if board.floors > 1 { self.rng.usize(..self.world.cells()) } else { 0 };
+        for place in (-reach..=reach).filter_map(|step| board.place(near, [0, 1].map(|i| start[i] + step * along[i]))) {
             self.world.places[place].wall = wall;
             self.edit.set_wall(self.ids[&place], wall).unwrap();
         }
+    }
+
+    /// Builds a stair, or changes or removes one.
+    fn change_stair(&mut self) {
+        let mut places: Vec<usize> = self.world.stairs().map(|(low, ..)| low).filter(|_| self.rng.bool()).collect();
+        places.push(self.rng.usize(..self.world.cells()));
+        let place = pick(self.rng, &[places[0], places[places.len() - 1]]);
+        self.world.places[place].up = chance(self.rng, 0.7).then(|| self.style.distance(self.rng));
+        self.edit.set_up(self.ids[&place], self.world.places[place].up).unwrap();
     }
 
     fn change_place(&mut self) {

@@ -39,6 +39,8 @@ pub struct Style {
     pipes: f64,
     odd_lengths: f64,
     heights: f64,
+    floors: usize,
+    stairs: f64,
 }
 
 impl Style {
@@ -48,7 +50,29 @@ impl Style {
             [0.7, 0.3, 0.3, 0.15, 0.3, 0.05, 0.3, 0.5].map(|common| Self::share(rng, size, common));
         let (unit, whole) = (pick(rng, &[1.0, 1.0, 0.1, 1e-5, 1e5]), rng.bool());
         let walls = pick(rng, &[0.0, 0.05, 0.2, 0.35, 0.45]);
-        Self { size, unit, whole, walls, terrains, hazards, favours, locks, one_ways, pipes, odd_lengths, heights }
+        Self {
+            size,
+            unit,
+            whole,
+            walls,
+            terrains,
+            hazards,
+            favours,
+            locks,
+            one_ways,
+            pipes,
+            odd_lengths,
+            heights,
+            floors: 1,
+            stairs: 0.0,
+        }
+    }
+
+    /// The same for boards of several floors, with a few stairs or with many.
+    pub fn storeyed(self, rng: &mut Rng) -> Self {
+        let floors = rng.usize(2..5);
+        let stairs = pick(rng, &[2.0, 4.0, 4.0, 30.0]) * floors as f64 / self.size as f64;
+        Self { size: self.size.div_ceil(floors), floors, stairs, ..self }
     }
 
     fn share(rng: &mut Rng, size: usize, common: f64) -> f64 {
@@ -57,7 +81,14 @@ impl Style {
 
     /// Gives each feature a fresh chance, so that edits bring in what the map was built without.
     pub fn drift(self, rng: &mut Rng) -> Self {
-        Self { unit: self.unit, whole: self.whole, walls: self.walls, ..Self::new(rng, 20) }
+        Self {
+            unit: self.unit,
+            whole: self.whole,
+            walls: self.walls,
+            floors: self.floors,
+            stairs: self.stairs,
+            ..Self::new(rng, 20)
+        }
     }
 
     fn amount(&self, rng: &mut Rng, most: f64) -> f64 {
@@ -114,6 +145,7 @@ impl Style {
             until: if chance(rng, self.locks / 2.0) { Self::flags(rng) } else { 0 },
             tagged: chance(rng, self.heights / 2.0),
             junction: false,
+            up: (is_cell && self.floors > 1 && chance(rng, self.stairs)).then(|| self.distance(rng)),
         }
     }
 
@@ -190,11 +222,17 @@ impl Style {
         };
         let wrap = [0, 1].map(|i| chance(rng, 0.35) && size[i] >= 3 && !(staggered[i] && size[i] % 2 == 1));
         let cell_size = pick(rng, &[[1.0, 1.0], [28.0, 32.0], [0.004, 0.001]]);
-        world.board =
-            Some(Board { shape, size, cell_size, wrap, cut_corners: shape == Shape::Square8 && chance(rng, 0.3) });
+        world.board = Some(Board {
+            shape,
+            size,
+            floors: self.floors,
+            cell_size,
+            wrap,
+            cut_corners: shape == Shape::Square8 && chance(rng, 0.3),
+        });
         for place in 0..world.cells() + pick(rng, &[0, 0, 0, 4]) {
             world.places.push(self.place(rng, &world, place < world.cells()));
-            for _ in (0..3).filter(|_| place >= size[0] * size[1]) {
+            for _ in (0..3).filter(|_| place >= size[0] * size[1] * self.floors) {
                 let other = rng.usize(..place);
                 self.join(rng, &mut world, (place, other), false);
             }

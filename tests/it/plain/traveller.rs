@@ -33,7 +33,7 @@ pub struct Traveller {
 pub struct Move {
     pub from: usize,
     pub to: usize,
-    /// `None` between touching cells.
+    /// `None` between touching cells, and for a stair.
     pub way: Option<usize>,
     pub distance: f64,
     /// Distance × terrain.
@@ -88,7 +88,7 @@ impl Traveller {
         let own = self.offsets.get(&to).copied().unwrap_or(0.0);
         let mut cost = (travel + (if self.ignores_map_offsets { 0.0 } else { entered.offset } + own)).max(0.0);
         if let Some(tariff) = &self.tariff {
-            let price = tariff.price((from, to), cost, entered.pos[2] - world.places[from].pos[2])?;
+            let price = tariff.price((from, to), cost, world.pos(to)[2] - world.pos(from)[2])?;
             cost = price.max(cost * tariff.floor.unwrap_or(0.0));
         }
         self.can_enter(world, to).then_some(Move { from, to, way, distance, travel, cost })
@@ -100,6 +100,11 @@ impl Traveller {
         for from in (0..world.cells()).filter(|&from| !world.places[from].wall) {
             let touching = world.touching(from, |side| self.can_walk(world, side)).into_iter();
             moves.extend(touching.filter_map(|(to, distance)| self.priced(world, (from, to), None, distance)));
+        }
+        for (low, high, distance) in world.usable_stairs() {
+            moves.extend(
+                [(low, high), (high, low)].into_iter().filter_map(|ends| self.priced(world, ends, None, distance)),
+            );
         }
         for (index, way) in world.usable_ways().filter(|(_, way)| way.lock.opens(self.flags)) {
             let ends = [(way.from, way.to), (way.to, way.from)].into_iter().take(if way.one_way { 1 } else { 2 });

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 pub const FLAGS: [&str; 4] = ["key", "rope", "wings", "quake"];
 pub const TAG: &str = "food";
+const FLOOR_HEIGHT: f64 = 2.5;
 
 /// The flags in a set, which has a bit for each of [`FLAGS`].
 pub fn flag_names(set: u8) -> impl Iterator<Item = &'static str> {
@@ -46,6 +47,7 @@ pub struct Place {
     pub until: u8,
     pub tagged: bool,
     pub junction: bool,
+    pub up: Option<f64>,
 }
 
 /// `Cell` and `Node` have the same setters but no trait for them.
@@ -81,7 +83,7 @@ impl Place {
     }
 
     pub fn cell(&self) -> Cell {
-        self.traits().height(self.pos[2])
+        self.up.into_iter().fold(self.traits().height(self.pos[2]), Cell::up)
     }
 }
 
@@ -103,6 +105,7 @@ pub struct Way {
 pub struct Board {
     pub shape: Shape,
     pub size: [usize; 2],
+    pub floors: usize,
     pub cell_size: [f64; 2],
     pub wrap: [bool; 2],
     pub cut_corners: bool,
@@ -133,14 +136,19 @@ impl Board {
     }
 
     fn cell(&self, place: usize) -> [i64; 2] {
-        [(place % self.size[0]) as i64, (place / self.size[0]) as i64]
+        [(place % self.size[0]) as i64, (place / self.size[0] % self.size[1]) as i64]
     }
 
-    pub fn place(&self, cell: [i64; 2]) -> Option<usize> {
+    pub fn area(&self) -> usize {
+        self.size[0] * self.size[1]
+    }
+
+    /// The place of a cell on the floor of the place `near`.
+    pub fn place(&self, near: usize, cell: [i64; 2]) -> Option<usize> {
         let [column, row] =
             [0, 1].map(|i| if self.wrap[i] { cell[i].rem_euclid(self.size[i] as i64) } else { cell[i] });
         let inside = (0..self.size[0] as i64).contains(&column) && (0..self.size[1] as i64).contains(&row);
-        inside.then(|| row as usize * self.size[0] + column as usize)
+        inside.then(|| near - near % self.area() + row as usize * self.size[0] + column as usize)
     }
 }
 
@@ -160,7 +168,7 @@ fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 
 impl World {
     pub fn cells(&self) -> usize {
-        self.board.map_or(0, |board| board.size[0] * board.size[1])
+        self.board.map_or(0, |board| board.area() * board.floors)
     }
 
     pub fn present(&self) -> impl Iterator<Item = usize> + Clone {
@@ -179,7 +187,7 @@ impl World {
         let Some(board) = self.board.filter(|_| place < self.cells()) else { return pos };
         let at = board.staggered(board.cell(place));
         let [x, y] = [0, 1].map(|i| at[i] * board.pitch()[i] + board.cell_size[i] / 2.0);
-        [x, y, pos[2]]
+        [x, y, (place / board.area()) as f64 * FLOOR_HEIGHT + pos[2]]
     }
 
     /// A position under the map's axes.
@@ -215,7 +223,7 @@ impl World {
     pub fn touching(&self, place: usize, clear: impl Fn(usize) -> bool) -> Vec<(usize, f64)> {
         let Some(board) = self.board.filter(|_| place < self.cells()) else { return Vec::new() };
         let [column, row] = board.cell(place);
-        let open = |cell| board.place(cell).filter(|&other| !self.places[other].wall);
+        let open = |cell| board.place(place, cell).filter(|&other| !self.places[other].wall);
         let step = |(x, y): (i64, i64)| {
             let (here, there) = (board.staggered([column, row]), board.staggered([column + x, row + y]));
             let apart = (there[0] - here[0]).abs() + (there[1] - here[1]).abs();
@@ -229,6 +237,16 @@ impl World {
             Some((open([column + x, row + y])?, distance))
         };
         (-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter_map(step).collect()
+    }
+
+    /// The lower and upper end of each stair, and its distance, even if it ends on a wall.
+    pub fn stairs(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        let area = self.board.map_or(0, |board| board.area());
+        (0..self.cells() - area).filter_map(move |place| Some((place, place + area, self.places[place].up?)))
+    }
+
+    pub fn usable_stairs(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        self.stairs().filter(|&(low, high, _)| !self.places[low].wall && !self.places[high].wall)
     }
 
     /// The ways that are there and end on no wall.
@@ -249,6 +267,11 @@ impl World {
                 }
             }
         }
+        for (low, high, _) in self.usable_stairs() {
+            if !areas || [ground(low), ground(high)] == [Some(None); 2] {
+                sets.union(low, high);
+            }
+        }
         for (_, way) in self.usable_ways() {
             let free = !way.one_way && way.lock == Lock::default() && blocked(way.terrain).is_none();
             if !areas || free && [ground(way.from), ground(way.to)] == [Some(None); 2] {
@@ -259,8 +282,9 @@ impl World {
     }
 
     pub fn name(&self, place: usize) -> String {
-        match self.board.filter(|_| place < self.cells()).map(|board| board.cell(place)) {
-            Some([column, row]) => format!("{column},{row}"),
+        match self.board.filter(|_| place < self.cells()).map(|board| (board, board.cell(place))) {
+            Some((board, [column, row])) if board.floors > 1 => format!("{column},{row},{}", place / board.area()),
+            Some((_, [column, row])) => format!("{column},{row}"),
             None => format!("n{place}"),
         }
     }
@@ -286,8 +310,15 @@ impl World {
             builder = builder.terrain(terrain_name(terrain), multiplier(times));
         }
         if let Some(board) = self.board {
-            let cell = |(column, row): (i32, i32)| self.places[row as usize * board.size[0] + column as usize].cell();
-            let mut grid = Grid::from_fn(board.shape, board.size.into(), cell).unwrap();
+            let floor = |places: &[Place]| {
+                let cell = |(column, row): (i32, i32)| places[row as usize * board.size[0] + column as usize].cell();
+                Grid::from_fn(board.shape, board.size.into(), cell).unwrap()
+            };
+            let mut grid = match board.floors {
+                1 => floor(&self.places),
+                _ => Grid::from_floors(self.places[..self.cells()].chunks(board.area()).map(floor)).unwrap(),
+            };
+            grid = grid.floor_height(FLOOR_HEIGHT);
             grid = grid.cell_size(board.cell_size[0], board.cell_size[1]);
             grid = if board.wrap[0] { grid.wrap_x() } else { grid };
             grid = if board.wrap[1] { grid.wrap_y() } else { grid };
