@@ -343,7 +343,7 @@ fn links_meant_as_edges(graph: &Graph) -> impl Iterator<Item = Warning> {
 
 fn unused_flags(graph: &Graph) -> Vec<Warning> {
     fn named(gate: &Gate) -> impl Iterator<Item = &str> {
-        gate.needs().chain(gate.needs_any()).chain(gate.unless())
+        gate.needs().chain(gate.needs_any()).chain(gate.unless()).chain(gate.paid())
     }
     let Some((listed, _)) = &graph.flags else { return Vec::new() };
     let mut used = HashSet::default();

@@ -23,7 +23,7 @@ mod travel;
 
 pub use build::{Cell, Edge, End, Grid, Link, Node};
 pub use check::{Concern, Warning};
-pub use cost::{Presence, Route, Rules, Step};
+pub use cost::{Headings, Presence, Route, Rules, Step, Turns};
 pub use error::{Error, FileError, Result};
 pub use geometry::{Axes, Dir, Layout, Point, Pos, Shape};
 pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};

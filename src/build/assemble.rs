@@ -62,6 +62,7 @@ impl Graph {
             links: Vec::with_capacity(parts.links.len()),
             link_listing: Vec::new(),
             gated_links: 0,
+            tolled_links: 0,
             half_edges: HalfEdges::default(),
             cell_spans: HashMap::default(),
             capacities: HashMap::default(),

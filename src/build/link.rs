@@ -2,7 +2,7 @@
 
 use super::data;
 use crate::geometry::{Dir, Point};
-use crate::graph::{LinkDetails, NodeId, names};
+use crate::graph::{LinkDetails, NodeId, counts, names};
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -166,6 +166,24 @@ impl Link {
     /// Labels to find it by.
     pub fn tags(mut self, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.details().tags = names(tags);
+        self
+    }
+
+    /// It is open only while so many of each count are left. None are spent.
+    pub fn at_least(mut self, least: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+        self.details().gate.at_least = counts(least);
+        self
+    }
+
+    /// Passing it spends so many of each count.
+    pub fn toll(mut self, toll: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+        self.details().gate.toll = counts(toll);
+        self
+    }
+
+    /// Paying its toll sets this flag, and whoever holds that passes free.
+    pub fn paid(mut self, flag: impl AsRef<str>) -> Self {
+        self.details().gate.paid = Some(SmolStr::new(flag));
         self
     }
 

@@ -2,7 +2,7 @@
 
 use super::data;
 use crate::geometry::Point;
-use crate::graph::{Data, Names, Number, names};
+use crate::graph::{Counts, Data, Names, Number, names};
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -12,6 +12,10 @@ pub(crate) struct CellDetails {
     pub needs: Option<Names>,
     pub needs_any: Option<Names>,
     pub unless: Option<Names>,
+    pub at_least: Option<Counts>,
+    /// Giving one also takes away any `paid` of the toll that it replaces.
+    pub toll: Option<Counts>,
+    pub paid: Option<SmolStr>,
     pub blocks_until: Option<Names>,
     pub gives: Option<Names>,
     pub gives_counts: Option<Vec<(SmolStr, u32)>>,
@@ -144,6 +148,24 @@ macro_rules! setters {
             /// It cannot be entered with any of these flags.
             pub fn unless(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
                 self.details().unless = Some(names(flags));
+                self
+            }
+
+            /// It is open only while so many of each count are left. None are spent.
+            pub fn at_least(mut self, least: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+                self.details().at_least = Some(counts(least));
+                self
+            }
+
+            /// Passing it spends so many of each count.
+            pub fn toll(mut self, toll: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+                self.details().toll = Some(counts(toll));
+                self
+            }
+
+            /// Paying its toll sets this flag, and whoever holds that passes free.
+            pub fn paid(mut self, flag: impl AsRef<str>) -> Self {
+                self.details().paid = Some(SmolStr::new(flag));
                 self
             }
 

@@ -4,7 +4,7 @@ use super::fault::{Checked, field, position, refuse};
 use super::link::{End, EndKey, Link};
 use super::node::Cell;
 use crate::error::{Error, Result, amount, number, quote};
-use crate::graph::{Gate, Graph, Kind, KindDetails, LinkDetails, Names, Number, StoredLink, name_key};
+use crate::graph::{Counts, Gate, Graph, Kind, KindDetails, LinkDetails, Names, Number, StoredLink, name_key};
 use crate::hash::HashSet;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -26,6 +26,13 @@ fn sorted_counts(mut counts: Vec<(SmolStr, u32)>) -> Result<Vec<(SmolStr, u32)>>
     Ok(counts)
 }
 
+pub(super) fn check_counts(name: &'static str, counts: &Counts) -> Checked<()> {
+    if let Some(pair) = counts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err((name, Error::duplicate("count", &pair[0].0)));
+    }
+    field(name, counts.iter().try_for_each(|&(_, count)| number("a count", count.into()).map(drop)))
+}
+
 impl Graph {
     /// Refuses a flag that is missing from the map's list, if it has one.
     pub fn check_flag(&self, flag: &str) -> Result<()> {
@@ -44,7 +51,15 @@ impl Graph {
     pub(super) fn check_gate(&self, gate: &Gate) -> Checked<()> {
         self.check_flags("needs", &gate.needs)?;
         self.check_flags("needs_any", &gate.needs_any)?;
-        self.check_flags("unless", &gate.unless)
+        self.check_flags("unless", &gate.unless)?;
+        check_counts("at_least", &gate.at_least)?;
+        check_counts("toll", &gate.toll)?;
+        match &gate.paid {
+            Some(_) if gate.toll.is_empty() => {
+                refuse("paid", "paid names the flag that waives a toll, but there is no toll".into())
+            }
+            paid => field("paid", paid.iter().try_for_each(|flag| self.check_flag(flag))),
+        }
     }
 
     /// `kind` with the fields that `cell` gives laid over it.
@@ -75,6 +90,9 @@ impl Graph {
                 needs: given.needs.unwrap_or(old.gate.needs),
                 needs_any: given.needs_any.unwrap_or(old.gate.needs_any),
                 unless: given.unless.unwrap_or(old.gate.unless),
+                at_least: given.at_least.unwrap_or(old.gate.at_least),
+                paid: given.paid.or(old.gate.paid.filter(|_| given.toll.is_none())),
+                toll: given.toll.unwrap_or(old.gate.toll),
             },
             blocks_until: given.blocks_until.unwrap_or(old.blocks_until),
             gives: given.gives.unwrap_or(old.gives),

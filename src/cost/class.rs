@@ -20,6 +20,9 @@ pub(crate) struct Class {
     pub has_discounts: bool,
     /// A mark or the closure can make a step dearer than terrain and the map's offsets do.
     pub has_surcharges: bool,
+    /// A toll can spend a count. The cost model judges each step by the whole counts, so a route of open steps may
+    /// still be more than the traveller can afford.
+    pub spends: bool,
     /// Every open step counts as 1.
     pub counts_steps: bool,
 }
@@ -29,9 +32,11 @@ impl Class {
     pub fn of(graph: &Graph, rules: &Rules, closure: Option<&Closure>) -> Self {
         let is_unmarked = rules.marks.is_empty() && closure.is_none();
         let has_discounts = !rules.favoured.is_empty() || closure.is_some_and(|closure| closure.floor < 1.0);
+        let spends = !rules.counts.is_empty() && graph.has_tolls();
         let mut class = Self {
+            spends,
             is_unhindered: is_unmarked && !graph.has_gates(),
-            obeys_areas: is_unmarked,
+            obeys_areas: is_unmarked && !spends,
             is_repriced: !rules.map_offsets || closure.is_some(),
             is_cheapened: !rules.map_offsets || has_discounts,
             has_discounts,
@@ -49,8 +54,15 @@ impl Class {
     }
 
     /// The class of a search that adds up something other than costs, so that no shortcut holds.
-    pub fn without_shortcuts(counts_steps: bool) -> Self {
-        Self { is_repriced: true, is_cheapened: true, has_discounts: true, counts_steps, ..Self::default() }
+    pub fn without_shortcuts(self, counts_steps: bool) -> Self {
+        Self {
+            spends: self.spends,
+            is_repriced: true,
+            is_cheapened: true,
+            has_discounts: true,
+            counts_steps,
+            ..Self::default()
+        }
     }
 
     /// Whether every open step costs just what the map says.

@@ -24,6 +24,19 @@ pub enum Presence {
     StopOnly,
     /// It is walked through only if no route avoids that, and [`Route::occupied`](crate::Route::occupied) lists it.
     Occupied,
+    /// Both `PassOnly` and `StopOnly`, so no move can use it: an ally in a zone of control. It holds no corner.
+    Contested,
+}
+
+impl Presence {
+    pub(super) const fn with(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Blocked, _) | (_, Self::Blocked) => Self::Blocked,
+            (Self::Occupied, one) | (one, Self::Occupied) => one,
+            (Self::PassOnly, Self::PassOnly) | (Self::StopOnly, Self::StopOnly) => self,
+            _ => Self::Contested,
+        }
+    }
 }
 
 /// What the rules say of one node.

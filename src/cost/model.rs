@@ -99,7 +99,7 @@ impl<'a> CostModel<'a> {
     pub fn cross(&mut self, crossing: Crossing) {
         self.crossing = crossing;
         if matches!(crossing, Crossing::Anything(_)) {
-            self.class = Class::without_shortcuts(false);
+            self.class = self.class.without_shortcuts(false);
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> CostModel<'a> {
         let (kind, mark) = (self.graph.kind(node), self.mark(node));
         if kind.wall {
             Err(Closed::NoStep)
-        } else if kind.locked && !kind.details().gate.is_open(|flag| self.rules.has_flag(flag)) {
+        } else if kind.locked && !self.rules.opens(&kind.details().gate) {
             Err(Closed::NodeGate)
         } else if mark.presence == Some(Presence::Blocked) {
             Err(Closed::Blocked)
@@ -145,16 +145,22 @@ impl<'a> CostModel<'a> {
         }
     }
 
-    /// Whether the node can be entered over its own terrain. A cell that cannot holds its corners, as a wall does.
+    /// Whether the node can be entered over its own terrain.
     #[inline(always)]
     pub fn is_walkable(&self, node: u32) -> bool {
         self.enter(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
     }
 
+    /// Whether a cell holds its corners as a wall does: it cannot be entered, or only for a toll.
+    #[inline(always)]
+    pub fn holds_corner(&self, cell: u32) -> bool {
+        !self.is_walkable(cell) || self.class.spends && self.rules.owes(&self.graph.kind(cell).details().gate)
+    }
+
     /// Whether a link is a diagonal past a cell that cannot be entered, or past the end of an edge that hinders.
     #[inline(always)]
     pub fn is_held(&self, link: u32) -> bool {
-        self.graph.passes_corner(link, |cell| !self.is_walkable(cell))
+        self.graph.passes_corner(link, |cell| self.holds_corner(cell))
             || self.graph.passes_edge(link, |terrain| self.factor(terrain))
     }
 
@@ -183,7 +189,7 @@ impl<'a> CostModel<'a> {
         if self.is_held(link) || edge.is_some_and(|edge| edge.wall) {
             return Err(Closed::NoStep);
         }
-        if graph.link_gate(link).is_some_and(|gate| !gate.is_open(|flag| self.rules.has_flag(flag))) {
+        if graph.link_gate(link).is_some_and(|gate| !self.rules.opens(gate)) {
             return Err(Closed::LinkGate);
         }
         let mut offset = self.enter(to)?;
@@ -267,7 +273,7 @@ impl<'a> CostModel<'a> {
             return Err(Closed::Uncleared);
         }
         match self.mark(node).presence {
-            Some(Presence::StopOnly) => Err(Closed::StopOnly),
+            Some(Presence::StopOnly | Presence::Contested) => Err(Closed::StopOnly),
             presence => Ok(presence == Some(Presence::Occupied)),
         }
     }
@@ -285,6 +291,6 @@ impl<'a> CostModel<'a> {
     /// Whether a move that starts elsewhere may end on the node, if it gets there.
     #[inline]
     pub fn may_stop(&self, node: u32) -> bool {
-        self.mark(node).presence != Some(Presence::PassOnly)
+        !matches!(self.mark(node).presence, Some(Presence::PassOnly | Presence::Contested))
     }
 }

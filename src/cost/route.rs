@@ -24,6 +24,16 @@ pub struct Route {
     steps: usize,
     length: f64,
     revision: u64,
+    schedule: Option<Box<Schedule>>,
+}
+
+/// How a route falls into turns.
+#[derive(Clone, PartialEq)]
+struct Schedule {
+    stops: Vec<usize>,
+    points_left: Vec<f64>,
+    /// The length so far at each node.
+    lengths: Vec<f64>,
 }
 
 impl fmt::Debug for Route {
@@ -94,10 +104,10 @@ impl Route {
             Some(stamp) => words.extend(hops.iter().map(|hop| word(LinkId::new(hop.link, stamp)))),
             None => words.extend(hops.iter().map(|hop| word(graph.link_id(hop.link)))),
         }
-        Self { words, steps: hops.len(), length, revision: graph.history.revision }
+        Self { words, steps: hops.len(), length, revision: graph.history.revision, schedule: None }
     }
 
-    /// Every node in order, from the start to the goal. None is there twice.
+    /// Every node in order, from the start to the goal. None is there twice, unless turns or headings call for it.
     #[must_use]
     pub fn nodes(&self) -> &[NodeId] {
         ids(&self.words[..=self.steps])
@@ -149,6 +159,47 @@ impl Route {
     #[must_use]
     pub fn occupied(&self) -> &[NodeId] {
         ids(&self.words[3 * self.steps + 2..])
+    }
+
+    /// The places in [`nodes`](Self::nodes) at which its turns end, the goal's included. Empty without
+    /// [`Query::turns`](crate::Query::turns), and for a route that goes nowhere.
+    #[must_use]
+    pub fn stops(&self) -> &[usize] {
+        self.schedule.as_ref().map_or(&[], |schedule| &schedule.stops)
+    }
+
+    /// The points that are left on reaching each node. Empty without turns.
+    #[must_use]
+    pub fn points_left(&self) -> &[f64] {
+        self.schedule.as_ref().map_or(&[], |schedule| &schedule.points_left)
+    }
+
+    /// What is walked in each turn, as a route of its own for a walker to follow.
+    #[must_use]
+    pub fn turns(&self) -> impl ExactSizeIterator<Item = Self> {
+        (0..self.stops().len()).map(|turn| {
+            let first = turn.checked_sub(1).map_or(0, |before| self.stops()[before]);
+            let last = self.stops()[turn];
+            let nodes = &self.nodes()[first..=last];
+            let costs = self.costs()[first..=last].iter().map(|cost| (cost - self.costs()[first]).to_bits());
+            let mut words: Vec<u64> = nodes.iter().copied().map(word).chain(costs).collect();
+            words.extend(self.links()[first..last].iter().copied().map(word));
+            words.extend(self.occupied().iter().filter(|node| nodes[1..].contains(node)).copied().map(word));
+            let length =
+                self.schedule.as_ref().map_or(0.0, |schedule| schedule.lengths[last] - schedule.lengths[first]);
+            Self { words, steps: last - first, length, revision: self.revision, schedule: None }
+        })
+    }
+
+    pub(crate) fn set_schedule(&mut self, graph: &Graph, stops: Vec<usize>, points_left: Vec<f64>) {
+        let mut lengths = vec![0.0];
+        self.hops(graph).for_each(|hop| lengths.push(lengths[lengths.len() - 1] + graph.distance(hop.link)));
+        self.schedule = Some(Box::new(Schedule { stops, points_left, lengths }));
+    }
+
+    /// Replaces the cost so far at each node.
+    pub(crate) fn set_costs(&mut self, costs: impl Iterator<Item = f64>) {
+        self.words[self.steps + 1..].iter_mut().zip(costs).for_each(|(word, cost)| *word = cost.to_bits());
     }
 
     /// The [`Map::revision`](crate::Map::revision) that it was found on.

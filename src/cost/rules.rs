@@ -2,7 +2,7 @@
 
 use super::marks::{Mark, Marks, Presence};
 use crate::error::{Result, number};
-use crate::graph::{Multiplier, NodeId, name_key};
+use crate::graph::{Gate, Multiplier, NodeId, name_key};
 use crate::hash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -10,9 +10,9 @@ use smol_str::SmolStr;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
 
-/// One traveller's flags and terrain costs, and who is in its way. The map itself is shared.
+/// One traveller's flags, counts and terrain costs, and who is in its way. The map itself is shared.
 ///
-/// Flags and terrains go by name, so the same rules serve every world of a game. A name that a
+/// Flags, counts and terrains go by name, so the same rules serve every world of a game. A name that a
 /// map does not have means nothing there; [`Map::check_rules`](crate::Map::check_rules) finds misspelt ones.
 ///
 /// ```
@@ -28,6 +28,8 @@ pub struct Rules {
     /// The [`name_key`] of each flag.
     pub(super) keys: HashSet<u64>,
     pub(crate) terrains: IndexMap<SmolStr, f64, FixedState>,
+    /// Only those above zero.
+    pub(crate) counts: IndexMap<SmolStr, u32, FixedState>,
     pub(crate) marks: Marks,
     /// The nodes whose mark has a negative offset.
     pub(crate) favoured: BTreeSet<NodeId>,
@@ -58,6 +60,7 @@ impl Rules {
             flags: HashSet::with_hasher(FixedState::with_seed(0)),
             keys: HashSet::with_hasher(FixedState::with_seed(0)),
             terrains: IndexMap::with_hasher(FixedState::with_seed(0)),
+            counts: IndexMap::with_hasher(FixedState::with_seed(0)),
             marks: Marks::new(),
             favoured: BTreeSet::new(),
             stamps: BTreeMap::new(),
@@ -102,6 +105,45 @@ impl Rules {
         flags.into_iter()
     }
 
+    /// Says how many of something the traveller has: stars, keys or coins.
+    ///
+    /// ```
+    /// let mut rules = downhill::Rules::new();
+    /// rules.set_count("coin", 12);
+    /// assert_eq!((rules.count("coin"), rules.count("star")), (12, 0));
+    /// ```
+    pub fn set_count(&mut self, name: impl AsRef<str>, count: u32) -> &mut Self {
+        let name = name.as_ref();
+        let old = if count == 0 { self.counts.swap_remove(name) } else { self.counts.insert(name.into(), count) };
+        self.toggle(old.map(|old| (old, name))).toggle((count > 0).then_some((count, name)))
+    }
+
+    /// How many of something the traveller has.
+    #[must_use]
+    pub fn count(&self, name: &str) -> u32 {
+        self.counts.get(name).copied().unwrap_or(0)
+    }
+
+    /// The counts that are above zero, in alphabetical order.
+    pub fn counts(&self) -> impl ExactSizeIterator<Item = (&str, u32)> {
+        let mut counts: Vec<_> = self.counts.iter().map(|(name, &count)| (name.as_str(), count)).collect();
+        counts.sort_unstable();
+        counts.into_iter()
+    }
+
+    /// Whether the gate has a toll that is not waived.
+    pub(crate) fn owes(&self, gate: &Gate) -> bool {
+        gate.toll().any(|(_, toll)| toll > 0) && !gate.paid().is_some_and(|flag| self.has_flag(flag))
+    }
+
+    /// Whether a gate is open to the traveller before it has spent anything.
+    pub(crate) fn opens(&self, gate: &Gate) -> bool {
+        let has = |(name, least)| self.count(name) >= least;
+        gate.accepts_flags(|flag| self.has_flag(flag))
+            && gate.at_least().all(has)
+            && (gate.toll().all(has) || !self.owes(gate))
+    }
+
     /// Replaces the map's multiplier for a terrain.
     pub fn set_multiplier(&mut self, terrain: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Result<&mut Self> {
         let factor = multiplier.into().factor(terrain.as_ref())?;
@@ -118,6 +160,13 @@ impl Rules {
     /// Says who is on a node, or with `None` that nobody is.
     pub fn set_presence(&mut self, node: NodeId, presence: impl Into<Option<Presence>>) -> &mut Self {
         self.mark(node, Mark { presence: presence.into(), ..self.marks.get(node) })
+    }
+
+    /// Adds someone to a node without sending away who is there. An ally and a zone make it [`Presence::Contested`].
+    ///
+    /// Of any other two, the one that hinders more stays.
+    pub fn add_presence(&mut self, node: NodeId, presence: Presence) -> &mut Self {
+        self.set_presence(node, self.presence(node).map_or(presence, |other| other.with(presence)))
     }
 
     /// Who is on a node.

@@ -10,6 +10,6 @@ pub(crate) use curve::Curve;
 pub use layout::Layout;
 pub use shape::Shape;
 pub(crate) use shape::{AROUND, SIDES, bearings, is_slanted};
-pub(crate) use space::cos;
 pub use space::{Axes, Dir, Point, Pos};
+pub(crate) use space::{cos, degrees};
 pub(crate) use vector::{Spot, Xy, bounds, distance, dot, length, minus, unit, z_order};

@@ -236,3 +236,14 @@ pub enum Dir {
 impl Dir {
     pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 }
+
+/// The angle of a unit vector, from 0 to 360 degrees. It is summed from a series for the same reason as [`cos`].
+pub(crate) fn degrees([x, y]: [f64; 2]) -> f64 {
+    // Halving the angle twice leaves a tangent for which a few terms are enough.
+    let half = y.abs() / (1.0 + x.abs());
+    let tangent = half / (1.0 + (1.0 + half * half).sqrt());
+    let series = (0..8).rev().fold(0.0, |rest, k| 1.0 / f64::from(2 * k + 1) - tangent * tangent * rest);
+    let acute = (4.0 * tangent * series).to_degrees();
+    let upper = if x < 0.0 { 180.0 - acute } else { acute };
+    if y < 0.0 { 360.0 - upper } else { upper }
+}

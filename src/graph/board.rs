@@ -41,6 +41,12 @@ impl Moves {
         self.0 & Self::RIM != 0
     }
 
+    /// Whether the cell's row or column is shifted by half a cell.
+    #[inline(always)]
+    pub const fn is_shifted(self) -> bool {
+        self.0 & Self::SHIFTED != 0
+    }
+
     /// Whether a link of the map's own has ever ended on the cell.
     #[inline(always)]
     pub const fn is_linked(self) -> bool {

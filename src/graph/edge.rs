@@ -108,6 +108,8 @@ pub(crate) struct Edges {
     by_cell: HashMap<u32, [u32; 8]>,
     /// How many have a gate.
     pub gated: usize,
+    /// How many have a toll.
+    pub tolled: usize,
     /// The [`Origin::entry`] of the next to be given.
     pub next_entry: u64,
 }
@@ -138,7 +140,9 @@ impl Edges {
     /// Puts an edge on a side, or with `None` clears it. Returns the edge that was there.
     pub fn swap(&mut self, side: Side, edge: Option<StoredEdge>) -> Option<StoredEdge> {
         let is_gated = |edge: &Option<StoredEdge>| edge.as_ref().is_some_and(|edge| edge.kind.gate.is_some());
+        let is_tolled = |edge: &StoredEdge| edge.kind.gate.as_ref().is_some_and(|gate| !gate.toll.is_empty());
         self.gated += usize::from(is_gated(&edge));
+        self.tolled += usize::from(edge.as_ref().is_some_and(is_tolled));
         let slot = self.by_cell.get(&side.cell).map_or(NONE, |by_bearing| by_bearing[side.bearing]);
         let old = match (slot, edge) {
             (NONE, None) => None,
@@ -157,6 +161,7 @@ impl Edges {
                 Some(old)
             }
         };
+        self.tolled -= usize::from(old.as_ref().is_some_and(is_tolled));
         self.gated -= usize::from(is_gated(&old));
         old
     }

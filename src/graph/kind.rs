@@ -96,6 +96,8 @@ pub(crate) struct Kinds {
     pub uniform: Option<[f64; 2]>,
     /// How many kinds in use are gated.
     pub gated: usize,
+    /// How many have a toll.
+    pub tolled: usize,
     /// How many have `blocks_until`.
     pub stages: usize,
     uses: Vec<u32>,
@@ -113,6 +115,7 @@ impl Kinds {
             costs: Vec::new(),
             uniform: None,
             gated: 0,
+            tolled: 0,
             stages: 0,
             uses: Vec::new(),
             free: Vec::new(),
@@ -136,6 +139,7 @@ impl Kinds {
             self.all.len() as u32 - 1
         });
         self.gated += usize::from(kind.gated);
+        self.tolled += usize::from(!kind.details().gate.toll.is_empty());
         self.stages += usize::from(kind.clearing != 0);
         self.all[index as usize] = kind;
         self.uses[index as usize] = uses;
@@ -153,6 +157,7 @@ impl Kinds {
                 entry.remove();
             }
             self.gated -= usize::from(kind.gated);
+            self.tolled -= usize::from(!kind.details().gate.toll.is_empty());
             self.stages -= usize::from(kind.clearing != 0);
             self.all[index as usize] = Kind::wall();
             self.free.push(index);

@@ -15,6 +15,7 @@ impl Graph {
 
     pub fn register_link(&mut self, link: &StoredLink, index: u32) {
         self.gated_links += usize::from(link.gated);
+        self.tolled_links += usize::from(!link.details().gate.toll.is_empty());
         if let Some(id) = &link.details().id {
             self.names.links.insert(id.clone(), index);
         }
@@ -93,6 +94,7 @@ impl Graph {
             self.remove_half_edge(old.from, index);
             self.remove_half_edge(old.to, index);
             self.gated_links -= usize::from(old.gated);
+            self.tolled_links -= usize::from(!old.details().gate.toll.is_empty());
             if let Some(id) = &old.details().id {
                 self.names.links.remove(id);
             }

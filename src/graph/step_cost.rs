@@ -1,5 +1,8 @@
 //! The formula for the cost of a step, and the rounded form of it that searches add up.
 
+/// The share by which a sum may pass a budget, so that rounding is forgiven, that of an `f32` included.
+pub(crate) const FORGIVEN: f64 = 2e-7;
+
 /// `travel` is distance × terrain.
 #[inline(always)]
 pub(crate) fn step_cost(travel: f64, offset: f64) -> f64 {

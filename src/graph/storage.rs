@@ -52,6 +52,7 @@ pub(crate) struct Graph {
     /// The first links in the order in which they were given. Empty until a reload, and the others follow by index.
     pub link_listing: Vec<u32>,
     pub gated_links: usize,
+    pub tolled_links: usize,
     pub half_edges: HalfEdges,
     pub cell_spans: HashMap<u32, Span>,
     /// How many half_edges fit in the spans that edits have touched.
@@ -226,6 +227,17 @@ impl Graph {
     #[inline]
     pub fn has_gates(&self) -> bool {
         self.kinds.gated + self.gated_links + self.board.edges.gated > 0
+    }
+
+    /// Whether any step can spend a count.
+    pub const fn has_tolls(&self) -> bool {
+        self.kinds.tolled + self.tolled_links + self.board.edges.tolled > 0
+    }
+
+    /// The gates that a step meets: that of its link or edge, and that of the node entered.
+    #[inline]
+    pub fn gates(&self, link: u32, entered: u32) -> impl Iterator<Item = &Gate> {
+        self.link_gate(link).into_iter().chain(Some(self.kind(entered)).filter(|kind| kind.locked).map(|kind| &kind.details().gate))
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::indexes::Indexes;
 use super::pool::Workspace;
-use crate::cost::{Closed, CostModel, Crossing, Route};
+use crate::cost::{Closed, CostModel, Crossing, Purse, Route};
 use crate::graph::{Gate, Hop, LinkId, NodeId};
-use crate::search::{Dijkstra, Pass, Stop};
+use crate::search::{Constraints, Dijkstra, LabelSearch, Pass, Stop};
 
 /// The first thing in the way on the least hindered way to a goal, from [`Query::barrier`](crate::Query::barrier).
 ///
@@ -43,6 +43,13 @@ pub enum Reason {
     NodeGate(Gate),
     /// The route's last node cannot be walked through until one of these flags is held.
     Uncleared(Vec<String>),
+    /// The step asks for more of a count than is left by then, for its `at_least` or its toll.
+    Short {
+        /// The count's name.
+        count: String,
+        /// How many more it takes.
+        missing: u32,
+    },
     /// The step's terrain is blocked.
     Terrain(String),
     /// The rules put someone in the way, on the route's last node or the one beyond.
@@ -67,39 +74,49 @@ pub(crate) fn hindrances(
     forcing.cross(Crossing::Anything(indexes.bounds.penalty(model)));
     let pass = Pass::forward(&forcing, &indexes.bounds, from, Some(to));
     indexes.pool.lend(|Workspace { search, .. }| {
-        (pass.run(search, Dijkstra, to, &mut { usize::MAX }) == Stop::Reached(to)).then_some(())?;
-        pass.walk(search, to)?;
-        let hops = &search.hops;
+        let allowance = &mut { usize::MAX };
+        let stop = if model.class.spends {
+            let towards = LabelSearch { heuristic: Dijkstra, goal: &|node| node == to, finish: None, allowance };
+            pass.run_labels(search, &Constraints::NONE, &[from], towards).ok()?
+        } else {
+            pass.run(search, Dijkstra, to, allowance)
+        };
+        let Stop::Reached(end) = stop else { return None };
+        let hops: Vec<Hop> = pass.route_under(search, &Constraints::NONE, end)?.hops(model.graph).collect();
         let lefts = [from].into_iter().chain(hops.iter().map(|hop| hop.node));
-        let mut reasons = lefts.zip(hops).enumerate().flat_map(|(at, (left, &hop))| {
+        let mut purse = Purse::new(model.rules);
+        let mut reasons = lefts.zip(&hops).enumerate().flat_map(|(at, (left, &hop))| {
             let through = (at > 0 || held).then(|| model.pass(left).err()).flatten();
             let into = model.cost(left, hop.node, hop.link).err();
             let into = into.or((hop.node == to && !model.may_stop(to)).then_some(Closed::Blocked));
-            [through, into].into_iter().flatten().map(move |closed| (at, reason(model, left, hop, closed)))
+            let short =
+                purse.pay(model, hop).err().map(|it| Reason::Short { count: it.count.into(), missing: it.missing });
+            let [through, into] = [through, into].map(|closed| reason(model, left, hop, closed?));
+            [through, into.or(short)].into_iter().flatten().map(move |reason| (at, reason))
         });
         let (at, reason) = reasons.next()?;
         let barrier = Barrier {
             route: Route::new(model, from, &hops[..at]),
             link: model.graph.link_id(hops[at].link),
             beyond: model.graph.id(hops[at].node),
-            reason: reason?,
+            reason,
         };
         Some((1 + reasons.count(), barrier))
     })
 }
 
-/// The full story of what keeps a traveller from going on from `left` by `hop`.
+/// The full story of what keeps a traveller from going on from `left` by `hop`. `None` if only counts do.
 fn reason(model: &CostModel, left: u32, hop: Hop, closed: Closed) -> Option<Reason> {
     let graph = model.graph;
-    let unmet = |gate: &Gate| gate.unmet(|flag| model.rules.has_flag(flag));
+    let unmet = |gate: &Gate| Some(gate.unmet(|flag| model.rules.has_flag(flag))).filter(|unmet| !unmet.is_empty());
     Some(match closed {
         Closed::Blocked => Reason::Presence(graph.id(hop.node)),
         Closed::StopOnly => Reason::Presence(graph.id(left)),
         Closed::Uncleared => {
             Reason::Uncleared(graph.kind(left).details().blocks_until.iter().map(ToString::to_string).collect())
         }
-        Closed::LinkGate => Reason::LinkGate(unmet(graph.link_gate(hop.link)?)),
-        Closed::NodeGate => Reason::NodeGate(unmet(&graph.kind(hop.node).details().gate)),
+        Closed::LinkGate => Reason::LinkGate(unmet(graph.link_gate(hop.link)?)?),
+        Closed::NodeGate => Reason::NodeGate(unmet(&graph.kind(hop.node).details().gate)?),
         Closed::Terrain => Reason::Terrain(graph.terrains.name(graph.terrain(hop.link, hop.node))?.into()),
         Closed::Forbidden | Closed::NoStep => Reason::Forbidden,
     })

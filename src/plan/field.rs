@@ -6,14 +6,16 @@ use super::occupancy;
 use super::pool::Workspace;
 use crate::cost::{CostModel, Crossing, Fingerprint, Route, Rules, Step};
 use crate::error::{Error, Result, stale_unless};
-use crate::graph::{Graph, NodeId};
-use crate::search::{Dense, DistanceField, Downhill, Line, Lookup, cost_of};
+use crate::graph::{Direction, Graph, NONE, NodeId};
+use crate::search::{Constraints, Dense, DistanceField, Downhill, Labels, Line, Lookup, Pass, Scratch, cost_of};
 use smol_str::SmolStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Debug)]
 pub(crate) struct GoalField {
     pub distances: DistanceField,
+    /// If tolls can spend counts, these hold the routes, and the distances only the best value on each node.
+    labels: Option<Box<Labels>>,
     wanted: Wanted,
     /// What the values were written under.
     fingerprint: Fingerprint,
@@ -62,6 +64,7 @@ impl GoalField {
         };
         Ok(Self {
             distances: DistanceField::new(nodes),
+            labels: None,
             wanted: match goals {
                 Goals::Tag(tag) => Wanted::Tag(tag.into()),
                 Goals::Beside(target) => Wanted::Beside(target),
@@ -88,7 +91,7 @@ impl GoalField {
         if self.is_current(model.fingerprint()) {
             return Ok(0);
         }
-        let mut touched = self.touched(&model);
+        let mut touched = self.touched(&model).filter(|_| self.labels.is_none());
         // One pass serves every node, so it crosses from the start. The penalty only rises, so that it seldom changes.
         if let Some(needed) = occupancy::fallback(&model, &indexes.bounds, false).filter(|&it| it > self.crossing) {
             self.crossing = needed;
@@ -96,10 +99,14 @@ impl GoalField {
         }
         self.follow_goals(&model, touched.as_mut());
         model.cross(self.crossing);
+        self.labels = None;
+        // If this fails, the next repair starts afresh.
+        self.fingerprint = Fingerprint::default();
         let written = indexes.pool.lend(|Workspace { search, .. }| match touched {
-            Some(touched) => self.distances.repair(&model, &mut search.queue, indexes.bounds.scale, touched),
-            None => self.distances.fill(&model, &mut search.queue, indexes.bounds.scale),
-        });
+            _ if model.class.spends => self.label(indexes, &model, search),
+            Some(touched) => Ok(self.distances.repair(&model, &mut search.queue, indexes.bounds.scale, touched)),
+            None => Ok(self.distances.fill(&model, &mut search.queue, indexes.bounds.scale)),
+        })?;
         if self.rules.digest != model.rules.digest {
             self.rules.clone_from(model.rules);
         }
@@ -108,6 +115,25 @@ impl GoalField {
         self.invalidated.clear();
         self.contradicted = SharedBool::default();
         Ok(written)
+    }
+
+    /// Writes every value afresh, by a search over labels. Returns how many nodes got one.
+    fn label(&mut self, indexes: &Indexes, model: &CostModel, search: &mut Scratch<Dense>) -> Result<usize> {
+        let sources = self.distances.sources(model);
+        let pass = Pass { direction: Direction::Backward, ..Pass::forward(model, &indexes.bounds, NONE, None) };
+        pass.flood_labels(search, &Constraints::NONE, &sources)?;
+        let labels = self.labels.insert(Box::new(search.labels.clone()));
+        let value = |node| labels.best(node).map_or(f64::INFINITY, |state| labels.get(state).value);
+        self.distances.values.0 = (0..model.graph.bound() as u32).map(value).collect();
+        Ok(self.distances.values.0.iter().filter(|value| value.is_finite()).count())
+    }
+
+    /// The labels, and the best of them on a node that has a value. A closure must still agree with its way.
+    fn best_label(&self, model: &CostModel, node: u32) -> Result<Option<(&Labels, u32)>> {
+        let best = self.labels.as_deref().and_then(|labels| Some((labels, labels.best(node)?)));
+        let holds =
+            best.is_none_or(|(labels, state)| labels.holds(model, Direction::Backward, &Constraints::NONE, state));
+        if holds { Ok(best) } else { Err(self.contradict()) }
     }
 
     /// Looks up the goals again, and adds to `touched` those that have come or gone.
@@ -149,7 +175,7 @@ impl GoalField {
                 return None;
             }
             changed.extend(self.rules.marked_differently(rules).filter_map(|node| graph.index(node).ok()));
-            if self.rules.flags != rules.flags && graph.has_gates() {
+            if (self.rules.flags != rules.flags || self.rules.counts != rules.counts) && graph.has_gates() {
                 changed.extend(graph.nodes().filter(|&node| graph.kind(node).gated));
                 changed.extend(graph.stored_links().filter(|(_, link)| link.gated).map(|(_, link)| link.to));
                 changed.extend(graph.board.edges.iter().filter(|edge| edge.kind.gate.is_some()).map(|edge| edge.to));
@@ -197,12 +223,19 @@ impl GoalField {
         if self.distances.is_at_goal(from) {
             return Ok(None);
         }
-        let hop = self.walk(&model, from).checked_step(from).ok_or_else(|| self.contradict())?;
+        let hop = match self.best_label(&model, from)? {
+            Some((labels, state)) => labels.next_hop(state),
+            None => self.walk(&model, from).checked_step(from),
+        };
+        let hop = hop.ok_or_else(|| self.contradict())?;
         model.step(from, hop.node, hop.link).map(Some).map_err(|_| Error::Stale)
     }
 
     pub fn route(&self, indexes: &Indexes, mut model: CostModel, from: NodeId) -> Result<Route> {
         let from = self.read(&mut model, from)?;
+        if let Some((labels, state)) = self.best_label(&model, from)? {
+            return Ok(labels.route(&model, Direction::Backward, &Constraints::NONE, state));
+        }
         let route = indexes.pool.lend(|it| self.walk(&model, from).checked_route(from, &mut it.search.hops));
         route.ok_or_else(|| self.contradict())
     }

@@ -22,5 +22,5 @@ pub(crate) use nearest::nearest_goal;
 pub(crate) use options::Options;
 pub use options::{Budget, Strategy};
 pub use outcome::{Outcome, Report};
-pub(crate) use range::{Reached, reach};
+pub(crate) use range::{Reached, affordable_ways, reach};
 pub(crate) use route::Planner;

@@ -3,21 +3,24 @@
 use super::goals::{FEW, Goals, Targets, closest};
 use super::indexes::Indexes;
 use super::occupancy;
+use super::options::Options;
 use super::pool::Workspace;
 use crate::connectivity::Verdict;
 use crate::cost::{CostModel, Route};
 use crate::error::{Error, Result};
-use crate::search::{DistanceHeuristic, Pass, Stop};
+use crate::search::{Constraints, DistanceHeuristic, LabelSearch, Pass, Stop};
 
 pub(crate) fn nearest_goal(
     indexes: &Indexes,
     model: &mut CostModel,
     from: u32,
     goals: Goals,
-    limit: Option<f64>,
-    mut allowance: usize,
+    budget: Option<f64>,
+    options: &Options,
 ) -> Result<Route> {
     let graph = model.graph;
+    let Options { constraints, max_expansions: mut allowance, .. } = *options;
+    let limit = budget.map(|budget| constraints.limit(budget));
     let mut targets = Targets::new(model, goals)?;
     if graph.is_wall(from) {
         return Err(Error::Unreachable);
@@ -27,7 +30,7 @@ pub(crate) fn nearest_goal(
     }
     let mut search = |model: &CostModel| {
         let pass = Pass { limit: limit.unwrap_or(f64::MAX), ..Pass::forward(model, &indexes.bounds, from, None) };
-        indexes.pool.lend(|workspace| seek(indexes, pass, &targets, workspace, &mut allowance))
+        indexes.pool.lend(|workspace| seek(indexes, pass, &constraints, &targets, workspace, &mut allowance))
     };
     let avoiding = search(model);
     match occupancy::fallback(model, &indexes.bounds, limit.is_some()) {
@@ -43,6 +46,7 @@ pub(crate) fn nearest_goal(
 fn seek(
     indexes: &Indexes,
     mut pass: Pass,
+    constraints: &Constraints,
     targets: &Targets,
     workspace: &mut Workspace,
     allowance: &mut usize,
@@ -55,21 +59,32 @@ fn seek(
         Targets::Tested(_) => (&[][..], usize::MAX),
     };
     pass.aim = closest(model.graph, source, listed.iter().copied());
-    let distance = DistanceHeuristic::new(&pass, listed, &mut heuristics.portals);
+    let distance = DistanceHeuristic::new(&pass, constraints.bounded(listed), &mut heuristics.portals);
     let is_goal = |node: u32| targets.contains(model.graph, node) && (node == source || model.may_stop(node));
+    let mut run = |allowance: &mut usize| {
+        if constraints.is_none() && !model.class.spends {
+            return Ok(pass.run(search, distance, is_goal, allowance));
+        }
+        pass.run_labels(
+            search,
+            constraints,
+            &[source],
+            LabelSearch { heuristic: distance, goal: &is_goal, finish: None, allowance },
+        )
+    };
     let mut first = head_start.min(*allowance);
     *allowance -= first;
-    let mut stop = pass.run(search, distance, is_goal, &mut first);
+    let mut stop = run(&mut first)?;
     *allowance += first;
     if stop == Stop::Paused && head_start != usize::MAX {
         let open = targets.known().filter(|&node| node == source || model.enter(node).is_ok());
         let partition = indexes.connectivity.coarse_areas(model.graph).unwrap_or(&indexes.connectivity.rooms);
         let is_hopeless = areas.verdict(partition, model, source, open) == Verdict::No;
-        stop = if is_hopeless { Stop::Exhausted } else { pass.run(search, distance, is_goal, allowance) };
+        stop = if is_hopeless { Stop::Exhausted } else { run(allowance)? };
     }
     match stop {
         Stop::Paused => Err(Error::Unfinished),
         Stop::Exhausted => Err(Error::Unreachable),
-        Stop::Reached(goal) => pass.route(search, goal).ok_or(Error::Unreachable),
+        Stop::Reached(goal) => pass.route_under(search, constraints, goal).ok_or(Error::Unreachable),
     }
 }

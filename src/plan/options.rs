@@ -1,6 +1,8 @@
 //! How a search is asked for: its strategy, its other options, and its budget.
 
 use crate::error::{Result, amount};
+use crate::graph::FORGIVEN;
+use crate::search::Constraints;
 use serde::{Deserialize, Serialize};
 
 /// The order in which a search tries nodes, and so what it promises.
@@ -32,14 +34,20 @@ pub(crate) struct Options {
     pub both_ways: bool,
     pub partial: bool,
     pub max_expansions: usize,
+    pub constraints: Constraints,
 }
 
 impl Options {
-    pub const DEFAULT: Self =
-        Self { strategy: Strategy::Exact, both_ways: false, partial: false, max_expansions: usize::MAX };
+    pub const DEFAULT: Self = Self {
+        strategy: Strategy::Exact,
+        both_ways: false,
+        partial: false,
+        max_expansions: usize::MAX,
+        constraints: Constraints::NONE,
+    };
 }
 
-/// The most that may be spent: a number from 0 to 10⁹, or `None` for no limit.
+/// The most that may be spent: a number from 0 to 10⁹, or `None` for no limit. Under [`Query::turns`](crate::Query::turns) it counts turns.
 ///
 /// Rounding is forgiven, so three steps of 0.1 fit in 0.3.
 ///
@@ -70,6 +78,6 @@ budget_from!(f64, f32, i32, u32, i16, u16, i8, u8);
 impl Budget {
     /// The most that fits once rounding is forgiven, that of a budget kept as an `f32` included.
     pub(crate) fn limit(self) -> Result<Option<f64>> {
-        self.0.map(|most| Ok(amount("the budget", most)? * (1.0 + 2e-7) + 1e-150)).transpose()
+        self.0.map(|most| Ok(amount("the budget", most)? * (1.0 + FORGIVEN) + 1e-150)).transpose()
     }
 }

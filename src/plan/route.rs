@@ -11,8 +11,9 @@ use super::pool::{HeuristicScratch, Workspace};
 use crate::accel::{Answer, Problem};
 use crate::connectivity::Verdict;
 use crate::cost::{CostModel, Crossing, Route};
+use crate::error::Result;
 use crate::graph::Direction;
-use crate::search::{DistanceHeuristic, Greedy, Line, Lookup, Pass, Scratch, Stop, Table, Weighted};
+use crate::search::{DistanceHeuristic, Greedy, LabelSearch, Line, Lookup, Pass, Scratch, Stop, Table, Weighted};
 
 /// The pass that is being searched.
 #[derive(Clone, Debug)]
@@ -31,8 +32,8 @@ pub(crate) struct Planner {
     options: Options,
     task: Task,
     crossing: Crossing,
-    /// How many passes are over, and wiped from the scratch.
-    pub passes: usize,
+    /// Whether the passes are over labels. For tolls they are only once a route over nodes has proved too dear.
+    is_labelled: bool,
     expanded: usize,
     forward_cost: Option<f64>,
     backward_cost: Option<f64>,
@@ -46,7 +47,7 @@ impl Planner {
             options,
             task: Task::Forward,
             crossing: Crossing::Never,
-            passes: 0,
+            is_labelled: !options.constraints.is_none(),
             expanded: 0,
             forward_cost: None,
             backward_cost: None,
@@ -55,17 +56,20 @@ impl Planner {
 
     /// Does it all at once. A forward route stands even if the backward pass is cut short.
     #[inline(always)]
-    pub fn run(mut self, indexes: &Indexes, model: &mut CostModel) -> Report {
+    pub fn run(mut self, indexes: &Indexes, model: &mut CostModel) -> Result<Report> {
         let outcome = indexes.pool.lend(|workspace| {
-            self.without_search(indexes, model, workspace).unwrap_or_else(|| {
-                let Workspace { search, heuristics, .. } = workspace;
-                self.search(indexes, model, search, heuristics, self.options.max_expansions)
-            })
-        });
-        match (outcome, std::mem::replace(&mut self.task, Task::Forward)) {
+            self.without_search(indexes, model, workspace).map_or_else(
+                || {
+                    let Workspace { search, heuristics, .. } = workspace;
+                    self.search(indexes, model, search, heuristics, self.options.max_expansions)
+                },
+                Ok,
+            )
+        })?;
+        Ok(match (outcome, std::mem::replace(&mut self.task, Task::Forward)) {
             (Outcome::Searching, Task::Backward(route)) => self.report(Outcome::Found(*route)),
             (outcome, _) => self.report(outcome),
-        }
+        })
     }
 
     pub const fn report(&self, outcome: Outcome) -> Report {
@@ -90,9 +94,10 @@ impl Planner {
             return None;
         }
         // 2. Ask the accelerator.
-        if options.strategy == Strategy::Exact {
+        if options.strategy == Strategy::Exact && !self.is_labelled {
             let problem = Problem { model, bounds: &indexes.bounds, from, to };
             match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.heuristics.cch) {
+                Answer::Route(route) if !model.can_afford(&route) => self.is_labelled = true,
                 Answer::Route(route) => {
                     self.forward_cost = Some(route.cost());
                     self.backward_cost = self.forward_cost.filter(|_| options.both_ways);
@@ -101,8 +106,9 @@ impl Planner {
                 Answer::NoRoute if !options.partial && !self.cross_occupied(indexes, model) => {
                     return Some(Outcome::Unreachable);
                 }
-                Answer::NoRoute | Answer::Unknown => workspace.search.wipe(),
+                Answer::NoRoute | Answer::Unknown => {}
             }
+            workspace.search.wipe();
         }
         None
     }
@@ -116,25 +122,31 @@ impl Planner {
         scratch: &mut Scratch<T>,
         heuristics: &mut HeuristicScratch,
         mut allowance: usize,
-    ) -> Outcome {
+    ) -> Result<Outcome> {
         loop {
             // 3. Search.
             model.cross(self.crossing);
             let pass = self.pass(indexes, model);
             let before = allowance;
-            let stop = self.run_pass(indexes, &pass, scratch, heuristics, &mut allowance);
+            let stop = if self.is_labelled {
+                self.run_labels(indexes, &pass, scratch, heuristics, &mut allowance)?
+            } else {
+                self.run_pass(indexes, &pass, scratch, heuristics, &mut allowance)
+            };
             self.expanded += before - allowance;
             let outcome = match stop {
                 // 4. Walk downhill.
-                Stop::Reached(end) => pass.route(scratch, end).map_or(Some(Outcome::Unreachable), |it| self.found(it)),
+                Stop::Reached(end) => match pass.route_under(scratch, &self.options.constraints, end) {
+                    Some(route) => self.found(model, route),
+                    None => Some(Outcome::Unreachable),
+                },
                 Stop::Exhausted => self.exhausted(indexes, model, scratch),
                 Stop::Paused => Some(Outcome::Searching),
             };
             if let Some(outcome) = outcome {
-                return outcome;
+                return Ok(outcome);
             }
             scratch.wipe();
-            self.passes += 1;
         }
     }
 
@@ -178,9 +190,44 @@ impl Planner {
         }
     }
 
+    /// Runs a pass over labels. It is exact whatever the strategy, as that keeps every strategy's promise.
+    fn run_labels<T: Table>(
+        &self,
+        indexes: &Indexes,
+        pass: &Pass,
+        scratch: &mut Scratch<T>,
+        heuristics: &mut HeuristicScratch,
+        allowance: &mut usize,
+    ) -> Result<Stop> {
+        let constraints = &self.options.constraints;
+        let end = pass.direction.ends(self.from, self.to).1;
+        let (goals, finish) =
+            if let Task::Partial(ends) = &self.task { (&ends[..], None) } else { (&[end][..], Some(end)) };
+        let goal = &|node| goals.binary_search(&node).is_ok();
+        let bounded = constraints.bounded(goals);
+        let distance = DistanceHeuristic::new(pass, bounded, &mut heuristics.portals);
+        let sources = &[pass.source];
+        let informed = finish.filter(|_| !bounded.is_empty());
+        match informed.and_then(|end| indexes.accelerator.heuristic(pass, end, distance, &mut heuristics.cch)) {
+            Some(heuristic) => {
+                pass.run_labels(scratch, constraints, sources, LabelSearch { heuristic, goal, finish, allowance })
+            }
+            None => pass.run_labels(
+                scratch,
+                constraints,
+                sources,
+                LabelSearch { heuristic: distance, goal, finish, allowance },
+            ),
+        }
+    }
+
     /// Takes the route of a pass. `None` if another pass follows.
     #[inline]
-    fn found(&mut self, route: Route) -> Option<Outcome> {
+    fn found(&mut self, model: &CostModel, route: Route) -> Option<Outcome> {
+        if !self.is_labelled && !model.can_afford(&route) {
+            self.is_labelled = true;
+            return None;
+        }
         match std::mem::replace(&mut self.task, Task::Forward) {
             Task::Partial(_) => Some(Outcome::Partial(route)),
             Task::Backward(forward) => {
@@ -191,7 +238,7 @@ impl Planner {
             }
             Task::Forward => {
                 self.forward_cost = Some(route.cost());
-                if !self.options.both_ways {
+                if !self.options.both_ways || !self.options.constraints.is_none() {
                     return Some(Outcome::Found(route));
                 }
                 self.task = Task::Backward(Box::new(route));
@@ -226,7 +273,8 @@ impl Planner {
     }
 
     fn nearest_settled<T: Table>(&self, model: &CostModel, scratch: &Scratch<T>) -> Vec<u32> {
-        let settled = scratch.values.order.iter().copied().filter(|&node| model.may_stop(node));
+        let settled =
+            scratch.values.order.iter().map(|&state| scratch.node(state)).filter(|&node| model.may_stop(node));
         partial::nearest(model.graph, settled.chain([self.from]), self.to).1
     }
 
@@ -236,11 +284,12 @@ impl Planner {
             return Route::clone(forward);
         }
         model.cross(self.crossing);
-        let value = |node: &u32| scratch.values.value(*node);
-        let ends = self.nearest_settled(model, scratch).into_iter().filter(|end| value(end).is_finite());
+        let nearest = self.nearest_settled(model, scratch);
+        let value = |state: &u32| scratch.values.value(*state);
+        let ends = scratch.values.order.iter().copied().filter(|&state| nearest.contains(&scratch.node(state)));
         let end = ends.min_by(|a, b| value(a).total_cmp(&value(b)));
         // No way leads down if the query's closure has closed it since.
-        let route = end.and_then(|end| self.pass(indexes, model).route(scratch, end));
-        route.unwrap_or_else(|| Route::new(model, self.from, &[]))
+        let route = end.and_then(|end| self.pass(indexes, model).route_under(scratch, &self.options.constraints, end));
+        route.filter(|route| model.can_afford(route)).unwrap_or_else(|| Route::new(model, self.from, &[]))
     }
 }

@@ -1,6 +1,6 @@
 //! A map as one traveller sees it, and the options of a search.
 
-use crate::cost::{Class, Closure, CostModel, Fingerprint, Rules, Step};
+use crate::cost::{Closure, CostModel, Fingerprint, Headings, Rules, Step, Turns};
 use crate::error::{Error, Result, amount, number};
 use crate::graph::{LinkId, NONE, NodeId};
 use crate::map::Map;
@@ -78,6 +78,20 @@ impl<'a> Query<'a> {
         self
     }
 
+    /// Has routes, ranges and nearest goals take the fewest turns, and of those spend least in the last.
+    ///
+    /// A turn cannot end on an ally, and entering a zone ends one. Budgets then count turns, and the search is exact.
+    pub fn turns(mut self, turns: impl Into<Turns>) -> Self {
+        self.options.constraints.turns = Some(turns.into());
+        self
+    }
+
+    /// Has routes, ranges and nearest goals pay for changes of heading. The search is then exact.
+    pub const fn headings(mut self, headings: Headings) -> Self {
+        self.options.constraints.headings = Some(headings);
+        self
+    }
+
     /// Has a closure add to the cost of each open step, or forbid it with `None`. It replaces any other closure.
     ///
     /// No step gets cheaper, so the heuristic and any preparation still serve. A negative answer counts as 0, and one
@@ -129,11 +143,14 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(super) fn strategy_model(&self) -> Result<CostModel<'a>> {
         let mut model = self.cost_model()?;
+        self.options.constraints.check()?;
         match self.options.strategy {
             Strategy::Weighted(weight) if number("the weight", weight)? < 1.0 => {
                 return Err(Error::Invalid(format!("the weight must be 1 or more, but is {weight}")));
             }
-            Strategy::FewestSteps => model.class = Class::without_shortcuts(true),
+            Strategy::FewestSteps if self.options.constraints.is_none() => {
+                model.class = model.class.without_shortcuts(true)
+            }
             _ => {}
         }
         Ok(model)

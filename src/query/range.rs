@@ -33,8 +33,9 @@ impl Query<'_> {
     /// Occupied nodes are walked through only where no route within the budget avoids them.
     pub fn range(self, from: NodeId, budget: impl Into<Budget>) -> Result<Range> {
         let start = self.map.graph.index(from)?;
-        let limit = budget.into().limit()?.unwrap_or(f64::MAX);
-        let passes = reach(&self.map.indexes, &mut self.cost_model()?, start, limit);
+        let constraints = &self.options.constraints;
+        constraints.check()?;
+        let passes = reach(&self.map.indexes, &mut self.cost_model()?, constraints, start, budget.into().limit()?)?;
         let len = passes.iter().flatten().map(|pass| pass.destinations().count()).sum();
         Ok(Range { start: from, passes, len, fingerprint: self.fingerprint(), revision: self.map.revision() })
     }
@@ -72,6 +73,13 @@ impl Range {
     /// [`Error::Unreachable`] if the node is out of range.
     pub fn cost(&self, to: NodeId) -> Result<f64> {
         self.passes.iter().flatten().find_map(|pass| pass.cost(to)).ok_or(Error::Unreachable)
+    }
+
+    /// The turn in which a node is reached, counted from 1, if it is in a range that was found under [`Query::turns`].
+    /// The start's is 0.
+    #[must_use]
+    pub fn turn(&self, to: NodeId) -> Option<u32> {
+        self.passes.iter().flatten().find_map(|pass| pass.turn(to))
     }
 
     /// The route to a node in range, read from the values with no second search.

@@ -35,7 +35,7 @@ impl Query<'_> {
         let Map { graph, indexes, .. } = self.map;
         let model = &self.cost_model()?;
         let problem = Problem { model, bounds: &indexes.bounds, from: graph.index(from)?, to: graph.index(to)? };
-        let is_exact = self.options.strategy == Strategy::Exact;
+        let is_exact = self.options.strategy == Strategy::Exact && self.options.constraints.is_none();
         let cost = (is_exact && !graph.is_wall(problem.from) && !graph.is_wall(problem.to))
             .then(|| indexes.pool.lend(|workspace| indexes.accelerator.cost(&problem, &mut workspace.heuristics.cch)));
         cost.flatten().map_or_else(|| self.route(from, to).map(|route| route.cost()), Ok)
@@ -50,7 +50,7 @@ impl Query<'_> {
     fn plan(self, from: NodeId, to: NodeId) -> Result<Report> {
         let Map { graph, indexes, .. } = self.map;
         let mut model = self.strategy_model()?;
-        Ok(Planner::new(graph.index(from)?, graph.index(to)?, self.options).run(indexes, &mut model))
+        Planner::new(graph.index(from)?, graph.index(to)?, self.options).run(indexes, &mut model)
     }
 
     /// The route to whichever goal is cheapest to reach, if that costs no more than `budget`. The start itself can be the goal.
@@ -71,8 +71,9 @@ impl Query<'_> {
     /// [`max_expansions`](Self::max_expansions) came first.
     pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: impl Into<Budget>) -> Result<Route> {
         let from = self.map.graph.index(from)?;
+        self.options.constraints.check()?;
         let limit = budget.into().limit()?;
-        nearest_goal(&self.map.indexes, &mut self.cost_model()?, from, goals.into(), limit, self.options.max_expansions)
+        nearest_goal(&self.map.indexes, &mut self.cost_model()?, from, goals.into(), limit, &self.options)
     }
 
     /// Whether a route exists, true to gates, one-way links and the rules.
@@ -84,7 +85,7 @@ impl Query<'_> {
         let model = self.cost_model()?;
         let (start, goal) = (graph.index(from)?, graph.index(to)?);
         let verdict = indexes.pool.lend(|it| indexes.connectivity.verdict(&model, &mut it.areas, start, goal));
-        if verdict != Verdict::Maybe {
+        if verdict == Verdict::No || verdict == Verdict::Yes && self.options.constraints.turns.is_none() {
             return Ok(verdict == Verdict::Yes);
         }
         self.options.both_ways = false;

@@ -78,20 +78,26 @@ impl Search {
             return Ok(&self.report);
         }
         let mut model = query.strategy_model()?;
-        let passes = self.planner.passes;
         let is_first = self.scratch.is_none();
         let scratch = self.scratch.get_or_insert_default();
-        let outcome = indexes.pool.lend(|workspace| {
-            let known = is_first.then(|| self.planner.without_search(indexes, &model, workspace)).flatten();
-            known.unwrap_or_else(|| {
-                self.planner.search(indexes, &mut model, scratch, &mut workspace.heuristics, expansions)
+        let passes = scratch.passes;
+        let outcome = indexes
+            .pool
+            .lend(|workspace| {
+                let known = is_first.then(|| self.planner.without_search(indexes, &model, workspace)).flatten();
+                known.map_or_else(
+                    || self.planner.search(indexes, &mut model, scratch, &mut workspace.heuristics, expansions),
+                    Ok,
+                )
             })
-        });
+            .inspect_err(|_| self.fingerprint = Fingerprint::default())?;
         self.report = self.planner.report(outcome);
-        if self.planner.passes != passes {
+        if scratch.passes != passes {
             self.visited.clear();
         }
-        self.visited.extend(scratch.values.order[self.visited.len()..].iter().map(|&node| (graph.id(node), node)));
+        self.visited.extend(
+            scratch.values.order[self.visited.len()..].iter().map(|&state| (graph.id(scratch.node(state)), state)),
+        );
         Ok(&self.report)
     }
 

@@ -18,6 +18,12 @@ pub(super) trait Successors {
     /// The value with which the search walks on from a state; infinite if it may not.
     fn value_through(&self, state: u32, value: f64) -> f64;
 
+    /// Whether the loop is to return, as if it were paused.
+    #[inline(always)]
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+
     /// Shows `relax` every successor whose value the state may lower.
     ///
     /// Where `may_skip` accepts a node, it may be given its value here, and have no turn in the queue.
@@ -88,7 +94,7 @@ impl<H: Heuristic, G: Goal> BestFirst<H, G> {
     pub fn run<V: Values>(&mut self, mut successors: impl Successors, values: &mut V, queue: &mut Queue) -> Stop {
         let Self { goal, limit, mut allowance, .. } = *self;
         let stop = loop {
-            if allowance == 0 {
+            if allowance == 0 || successors.is_interrupted() {
                 break Stop::Paused;
             }
             let Some((level, state)) = queue.pop(|state| values.get(state) > 0.0) else { break Stop::Exhausted };

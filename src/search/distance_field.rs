@@ -35,6 +35,12 @@ impl DistanceField {
         self.goals.binary_search(&model.graph.id(node)).is_ok() && !model.graph.is_wall(node) && model.may_stop(node)
     }
 
+    /// The goals on which the traveller may stop.
+    pub fn sources(&self, model: &CostModel) -> Vec<u32> {
+        let goals = self.goals.iter().filter_map(|&goal| model.graph.index(goal).ok());
+        goals.filter(|&goal| self.is_source(model, goal)).collect()
+    }
+
     pub fn is_at_goal(&self, node: u32) -> bool {
         self.values.get(node) == SOURCE
     }
@@ -51,9 +57,7 @@ impl DistanceField {
     pub fn fill(&mut self, model: &CostModel, queue: &mut Queue, scale: f64) -> usize {
         self.values.0.clear();
         self.values.0.resize(model.graph.bound(), f64::INFINITY);
-        let goals = self.goals.iter().filter_map(|&goal| model.graph.index(goal).ok());
-        let sources: Vec<u32> = goals.filter(|&goal| self.is_source(model, goal)).collect();
-        self.size = self.lower(model, queue, scale, &sources);
+        self.size = self.lower(model, queue, scale, &self.sources(model));
         self.size
     }
 

@@ -25,3 +25,14 @@ impl Heuristic for Dijkstra {
         value
     }
 }
+
+impl<H: Heuristic> Heuristic for &mut H {
+    const DIVES: bool = H::DIVES;
+    const FIRST_VALUE_STAYS: bool = H::FIRST_VALUE_STAYS;
+    const SKIPS_CORRIDORS: bool = H::SKIPS_CORRIDORS;
+
+    #[inline(always)]
+    fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64 {
+        (**self).key(node, value, spot)
+    }
+}

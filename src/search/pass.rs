@@ -3,13 +3,16 @@
 use super::best_first::{BestFirst, Goal, Stop};
 use super::bounds::CostBounds;
 use super::downhill::Downhill;
-use super::heuristic::Heuristic;
+use super::heuristic::{Dijkstra, Heuristic};
+use super::label_setting::{Interruption, LabelSetting, overflow};
+use super::labels::{Constraints, Labels};
 use super::metric::Line;
 use super::nodes::search_nodes;
 use super::queue::Queue;
-use super::values::{SOURCE, Settled, Table, Values};
-use crate::cost::{CostModel, Route};
-use crate::graph::{Direction, Hop};
+use super::values::{Dense, SOURCE, Settled, Table, Values};
+use crate::cost::{Angle, CostModel, Route};
+use crate::error::Result;
+use crate::graph::{Direction, Hop, NONE};
 
 /// What one search after another works in.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +21,10 @@ pub(crate) struct Scratch<T> {
     pub queue: Queue,
     /// The steps that the last downhill walk found.
     pub hops: Vec<Hop>,
+    /// Empty unless the pass is over labels. Its states are then places in this.
+    pub labels: Labels,
+    /// How many times it has been wiped.
+    pub passes: u32,
     is_begun: bool,
 }
 
@@ -25,11 +32,37 @@ impl<T: Table> Scratch<T> {
     /// Forgets the last pass, in time that depends only on what that wrote.
     #[inline(always)]
     pub fn wipe(&mut self) {
-        if std::mem::take(&mut self.is_begun) {
-            self.queue.drain(|state| self.values.table.put(state, f64::INFINITY));
-            self.values.order.drain(..).for_each(|state| self.values.table.put(state, f64::INFINITY));
+        if self.is_begun {
+            self.restart();
+            self.labels.scarce.clear();
         }
     }
+
+    #[inline(always)]
+    fn restart(&mut self) {
+        self.is_begun = false;
+        self.passes = self.passes.wrapping_add(1);
+        self.queue.drain(|state| self.values.table.put(state, f64::INFINITY));
+        self.values.order.drain(..).for_each(|state| self.values.table.put(state, f64::INFINITY));
+        if !self.labels.is_empty() {
+            (0..self.labels.all.len() as u32).for_each(|state| self.values.table.put(state, f64::INFINITY));
+            self.labels.clear();
+        }
+    }
+
+    /// The node that a state is on.
+    pub fn node(&self, state: u32) -> u32 {
+        if self.labels.is_empty() { state } else { self.labels.get(state).node }
+    }
+}
+
+/// What steers a pass over labels.
+pub(crate) struct LabelSearch<'a, H> {
+    pub heuristic: H,
+    pub goal: &'a dyn Fn(u32) -> bool,
+    /// The one goal, if a heading can be asked for there.
+    pub finish: Option<u32>,
+    pub allowance: &'a mut usize,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +98,7 @@ impl<'a> Pass<'a> {
             values.table.reserve(model.graph.bound());
             let key = heuristic.key(source, SOURCE, model.graph.spot(source));
             if key <= limit {
-                queue.begin(if model.class.counts_steps { 1.0 } else { self.bounds.scale }, key);
+                queue.begin(self.scale(), key);
                 values.set(source, SOURCE);
                 queue.push(key, source);
             }
@@ -77,12 +110,84 @@ impl<'a> Pass<'a> {
         stop
     }
 
+    const fn scale(&self) -> f64 {
+        if self.model.class.counts_steps { 1.0 } else { self.bounds.scale }
+    }
+
+    /// The same over labels, from each of `sources`.
+    pub fn run_labels<T: Table, H: Heuristic>(
+        &self,
+        scratch: &mut Scratch<T>,
+        constraints: &Constraints,
+        sources: &[u32],
+        mut search: LabelSearch<H>,
+    ) -> Result<Stop> {
+        let Self { model, direction, limit, .. } = *self;
+        let graph = model.graph;
+        let [start, end] = constraints.headings.map_or([None; 2], |headings| headings.ends(graph));
+        let bearings = constraints.headings.map(|_| Angle::of_bearings(graph.board.layout.shape)).unwrap_or_default();
+        let line = self.aim.map(|aim| Line::new(graph, self.source, aim));
+        let finish = search.finish.zip(end);
+        let goal = |node| node != NONE && (search.goal)(node);
+        let mut best_first =
+            BestFirst { heuristic: &mut search.heuristic, goal, line, limit, allowance: *search.allowance };
+        loop {
+            let Scratch { values, queue, labels, is_begun, .. } = scratch;
+            labels.reserve(graph.bound());
+            let constraints = *constraints;
+            let mut setting =
+                LabelSetting { model, direction, constraints, labels, line, finish, bearings, interruption: None };
+            if !std::mem::replace(is_begun, true) {
+                values.table.reserve(sources.len());
+                for &source in sources {
+                    let state = setting.add_source(source, start);
+                    let value = setting.labels.get(state).value;
+                    let key = best_first.heuristic.key(source, value, graph.spot(source));
+                    if state == 0 {
+                        queue.begin(self.scale(), key);
+                    }
+                    values.set(state, value);
+                    queue.push(key, state);
+                }
+            }
+            let stop = best_first.run(&mut setting, values, queue);
+            *search.allowance = best_first.allowance;
+            match setting.interruption {
+                None => return Ok(stop),
+                Some(Interruption::Overflow) => return Err(overflow()),
+                Some(Interruption::Restart) => scratch.restart(),
+            }
+        }
+    }
+
+    /// Labels all that can be reached from `sources` within the limit.
+    pub fn flood_labels(&self, scratch: &mut Scratch<Dense>, constraints: &Constraints, sources: &[u32]) -> Result<()> {
+        let search =
+            LabelSearch { heuristic: Dijkstra, goal: &|_| false, finish: None, allowance: &mut { usize::MAX } };
+        self.run_labels(scratch, constraints, sources, search).map(drop)
+    }
+
     /// Walks downhill from a node that it has settled, into the scratch's hops. Returns where the traveller starts.
     #[inline]
     pub fn walk<T: Table>(&self, scratch: &mut Scratch<T>, end: u32) -> Option<u32> {
         let Self { model, direction, source, .. } = *self;
         let line = Some(Line::new(model.graph, source, end));
         Downhill { model, direction, values: &scratch.values, line }.descend(end, &mut scratch.hops)
+    }
+
+    /// The route between its source and a state that it has settled, whether that is a node or a label.
+    #[inline]
+    pub fn route_under<T: Table>(
+        &self,
+        scratch: &mut Scratch<T>,
+        constraints: &Constraints,
+        end: u32,
+    ) -> Option<Route> {
+        if scratch.labels.is_empty() {
+            return self.route(scratch, end);
+        }
+        let holds = scratch.labels.holds(self.model, self.direction, constraints, end);
+        holds.then(|| scratch.labels.route(self.model, self.direction, constraints, end))
     }
 
     /// The route between its source and a node that it has settled.

@@ -59,6 +59,14 @@ pub(crate) trait Values: Lookup {
         (value < self.get(node)).then(|| self.set(node, value))
     }
 
+    /// Makes room for the states below `bound`.
+    fn reserve(&mut self, _bound: usize) {}
+
+    /// Keeps a state that is waiting in the queue from being settled.
+    fn discard(&mut self, state: u32) {
+        self.set(state, -self.value(state));
+    }
+
     /// Takes the value of a node that has left the queue under `key`, unless that entry is outdated.
     fn settle(&mut self, node: u32, key: f64) -> Option<f64>;
 }
@@ -174,6 +182,11 @@ impl<T: Table> Values for Settled<T> {
     #[inline(always)]
     fn set(&mut self, node: u32, value: f64) {
         self.table.put(node, value);
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, bound: usize) {
+        self.table.reserve(bound);
     }
 
     #[inline(always)]

@@ -115,7 +115,9 @@ impl LineOfSight<'_> {
         // A hazard is charged by the cell, and a straight line can cross more cells than the route did.
         let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.pass(hop.node) == Ok(false);
         let is_bare = self.board.edge(hop.link).is_none_or(|edge| edge.kind.offset <= 0.0 && edge.kind.gate.is_none());
-        (is_harmless && is_bare && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
+        // Nor may it meet counts that the route was not checked against.
+        let is_free = !model.class.spends || model.demands(hop.link, hop.node).is_empty();
+        (is_harmless && is_bare && is_free && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
     }
 }
 

@@ -95,6 +95,8 @@ impl Footing {
 
     /// The query, blind to the mark that the walker's own presence puts on its node.
     pub fn view<'a>(&self, mut query: Query<'a>) -> Query<'a> {
+        // A walker moves in real time.
+        query.options.constraints.turns = None;
         let is_own = query.rules.presence(self.node).is_some_and(|presence| Some(presence) != self.found);
         query.own = if is_own { query.map.graph.index(self.node).unwrap_or(NONE) } else { NONE };
         query

@@ -3,8 +3,9 @@
 use super::walker::Walker;
 use crate::cost::CostModel;
 use crate::error::Result;
-use crate::graph::{LinkId, NodeId};
+use crate::graph::{Hop, LinkId, NodeId};
 use crate::hash::{HashMap, HashSet};
+use crate::plan::affordable_ways;
 use crate::query::Query;
 use std::ops::Range;
 
@@ -64,7 +65,7 @@ impl Query<'_> {
         let mut progress = Progress::default();
         if !model.graph.is_wall(model.graph.index(from)?) {
             progress.place(from);
-            progress.flood(&model, &[from]);
+            progress.flood(self, &model, &[from])?;
         }
         Ok(progress)
     }
@@ -81,7 +82,7 @@ impl Walker {
             progress.links.extend(way.footing.leg.map(|leg| leg.link));
             free.extend(way.onward.then_some(way.footing.target()));
         }
-        progress.flood(&order.model, &free);
+        progress.flood(query, &order.model, &free)?;
         Ok(progress)
     }
 }
@@ -95,14 +96,20 @@ impl Progress {
     }
 
     /// Spreads from the nodes placed so far. Those that are `free` can be left even if they cannot be walked through.
-    fn flood(&mut self, model: &CostModel, free: &[NodeId]) {
+    fn flood(&mut self, query: Query, model: &CostModel, free: &[NodeId]) -> Result<()> {
         let graph = model.graph;
         let mut next = 0;
         self.starts = self.nodes.len();
+        let sources: Vec<u32> = free.iter().map(|&node| graph.at(node)).collect();
+        let ways = affordable_ways(&query.map.indexes, model, &sources)?;
+        let is_open = |from: u32, hop: Hop| {
+            model.cost(from, hop.node, hop.link).is_ok()
+                && ways.as_ref().is_none_or(|ways| ways.can_pay(model, from, hop))
+        };
         while let Some(&(node, _)) = self.nodes.get(next) {
             let (first, from) = (self.steps.len(), graph.at(node));
             if free.contains(&node) || model.pass(from).is_ok() {
-                for hop in graph.hops(from).filter(|hop| model.cost(from, hop.node, hop.link).is_ok()) {
+                for hop in graph.hops(from).filter(|&hop| is_open(from, hop)) {
                     let step = (graph.link_id(hop.link), self.place(graph.id(hop.node)));
                     self.links.insert(step.0);
                     self.steps.push(step);
@@ -111,6 +118,7 @@ impl Progress {
             self.nodes[next].1 = first..self.steps.len();
             next += 1;
         }
+        Ok(())
     }
 
     /// Whether the node could be reached.

@@ -131,6 +131,6 @@ fn a_map_of_any_size_gives_a_picture_of_a_sensible_one() -> Result<(), Error> {
 fn a_route_of_another_map_is_refused() -> Result<(), Error> {
     let (map, other) = (Map::load("data/lake.ron")?, Map::load("data/lake.ron")?);
     let route = other.route(other.id("camp")?, other.id("tower")?)?;
-    assert_eq!(Drawing::new(map.query(&Rules::new())).route(&route).to_svg(), Err(Error::NoSuchNode));
+    assert_eq!(Drawing::new(map.query(&Rules::new())).route(&route).to_svg(), Err(Error::OtherMap));
     Ok(())
 }

@@ -211,7 +211,7 @@ fn cells_and_the_links_between_them_cannot_be_moved_or_removed() {
     let results = map.edit(|edit| {
         Ok([edit.remove_node(left), edit.move_node(left, (5, 5)), edit.remove_link(link), edit.set_wall(free, true)])
     });
-    assert!(results.unwrap().iter().all(|result| matches!(result, Err(Error::Invalid(_)))));
+    assert!(results.unwrap().iter().all(|result| matches!(result, Err(Error::PartOfBoard | Error::Invalid(_)))));
     assert_eq!(map.revision(), 0);
 }
 

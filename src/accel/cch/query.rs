@@ -10,6 +10,7 @@ use super::weights::{ArcRef, CLOSE, FAR, Weights};
 use crate::accel::problem::Problem;
 use crate::cost::{CostModel, Route};
 use crate::graph::Hop;
+use crate::hash::HashMap;
 use crate::search::{DistanceHeuristic, Pass, PortalScratch};
 
 /// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
@@ -25,6 +26,8 @@ pub(crate) struct CchScratch {
     pub(super) portals: PortalScratch,
     /// The route, while it is repaired.
     pub(super) hops: Vec<Hop>,
+    /// The nodes on which a detour may end, and how many steps come before each.
+    pub(super) places: HashMap<u32, usize>,
 }
 
 /// The hierarchy with the weights that suit one traveller.

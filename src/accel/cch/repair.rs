@@ -83,13 +83,17 @@ impl Repair<'_> {
         let len = self.scratch.hops.len();
         let is_forward = spoilt.end <= len - spoilt.start;
         let beyond = if is_forward { spoilt.end..len + 1 } else { 0..spoilt.start.max(1) };
-        let places: HashMap<u32, usize> = beyond.map(|steps| (self.node(steps), steps)).collect();
+        self.scratch.places.clear();
+        for steps in beyond {
+            self.scratch.places.insert(self.node(steps), steps);
+        }
+        let places = &self.scratch.places;
         let pass = self.problem.pass(if is_forward { Direction::Forward } else { Direction::Backward });
         let goal = pass.direction.ends(self.problem.from, self.problem.to).1;
 
         let distance = DistanceHeuristic::new(&pass, &[goal], &mut self.scratch.portals);
         let mut potentials = cch.potentials(&pass, goal, distance, &mut self.scratch.potentials);
-        let heuristic = Rejoining { potentials: &mut potentials, places: &places };
+        let heuristic = Rejoining { potentials: &mut potentials, places };
         self.search.wipe();
         let end = match pass.run(self.search, heuristic, |node| places.contains_key(&node), &mut { LONGEST_DETOUR }) {
             Stop::Reached(end) => end,

@@ -16,12 +16,26 @@ pub struct Setup {
     /// Keeps the traveller from entering a node
     #[arg(long = "block", value_name = "NODE", help_heading = RULES)]
     blocked: Vec<String>,
+    /// Puts an ally on a node, which can be walked through but not stopped on
+    #[arg(long = "ally", value_name = "NODE", help_heading = RULES)]
+    allies: Vec<String>,
+    /// Puts a node in a zone of control, where a move ends
+    #[arg(long = "zone", value_name = "NODE", help_heading = RULES)]
+    zones: Vec<String>,
+    /// Holds a number of stars, keys or coins
+    #[arg(long = "count", value_name = "NAME=N", value_parser = count, help_heading = RULES)]
+    counts: Vec<(String, u32)>,
     /// Replaces the multiplier of a terrain
     #[arg(long = "terrain", value_name = "NAME=MULTIPLIER|blocked", value_parser = terrain, help_heading = RULES)]
     terrains: Vec<(String, Multiplier)>,
 }
 
 const RULES: &str = "Rules, each repeatable";
+
+fn count(text: &str) -> Result<(String, u32), &'static str> {
+    let (name, count) = text.rsplit_once('=').ok_or("expected a name, `=` and a number, such as star=5")?;
+    Ok((name.to_owned(), count.parse().map_err(|_| "the count must be a whole number of 0 or more")?))
+}
 
 pub fn terrain(text: &str) -> Result<(String, Multiplier), &'static str> {
     let (name, multiplier) = text.rsplit_once('=').ok_or("expected a name, `=` and a multiplier, such as mud=3")?;
@@ -53,8 +67,15 @@ impl Setup {
         for flag in &self.flags {
             rules.set_flag(flag);
         }
-        for node in &self.blocked {
-            rules.set_presence(map.id(node)?, Presence::Blocked);
+        for (name, count) in &self.counts {
+            rules.set_count(name, *count);
+        }
+        for (nodes, presence) in
+            [(&self.blocked, Presence::Blocked), (&self.allies, Presence::PassOnly), (&self.zones, Presence::StopOnly)]
+        {
+            for node in nodes {
+                rules.add_presence(map.id(node)?, presence);
+            }
         }
         for (name, multiplier) in &self.terrains {
             rules.set_multiplier(name, *multiplier)?;

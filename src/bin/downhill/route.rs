@@ -35,6 +35,9 @@ pub struct Options {
     /// If the goal is out of reach, goes as near to it as possible
     #[arg(long)]
     partial: bool,
+    /// Takes the fewest turns, each of so many points
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    turns: Option<f64>,
     /// Prepares the map first, which pays for a large batch
     #[arg(long)]
     prepare: bool,
@@ -75,6 +78,14 @@ struct Way<'a> {
     nodes: Vec<Cow<'a, str>>,
     cost: f64,
     length: f64,
+    #[serde(flatten)]
+    turns: Option<Schedule>,
+}
+
+#[derive(Serialize)]
+struct Schedule {
+    turns: usize,
+    stops: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -94,6 +105,8 @@ impl<'a> Answer<'a> {
             nodes: route.nodes().iter().filter_map(|&node| Some(map.node(node).ok()?.name())).collect(),
             cost: route.cost(),
             length: route.length(),
+            turns: (!route.points_left().is_empty())
+                .then(|| Schedule { turns: route.stops().len(), stops: route.stops().into() }),
         });
         let costs = report.forward_cost.zip(report.backward_cost);
         let both_ways = costs.map(|(forward_cost, backward_cost)| BothWays { forward_cost, backward_cost });
@@ -105,6 +118,10 @@ impl<'a> Answer<'a> {
         let Some(way) = &self.way else { return writeln!(out, "{}", self.status) };
         writeln!(out, "{}", Safe(way.nodes.join(" > ")))?;
         write!(out, "{}: cost {}, length {}", self.status, Rounded(way.cost), Rounded(way.length))?;
+        if let Some(Schedule { turns, stops }) = &way.turns {
+            let ends: Vec<&str> = stops.iter().map(|&stop| &*way.nodes[stop]).collect();
+            write!(out, ", turns {turns} ({})", Safe(ends.join(" | ")))?;
+        }
         if let Some(costs) = &self.both_ways {
             write!(out, ", forward {}, backward {}", Rounded(costs.forward_cost), Rounded(costs.backward_cost))?;
         }
@@ -141,6 +158,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let mut query = map.query(&rules).strategy(options.strategy);
     if options.both_ways {
         query = query.both_ways();
+    }
+    if let Some(points) = options.turns {
+        query = query.turns(points);
     }
     if options.partial {
         query = query.partial();
@@ -195,6 +215,7 @@ fn describe_barrier(query: Query, from: NodeId, to: NodeId) -> Option<String> {
             wrong.map(|(verb, flags)| format!("{verb} {flags:?}")).collect::<Vec<_>>().join(" and ")
         }
         Reason::Uncleared(flags) => format!("is blocked until any of {flags:?}"),
+        Reason::Short { count, missing } => format!("needs {missing} more of {count:?}"),
         Reason::Terrain(terrain) => format!("is over the blocked terrain {terrain:?}"),
         _ => "is blocked".into(),
     };

@@ -1,6 +1,6 @@
 //! The fields of a map file, named once for reading and writing.
 
-use super::values::{Factor, GameData, NameList, Numbers, Pairs, Real, Symbol};
+use super::values::{CountTable, Factor, GameData, NameList, Numbers, Pairs, Real, Symbol};
 use crate::build::{Cell, CellDetails};
 use crate::error::Result;
 use crate::geometry::{Axes, Dir, Shape};
@@ -181,6 +181,9 @@ macro_rules! cell_entry {
                 needs: NameList,
                 needs_any: NameList,
                 unless: NameList,
+                at_least: CountTable,
+                toll: CountTable,
+                paid: SmolStr,
                 blocks_until: NameList,
                 gives: NameList,
                 gives_counts: Pairs<SmolStr, u32>,
@@ -207,6 +210,9 @@ macro_rules! cell_entry {
                             needs: self.needs.take().map(|list| list.0),
                             needs_any: self.needs_any.take().map(|list| list.0),
                             unless: self.unless.take().map(|list| list.0),
+                            at_least: self.at_least.take().map(|table| table.0),
+                            toll: self.toll.take().map(|table| table.0),
+                            paid: self.paid.take(),
                             blocks_until: self.blocks_until.take().map(|list| list.0),
                             gives: self.gives.take().map(|list| list.0),
                             gives_counts: self.gives_counts.take().map(|counts| counts.0),
@@ -233,6 +239,9 @@ macro_rules! cell_entry {
                     needs: details.needs.map(NameList),
                     needs_any: details.needs_any.map(NameList),
                     unless: details.unless.map(NameList),
+                    at_least: details.at_least.map(CountTable),
+                    toll: details.toll.map(CountTable),
+                    paid: details.paid,
                     blocks_until: details.blocks_until.map(NameList),
                     gives: details.gives.map(NameList),
                     gives_counts: details.gives_counts.map(Pairs),

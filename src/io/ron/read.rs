@@ -208,6 +208,9 @@ impl ListEntry for LinkEntry {
         let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
         let has_details = self.id.is_some()
             || self.via.is_some()
+            || self.at_least.is_some()
+            || self.toll.is_some()
+            || self.paid.is_some()
             || self.curve.is_some()
             || self.data.is_some()
             || self.from_dir.or(self.to_dir).is_some()
@@ -221,6 +224,9 @@ impl ListEntry for LinkEntry {
                 needs: names(&mut self.needs),
                 needs_any: names(&mut self.needs_any),
                 unless: names(&mut self.unless),
+                at_least: self.at_least.take().map(|table| table.0).unwrap_or_default(),
+                toll: self.toll.take().map(|table| table.0).unwrap_or_default(),
+                paid: self.paid.take(),
             },
             from_dir: self.from_dir,
             to_dir: self.to_dir,

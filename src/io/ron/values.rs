@@ -3,7 +3,7 @@
 use crate::build::data;
 use crate::error::Result;
 use crate::geometry::{Axes, Point, Pos};
-use crate::graph::{Data, Multiplier, Names};
+use crate::graph::{Counts, Data, Multiplier, Names, counts};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
@@ -190,6 +190,25 @@ impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Pairs<K
 impl<K: Serialize, V: Serialize> Serialize for Pairs<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// A number of each of some counts.
+pub(super) struct CountTable(pub Counts);
+
+impl<'de> Deserialize<'de> for CountTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Pairs::<SmolStr, Real>(pairs) = Pairs::deserialize(deserializer)?;
+        if let Some((_, Real(number))) = pairs.iter().find(|(_, Real(number))| f64::from(*number as u32) != *number) {
+            return Err(de::Error::custom(format!("a count must be a whole number from 0 to 1e9, but is {number}")));
+        }
+        Ok(Self(counts(pairs.into_iter().map(|(name, number)| (name, number.0 as u32)))))
+    }
+}
+
+impl Serialize for CountTable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, number)| (name, number)))
     }
 }
 

@@ -47,7 +47,10 @@ pub(super) fn brief(number: f64) -> String {
 pub(super) fn describe(gate: &Gate) -> String {
     let lists = [("needs", &gate.needs), ("needs any of", &gate.needs_any), ("unless", &gate.unless)];
     let given = lists.into_iter().filter(|(_, flags)| !flags.is_empty());
-    given.map(|(field, flags)| format!("{field} {}", flags.join(", "))).collect::<Vec<_>>().join("; ")
+    let flags = given.map(|(field, flags)| format!("{field} {}", flags.join(", ")));
+    let least = gate.at_least().map(|(count, number)| format!("at least {number} {count}"));
+    let tolls = gate.toll().map(|(count, number)| format!("toll {number} {count}"));
+    flags.chain(least).chain(tolls).collect::<Vec<_>>().join("; ")
 }
 
 /// An occupancy grid of the picture so far.

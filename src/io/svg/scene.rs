@@ -37,7 +37,7 @@ impl Scene<'_> {
     }
 
     pub fn is_open(&self, gate: &Gate) -> bool {
-        gate.is_open(|flag| self.model.rules.has_flag(flag))
+        self.model.rules.opens(gate)
     }
 
     /// The colour of a terrain, and what the key says of it.

@@ -65,6 +65,7 @@ pub(super) fn about(what: impl Display, cause: Error) -> Error {
     match cause {
         Error::Invalid(message) => Error::Invalid(format!("{what}: {message}")),
         Error::Limit(message) => Error::Limit(format!("{what}: {message}")),
+        Error::OffBoard { .. } | Error::NoBoard | Error::Duplicate { .. } => Error::Invalid(format!("{what}: {cause}")),
         cause => cause,
     }
 }

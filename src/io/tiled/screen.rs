@@ -4,7 +4,7 @@
 //! and follows templates and groups to any depth. It also refuses files that Tiled opens, such as an old tileset with
 //! no count or one whose image was missing. So only known tags and attributes reach it, and no tile data.
 
-use super::tiles::{Packing, Patch};
+use super::tiles::{GID, Packing, Patch};
 use crate::error::{Error, MAX_NESTING, Result, harmless, quote};
 use quick_xml::Reader;
 use quick_xml::escape::escape;
@@ -41,9 +41,6 @@ const TAGS: [(&str, &str, &str); 21] = [
     ("property", "properties", PROPERTY),
     ("item", "property item", PROPERTY),
 ];
-
-/// The bits of a tile's number that do not say how it is flipped or turned.
-pub(super) const GID: u32 = 0x0FFF_FFFF;
 
 /// What is kept of a file.
 #[derive(Default)]

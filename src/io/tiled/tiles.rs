@@ -1,12 +1,14 @@
 //! Unpacks a tile layer's data, never to more than the size that it states.
 
-use super::screen::GID;
 use crate::error::{self, Error, Result, harmless, quote};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 use std::fmt::Display;
 use std::io::Read;
+
+/// The bits of a tile's number that do not say how it is flipped or turned.
+pub(super) const GID: u32 = 0x0FFF_FFFF;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Packing {

@@ -345,7 +345,7 @@ fn it_follows_a_route_from_either_end_of_its_link() {
     assert_eq!(follow(&["B", "C"]).unwrap(), "B arrived:C");
     assert_eq!(follow(&["A", "D", "C"]).unwrap(), "A D arrived:C");
     assert_eq!(follow(&["B", "A", "D"]).unwrap(), "A arrived:D");
-    assert_eq!(follow(&["D", "C"]).unwrap_err().to_string(), r#"the route starts at "D", but the walker is at "A""#);
+    assert_eq!(follow(&["D", "C"]).unwrap_err(), Error::StartsElsewhere);
 }
 
 #[test]

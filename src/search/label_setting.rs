@@ -1,0 +1,311 @@
+//! The successors of a search over labels, for tolls, turns and headings.
+//!
+//! This is label setting with dominance (Martins, "On a Multicriteria Shortest Path Problem", 1984). A count tells
+//! labels apart only once it has run short, and the search then starts again (Righini and Salani, "New Dynamic
+//! Programming Algorithms for the Resource Constrained Elementary Shortest Path Problem", 2008). So a count that is
+//! plentiful costs nothing.
+
+use super::best_first::{Successor, Successors};
+use super::labels::{Constraints, Label, Labels};
+use super::metric::Line;
+use super::values::{SOURCE, Values, climb};
+use crate::cost::{Angle, Clock, Closed, CostModel, Crossing, Demand};
+use crate::error::Error;
+use crate::graph::{Board, Direction, Hop, NONE};
+
+/// The most labels on one node of which none dominates another.
+const MOST_ON_A_NODE: usize = 1024;
+
+/// Why a search over labels cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Interruption {
+    /// Another count has turned out to be scarce.
+    Restart,
+    Overflow,
+}
+
+pub(super) fn overflow() -> Error {
+    Error::Limit(format!(
+        "the search is past the limit of {MOST_ON_A_NODE} ways to one node that differ in the counts, points or heading left"
+    ))
+}
+
+pub(super) struct LabelSetting<'a> {
+    pub model: &'a CostModel<'a>,
+    pub direction: Direction,
+    pub constraints: Constraints,
+    pub labels: &'a mut Labels,
+    /// Of equal labels, that whose parent is nearer this line stays.
+    pub line: Option<Line>,
+    /// The goal and the heading to have there, if one is asked for.
+    pub finish: Option<(u32, Angle)>,
+    pub bearings: [[Option<Angle>; 8]; 2],
+    pub interruption: Option<Interruption>,
+}
+
+impl Successors for &mut LabelSetting<'_> {
+    #[inline(always)]
+    fn node(&self, state: u32) -> u32 {
+        let label = self.labels.get(state);
+        let is_unfinished = |(_, end)| label.heading.is_some_and(|heading| heading != end);
+        if self.finish.is_some_and(is_unfinished) { NONE } else { label.node }
+    }
+
+    #[inline(always)]
+    fn value_through(&self, _: u32, value: f64) -> f64 {
+        value
+    }
+
+    #[inline(always)]
+    fn is_interrupted(&self) -> bool {
+        self.interruption.is_some()
+    }
+
+    #[inline(always)]
+    fn expand<V: Values>(
+        &mut self,
+        state: u32,
+        _: f64,
+        values: &mut V,
+        _: impl Fn(u32) -> bool,
+        mut relax: impl FnMut(&mut V, Successor),
+    ) {
+        let model = self.model;
+        let label = *self.labels.get(state);
+        let is_source = label.parent == NONE;
+        let ends_turn =
+            !is_source && self.constraints.turns.is_some() && model.pass(label.node) == Err(Closed::StopOnly);
+        let from = Departure { state, label, ends_turn, may_rest: is_source || model.may_stop(label.node) };
+        if let Some((node, heading)) = self.finish.filter(|&(goal, _)| goal == label.node) {
+            let cost = self.bend(label.heading, Some(heading));
+            let next = Label { node, link: NONE, heading: Some(heading), ..label };
+            self.offer(&Departure { ends_turn: false, ..from }, next, cost, 0.0, values, &mut relax);
+        }
+        let penalty = if is_source || ends_turn || model.class.is_plain { 0.0 } else { self.penalty(label.node) };
+        if penalty == f64::INFINITY {
+            return;
+        }
+        model.graph.each_hop(
+            label.node,
+            self.direction,
+            #[inline(always)]
+            |hop, base| {
+                let (left, entered) = self.direction.ends(label.node, hop.node);
+                let mut cost = if model.class.is_plain { base } else { model.adjust(left, entered, hop.link, base) };
+                let mut next = Label { node: hop.node, link: hop.link, ..label };
+                if cost.is_finite() && self.constraints.headings.is_some() {
+                    let [begun, ended] = self.headings(label.node, hop);
+                    cost += self.bend(label.heading, begun);
+                    next.heading = ended.or(label.heading);
+                }
+                if cost.is_finite() && model.class.spends {
+                    cost += self.pay(&mut next, entered);
+                }
+                if cost.is_finite() {
+                    self.offer(&from, next, cost, penalty, values, &mut relax);
+                }
+            },
+        );
+    }
+}
+
+/// The label that is being expanded.
+struct Departure {
+    state: u32,
+    label: Label,
+    /// Whether entering its node ended the turn.
+    ends_turn: bool,
+    /// Whether a turn may end on its node.
+    may_rest: bool,
+}
+
+impl LabelSetting<'_> {
+    /// Adds the label that the search starts from on a node.
+    pub fn add_source(&mut self, node: u32, heading: Option<Angle>) -> u32 {
+        if self.labels.is_empty() {
+            self.labels.purses.extend(self.model.rules.counts.values());
+        }
+        let clock = self.constraints.turns.map(|turns| turns.start()).unwrap_or_default();
+        let value = clock.spent + SOURCE;
+        self.push(Label { node, parent: NONE, link: NONE, sibling: NONE, purse: 0, heading, clock, value, cost: 0.0 })
+    }
+
+    #[inline(always)]
+    fn push(&mut self, label: Label) -> u32 {
+        let state = self.labels.all.len() as u32;
+        self.labels.all.push(Label { sibling: self.labels.head(label.node), ..label });
+        self.labels.set_head(label.node, state);
+        state
+    }
+
+    /// The penalty for walking through a node. Where there is one, it also outweighs all lost points and bends.
+    fn penalty(&self, node: u32) -> f64 {
+        let Constraints { turns, headings } = self.constraints;
+        let per_step = turns.map_or(0.0, |turns| turns.stride()) + headings.map_or(0.0, |headings| headings.dearest());
+        let penalty = self.model.penalty(node);
+        if penalty > 0.0 { penalty + (4.0 * per_step * self.model.graph.bound() as f64).ceil() } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn bend(&self, from: Option<Angle>, to: Option<Angle>) -> f64 {
+        self.constraints.headings.map_or(0.0, |headings| headings.cost(from, to))
+    }
+
+    /// The headings with which a hop is begun and ended.
+    #[inline(always)]
+    fn headings(&self, from: u32, hop: Hop) -> [Option<Angle>; 2] {
+        let graph = self.model.graph;
+        match graph.stored(hop.link) {
+            Some(link) => Angle::of_link(graph, link, from),
+            None => {
+                [self.bearings[usize::from(graph.board.moves(from).is_shifted())][Board::bearing(hop.link, from)]; 2]
+            }
+        }
+    }
+
+    /// Gives a label the purse that its step leaves. Returns what falling short adds to the step's cost.
+    #[inline(always)]
+    fn pay(&mut self, next: &mut Label, entered: u32) -> f64 {
+        let graph = self.model.graph;
+        let is_gated = graph.gates(next.link, entered).next().is_some();
+        if is_gated || graph.passes_corner(next.link, |cell| graph.kind(cell).locked) {
+            self.pay_gates(next, entered)
+        } else {
+            0.0
+        }
+    }
+
+    #[inline(never)]
+    fn pay_gates(&mut self, next: &mut Label, entered: u32) -> f64 {
+        let counts = &self.model.rules.counts;
+        let Labels { purses, scarce, .. } = &mut *self.labels;
+        let old = next.purse as usize..next.purse as usize + counts.len();
+        let new = purses.len();
+        purses.extend_from_within(old.clone());
+        let mut is_short = false;
+        for Demand { count, at_least, toll } in self.model.demands(next.link, entered) {
+            // The cost model has already closed a step that the whole count would not pay for.
+            let Some((at, _, &whole)) = counts.get_full(count) else { continue };
+            let left = &mut purses[new + at];
+            let is_forward = self.direction == Direction::Forward;
+            if whole < at_least || *left < if is_forward { at_least } else { toll } {
+                is_short = true;
+                if whole >= at_least && !scarce.contains(&at) {
+                    scarce.push(at);
+                    self.interruption = Some(Interruption::Restart);
+                }
+            }
+            *left = left.saturating_sub(toll).min(if is_forward { whole } else { whole.saturating_sub(at_least) });
+        }
+        if purses[old] == purses[new..] {
+            purses.truncate(new);
+        } else {
+            next.purse = new as u32;
+        }
+        match self.model.crossing {
+            _ if !is_short => 0.0,
+            Crossing::Anything(penalty) => penalty,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// Makes the labels that a step of this cost leads to: within the turn, or after ending it.
+    #[inline(always)]
+    fn offer<V: Values>(
+        &mut self,
+        from: &Departure,
+        mut next: Label,
+        cost: f64,
+        penalty: f64,
+        values: &mut V,
+        relax: &mut impl FnMut(&mut V, Successor),
+    ) {
+        let Label { clock, value, .. } = from.label;
+        next.parent = from.state;
+        next.cost += cost;
+        let Some(turns) = self.constraints.turns else {
+            next.value = f64::from_bits(climb(value, penalty + cost));
+            return self.insert(&next, false, values, relax);
+        };
+        let is_in_passing = !self.model.class.is_plain && !self.model.may_stop(next.node);
+        let within = turns.spend(clock, cost).filter(|_| !from.ends_turn);
+        // Ending a turn early pays only before a node on which the next cannot end.
+        let rests = from.may_rest && (within.is_none() || is_in_passing);
+        let rested = rests.then(|| turns.spend(Clock { turn: clock.turn + 1, spent: 0.0 }, cost)).flatten();
+        for later in [within, rested].into_iter().flatten() {
+            let rise = f64::from(later.turn - clock.turn) * turns.stride() + later.spent - clock.spent;
+            next.clock = later;
+            next.value = f64::from_bits(climb(value, penalty + rise));
+            self.insert(&next, is_in_passing, values, relax);
+        }
+    }
+
+    /// Whether every way on from `other` is open to `one`, at no higher value. Both are on one node.
+    #[inline(always)]
+    fn dominates(&self, one: &Label, other: &Label, is_in_passing: bool) -> bool {
+        let lead = if one.heading == other.heading {
+            0.0
+        } else if self.constraints.turns.is_some() || other.heading.is_none() || other.link == NONE {
+            return false;
+        } else {
+            self.bend(one.heading, other.heading)
+        };
+        let Labels { purses, scarce, .. } = &*self.labels;
+        one.value + lead <= other.value
+            && (!is_in_passing || one.clock.spent <= other.clock.spent)
+            && (one.purse == other.purse
+                || scarce.iter().all(|at| purses[one.purse as usize + at] >= purses[other.purse as usize + at]))
+    }
+
+    /// Adds a label unless another dominates it, and drops those that it dominates.
+    #[inline(always)]
+    fn insert<V: Values>(
+        &mut self,
+        new: &Label,
+        is_in_passing: bool,
+        values: &mut V,
+        relax: &mut impl FnMut(&mut V, Successor),
+    ) {
+        let graph = self.model.graph;
+        let mut kept = 0;
+        let mut before = NONE;
+        let mut state = self.labels.head(new.node);
+        while state != NONE {
+            let old = self.labels.get(state);
+            let sibling = old.sibling;
+            if self.dominates(old, new, is_in_passing) {
+                if old.value == new.value && self.is_straighter(new, old) {
+                    self.labels.all[state as usize] = Label { sibling, ..*new };
+                }
+                return;
+            }
+            if self.dominates(new, old, is_in_passing) {
+                values.discard(state);
+                match self.labels.all.get_mut(before as usize) {
+                    Some(before) => before.sibling = sibling,
+                    None => self.labels.set_head(new.node, sibling),
+                }
+            } else {
+                kept += 1;
+                before = state;
+            }
+            state = sibling;
+        }
+        if kept >= MOST_ON_A_NODE || self.labels.all.len() >= (1 << 22) + 16 * graph.bound() {
+            self.interruption = Some(Interruption::Overflow);
+            return;
+        }
+        let state = self.push(*new);
+        values.reserve(state as usize + 1);
+        relax(values, Successor { state, node: new.node, spot: graph.spot(new.node), value: new.value });
+    }
+
+    /// Whether a label is the same as another but for coming from nearer the line.
+    fn is_straighter(&self, new: &Label, old: &Label) -> bool {
+        let straying =
+            |line: Line, label: &Label| line.straying(self.model.graph.spot(self.labels.get(label.parent).node));
+        (new.purse, new.heading, new.clock) == (old.purse, old.heading, old.clock)
+            && old.parent != NONE
+            && self.line.is_some_and(|line| straying(line, new) < straying(line, old))
+    }
+}
