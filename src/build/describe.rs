@@ -43,10 +43,14 @@ pub(crate) fn overrides(graph: &Graph, base: &Kind, kind: &Kind) -> Cell {
     }
     let old = base.details();
     let new = kind.details();
+    let is_other_toll = old.gate.toll != new.gate.toll || old.gate.paid != new.gate.paid;
     let details = || CellDetails {
         needs: changed(&old.gate.needs, &new.gate.needs),
         needs_any: changed(&old.gate.needs_any, &new.gate.needs_any),
         unless: changed(&old.gate.unless, &new.gate.unless),
+        at_least: changed(&old.gate.at_least, &new.gate.at_least),
+        toll: is_other_toll.then(|| new.gate.toll.clone()),
+        paid: new.gate.paid.clone().filter(|_| is_other_toll),
         blocks_until: changed(&old.blocks_until, &new.blocks_until),
         gives: changed(&old.gives, &new.gives),
         gives_counts: changed(&old.gives_counts, &new.gives_counts),

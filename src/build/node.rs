@@ -2,7 +2,7 @@
 
 use super::data;
 use crate::geometry::Point;
-use crate::graph::{Counts, Data, Names, Number, names};
+use crate::graph::{Counts, Data, Names, Number, counts, names};
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -18,7 +18,7 @@ pub(crate) struct CellDetails {
     pub paid: Option<SmolStr>,
     pub blocks_until: Option<Names>,
     pub gives: Option<Names>,
-    pub gives_counts: Option<Vec<(SmolStr, u32)>>,
+    pub gives_counts: Option<Counts>,
     pub up: Option<Number>,
     pub tags: Names,
     pub data: Option<Data>,
@@ -182,10 +182,8 @@ macro_rules! setters {
             }
 
             /// What clearing it adds to each count.
-            pub fn gives_counts(mut self, counts: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
-                let mut counts: Vec<_> = counts.into_iter().map(|(name, count)| (SmolStr::new(name), count)).collect();
-                counts.sort();
-                self.details().gives_counts = Some(counts);
+            pub fn gives_counts(mut self, given: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+                self.details().gives_counts = Some(counts(given));
                 self
             }
 

@@ -15,17 +15,6 @@ fn distinct(names: impl Iterator<Item = SmolStr>) -> Names {
     names.filter(|name| seen.insert(name.clone())).collect()
 }
 
-/// Checks counts, puts them in order of name, and leaves out those that are 0.
-fn sorted_counts(mut counts: Vec<(SmolStr, u32)>) -> Result<Vec<(SmolStr, u32)>> {
-    counts.sort();
-    if let Some(pair) = counts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return Err(Error::duplicate("count", &pair[0].0));
-    }
-    counts.retain(|&(_, count)| count > 0);
-    counts.iter().try_for_each(|&(_, count)| number("a count", count.into()).map(drop))?;
-    Ok(counts)
-}
-
 pub(super) fn check_counts(name: &'static str, counts: &Counts) -> Checked<()> {
     if let Some(pair) = counts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Err((name, Error::duplicate("count", &pair[0].0)));
@@ -96,11 +85,12 @@ impl Graph {
             },
             blocks_until: given.blocks_until.unwrap_or(old.blocks_until),
             gives: given.gives.unwrap_or(old.gives),
-            gives_counts: field("gives_counts", given.gives_counts.map_or(Ok(old.gives_counts), sorted_counts))?,
+            gives_counts: given.gives_counts.unwrap_or(old.gives_counts),
             up: given.up.or(old.up),
             tags: distinct(old.tags.into_iter().chain(given.tags)),
             data: field("data", given.data.transpose())?.or(old.data),
         };
+        check_counts("gives_counts", &details.gives_counts)?;
         self.check_gate(&details.gate)?;
         self.check_flags("blocks_until", &details.blocks_until)?;
         self.check_flags("gives", &details.gives)?;

@@ -122,12 +122,12 @@ impl Angle {
 
     /// The headings with which a stored link is begun and ended, walked from one of its ends.
     pub fn of_link(graph: &Graph, link: &StoredLink, from: u32) -> [Option<Self>; 2] {
-        let line = graph.line(link.from, link.to, &link.details().via);
-        let mut chords = line.clone().zip(line.skip(1)).filter(|_| !link.jump).filter_map(|(near, far)| {
+        let mut chords = (0..if link.jump { 0 } else { link.pieces() }).filter_map(|piece| {
+            let [near, far] = [piece, piece + 1].map(|point| graph.line_point(link, point));
             if from == link.from { Self::between(graph, near, far) } else { Self::between(graph, far, near) }
         });
         let first = chords.next();
-        let last = chords.last().or(first);
+        let last = chords.next_back().or(first);
         if from == link.from { [first, last] } else { [last, first] }
     }
 }

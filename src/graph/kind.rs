@@ -1,6 +1,6 @@
 //! Kinds of node. Nodes that are alike share one, so a cell takes four bytes whatever it holds.
 
-use super::gate::{Gate, Names};
+use super::gate::{Counts, Gate, Names};
 use super::step_cost::{search_cost, step_cost};
 use crate::hash::hash_of;
 use hashbrown::HashTable;
@@ -32,8 +32,7 @@ pub(crate) struct KindDetails {
     pub gate: Gate,
     pub blocks_until: Names,
     pub gives: Names,
-    /// In order of name, and none of them 0.
-    pub gives_counts: Vec<(SmolStr, u32)>,
+    pub gives_counts: Counts,
     /// The distance of the stair to the cell above.
     pub up: Option<Number>,
     pub tags: Names,

@@ -34,7 +34,6 @@ pub(crate) use kind::{Ground, Kind, KindDetails, Kinds, Number};
 pub(crate) use link::{Data, Derived, LinkDetails, StoredLink};
 pub(crate) use names::NameTable;
 pub(crate) use slots::Slots;
-pub(crate) use step_cost::{rounded, search_cost, step_cost};
 pub(crate) use step_cost::{FORGIVEN, rounded, search_cost, step_cost};
 pub(crate) use storage::{FreeNode, Graph};
 pub(crate) use terrain::Terrains;

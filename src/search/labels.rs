@@ -3,7 +3,7 @@
 
 use crate::cost::{Angle, Clock, CostModel, Headings, Purse, Route, Turns};
 use crate::error::Result;
-use crate::graph::{Direction, Hop};
+use crate::graph::{Direction, Hop, NONE};
 
 /// How many nodes share a page of [`Labels::heads`].
 const PAGE: usize = 64;

@@ -26,6 +26,7 @@ mod saving;
 mod sharing;
 mod shortcuts;
 mod staleness;
+mod states;
 mod ties;
 #[cfg(feature = "tiled")]
 mod tiled;

@@ -146,6 +146,9 @@ entry! {
         needs: NameList,
         needs_any: NameList,
         unless: NameList,
+        at_least: CountTable,
+        toll: CountTable,
+        paid: SmolStr,
         tags: NameList,
         data: GameData,
     }
@@ -186,7 +189,7 @@ macro_rules! cell_entry {
                 paid: SmolStr,
                 blocks_until: NameList,
                 gives: NameList,
-                gives_counts: Pairs<SmolStr, u32>,
+                gives_counts: CountTable,
                 tags: NameList,
                 data: GameData,
             }
@@ -197,7 +200,8 @@ macro_rules! cell_entry {
             pub fn take_cell(&mut self) -> Cell {
                 let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.gives, &self.tags];
                 let has_details = self.data.is_some() || self.up.is_some()
-                    || self.gives_counts.is_some()
+                    || [&self.gives_counts, &self.at_least, &self.toll].iter().any(|table| table.is_some())
+ || self.paid.is_some()
                     || lists.iter().any(|list| list.is_some());
                 Cell {
                     wall: self.wall,
@@ -244,7 +248,7 @@ macro_rules! cell_entry {
                     paid: details.paid,
                     blocks_until: details.blocks_until.map(NameList),
                     gives: details.gives.map(NameList),
-                    gives_counts: details.gives_counts.map(Pairs),
+                    gives_counts: details.gives_counts.map(CountTable),
                     tags: (!details.tags.is_empty()).then_some(NameList(details.tags)),
                     data: details.data.map(GameData),
                 }

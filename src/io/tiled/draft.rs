@@ -197,7 +197,12 @@ impl<'a> Draft<'a> {
                 let details = LinkDetails {
                     id,
                     via: bends.into_iter().map(Point::Ground).collect(),
-                    gate: Gate { needs: names("needs")?, needs_any: names("needs_any")?, unless: names("unless")? },
+                    gate: Gate {
+                        needs: names("needs")?,
+                        needs_any: names("needs_any")?,
+                        unless: names("unless")?,
+                        ..Gate::NONE
+                    },
                     from_dir: traits.choice("from_dir", &Dir::ALL)?,
                     to_dir: traits.choice("to_dir", &Dir::ALL)?,
                     tags: Vec::new(),

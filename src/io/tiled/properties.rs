@@ -159,10 +159,8 @@ impl<'a> Traits<'a> {
             unless: self.names("unless")?,
             blocks_until: self.names("blocks_until")?,
             gives: None,
-            gives_counts: None,
-            up: None,
             tags: self.names("tags")?.unwrap_or_default(),
-            data: None,
+            ..CellDetails::default()
         };
         Ok(Cell {
             wall,
