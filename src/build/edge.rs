@@ -3,7 +3,7 @@
 use super::fault::{Checked, Fault, Part, field, refuse};
 use super::link::End;
 use crate::error::{Error, MAX_STEPS, Result, number, quote};
-use crate::graph::{Board, EdgeKind, Gate, Graph, Origin, Side, StoredEdge, names};
+use crate::graph::{Board, EdgeKind, Gate, Graph, Origin, Side, StoredEdge, counts, names};
 use crate::hash::HashSet;
 use smallvec::{SmallVec, smallvec};
 use smol_str::SmolStr;
@@ -113,6 +113,24 @@ impl Edge {
     /// Any of these flags closes it.
     pub fn unless(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.gate().unless = names(flags);
+        self
+    }
+
+    /// It is open only while so many of each count are left. None are spent.
+    pub fn at_least(mut self, least: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+        self.gate().at_least = counts(least);
+        self
+    }
+
+    /// Crossing it spends so many of each count.
+    pub fn toll(mut self, toll: impl IntoIterator<Item = (impl AsRef<str>, u32)>) -> Self {
+        self.gate().toll = counts(toll);
+        self
+    }
+
+    /// Paying its toll sets this flag, and whoever holds that passes free.
+    pub fn paid(mut self, flag: impl AsRef<str>) -> Self {
+        self.gate().paid = Some(SmolStr::new(flag));
         self
     }
 

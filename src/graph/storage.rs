@@ -237,7 +237,9 @@ impl Graph {
     /// The gates that a step meets: that of its link or edge, and that of the node entered.
     #[inline]
     pub fn gates(&self, link: u32, entered: u32) -> impl Iterator<Item = &Gate> {
-        self.link_gate(link).into_iter().chain(Some(self.kind(entered)).filter(|kind| kind.locked).map(|kind| &kind.details().gate))
+        self.link_gate(link)
+            .into_iter()
+            .chain(Some(self.kind(entered)).filter(|kind| kind.locked).map(|kind| &kind.details().gate))
     }
 
     #[inline(always)]

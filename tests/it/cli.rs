@@ -55,7 +55,7 @@ fn run_case(path: &str, call: &str, expected: &str) {
             ("status", "error") => ran.code == 2 && ran.out.is_empty(),
             ("status", _) if call[0] != "route" => ran.code == 0,
             ("status", _) => got["status"] == value && ran.code == i32::from(value != "found"),
-            ("cost" | "length", _) => {
+            ("cost" | "length" | "turns", _) => {
                 approx::relative_eq!(got[key].as_f64().unwrap(), value.parse().unwrap(), max_relative = 1e-5)
             }
             ("nodes" | "tie", _) => got["nodes"] == json!(value.split('>').collect::<Vec<_>>()),
@@ -70,7 +70,9 @@ fn run_case(path: &str, call: &str, expected: &str) {
 
 #[test]
 fn every_case_gives_its_known_answer() {
-    for folder in ["tests/cases/graph", "tests/cases/grid", "tests/cases/boards"] {
+    for folder in
+        ["tests/cases/graph", "tests/cases/grid", "tests/cases/boards", "tests/cases/tolls", "tests/cases/turns"]
+    {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let text = std::fs::read_to_string(&path).unwrap();
             let cases: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(" => ")).collect();

@@ -1,9 +1,9 @@
 //! The entries of a map file's `edges`, to and from [`Edge`]s.
 
 use super::entries::EdgeEntry;
-use super::values::{NameList, Real};
+use super::values::{CountTable, NameList, Real};
 use crate::build::{Cells, Edge, EndKey, Ends, Fault, Part};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::graph::{Gate, Names};
 
 pub(super) fn read(entry: &mut EdgeEntry, index: usize) -> Result<Edge, Fault> {
@@ -20,6 +20,9 @@ pub(super) fn read(entry: &mut EdgeEntry, index: usize) -> Result<Edge, Fault> {
         needs: names(&mut entry.needs),
         needs_any: names(&mut entry.needs_any),
         unless: names(&mut entry.unless),
+        at_least: entry.at_least.take().map(|table| table.0).unwrap_or_default(),
+        toll: entry.toll.take().map(|table| table.0).unwrap_or_default(),
+        paid: entry.paid.take(),
     };
     Ok(Edge {
         cells,
@@ -54,5 +57,8 @@ pub(super) fn write(edge: Edge) -> EdgeEntry {
         needs: list(gate.needs),
         needs_any: list(gate.needs_any),
         unless: list(gate.unless),
+        at_least: CountTable::unless_empty(gate.at_least),
+        toll: CountTable::unless_empty(gate.toll),
+        paid: gate.paid,
     }
 }

@@ -166,6 +166,9 @@ entry! {
         needs: NameList,
         needs_any: NameList,
         unless: NameList,
+        at_least: CountTable,
+        toll: CountTable,
+        paid: SmolStr,
     }
 }
 

@@ -196,6 +196,12 @@ impl<K: Serialize, V: Serialize> Serialize for Pairs<K, V> {
 /// A number of each of some counts.
 pub(super) struct CountTable(pub Counts);
 
+impl CountTable {
+    pub fn unless_empty(counts: Counts) -> Option<Self> {
+        (!counts.is_empty()).then_some(Self(counts))
+    }
+}
+
 impl<'de> Deserialize<'de> for CountTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Pairs::<SmolStr, Real>(pairs) = Pairs::deserialize(deserializer)?;

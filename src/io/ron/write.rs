@@ -7,7 +7,7 @@ use super::values::{CountTable, Factor, GameData, NameList, Numbers, Pairs, Raw,
 use crate::build::{data, overrides};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Pos};
-use crate::graph::{Counts, Graph, Kind, Names, StoredLink};
+use crate::graph::{Graph, Kind, Names, StoredLink};
 use ron::ser::PrettyConfig;
 use serde::{Serialize, Serializer, ser};
 
@@ -132,7 +132,6 @@ impl Writer<'_> {
     fn link(self, link: &StoredLink) -> LinkEntry {
         let graph = self.graph;
         let details = link.details();
-        let table = |counts: &Counts| (!counts.is_empty()).then(|| CountTable(counts.clone()));
         let list = |names: &Names| (!names.is_empty()).then(|| NameList(names.clone()));
         let bends = details.via.iter().map(|&bend| Numbers(bend));
         LinkEntry {
@@ -150,8 +149,8 @@ impl Writer<'_> {
             needs: list(&details.gate.needs),
             needs_any: list(&details.gate.needs_any),
             unless: list(&details.gate.unless),
-            at_least: table(&details.gate.at_least),
-            toll: table(&details.gate.toll),
+            at_least: CountTable::unless_empty(details.gate.at_least.clone()),
+            toll: CountTable::unless_empty(details.gate.toll.clone()),
             paid: details.gate.paid.clone(),
             tags: list(&details.tags),
             data: details.data.clone().map(GameData),
