@@ -35,4 +35,7 @@ pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, Node
 pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
 pub use spatial::LinkPoint;
-pub use travel::{Course, Event, Events, Exit, Lost, Opened, Progress, Restored, Save, Stick, Walker};
+pub use travel::{
+    Course, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Opened, Pace, Progress, Restored, Save, Stick,
+    Walker,
+};

@@ -6,18 +6,33 @@ use super::footing::Way;
 use super::track::{CENTRE, THERE, Track};
 use super::walker::{Order, Plan, Walker};
 use crate::cost::CostModel;
-use crate::error::{Error, Result, amount};
-use crate::graph::{Hop, LinkId};
+use crate::error::{Result, amount, stale_unless};
+use crate::graph::{Graph, Hop, LinkId, NodeId};
 use crate::query::{Field, Query};
 use crate::spatial::Drift;
 
 /// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
 const MOST_CHOICES: u32 = 1 << 16;
 
-/// Whether a walker with this much distance to spend reaches the end of its leg.
+/// Whether a walker who can cover this distance stays on its leg. No time at an infinite speed is NaN, and ends the leg.
 #[inline]
-fn ends_within(leg: &Track, budget: f64) -> bool {
-    leg.left() <= budget + leg.distance * THERE
+fn outlasts(leg: &Track, distance: f64) -> bool {
+    leg.left() > distance + leg.distance * THERE
+}
+
+/// What becomes of an advance on a node from which the walker would go on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Onward {
+    Pass,
+    /// It passes, but the call returns, so that others can keep in step.
+    Yield,
+    Halt,
+}
+
+impl Onward {
+    const fn unless(halts: bool) -> Self {
+        if halts { Self::Halt } else { Self::Pass }
+    }
 }
 
 /// What one advance works with.
@@ -26,6 +41,7 @@ struct Tick<'a> {
     slope: Option<Slope<'a>>,
     log: Log,
     choices: u32,
+    onward: &'a mut dyn FnMut(NodeId) -> Onward,
 }
 
 /// A field to descend, and the query that it is true to.
@@ -49,18 +65,41 @@ impl Slope<'_> {
 impl Walker {
     /// Lets `seconds` pass, and tells what happened.
     ///
-    /// A link takes its distance ÷ speed, and left-over time carries across nodes, so the frame rate
+    /// A link takes its distance ÷ speed, under any [`Pace`](crate::Pace), and left-over time carries across nodes, so the frame rate
     /// changes nothing. Between events it allocates nothing. When the map or the rules have changed it
     /// checks the rest of its route, and plans again, under this query, only if that has broken.
     #[inline]
     pub fn advance(&mut self, query: Query, seconds: impl Into<f64>) -> Result<Events> {
+        self.advance_until(query, seconds, |_| false)
+    }
+
+    /// As [`advance`](Self::advance), but it halts on the first node that it reaches for which the closure says so.
+    ///
+    /// It tells of [`Event::Halted`] in place of `Passed`, and stands there with its trip and its way back as they were.
+    /// The next advance goes on, and counts the time left over. [`stop`](Self::stop) ends the trip on that node, and any
+    /// other order starts from it. The closure is not asked about a node on which the trip ends anyway.
+    ///
+    /// ```
+    /// # use downhill::{Event, Grid, Map, Rules, Shape, Walker};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["...."])?).build()?;
+    /// let (rules, ambush) = (Rules::new(), map.cell((1, 0))?);
+    /// let mut hero = Walker::new(&map, map.cell((0, 0))?, 1)?;
+    /// hero.travel_to(map.query(&rules), map.cell((3, 0))?)?;
+    /// let events = hero.advance_until(map.query(&rules), 2.5, |node| node == ambush)?;
+    /// assert_eq!(events.last(), Some(Event::Halted(ambush)));
+    /// hero.stop();
+    /// assert!(hero.advance(map.query(&rules), 1)?.eq([Event::Arrived(ambush)]));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    #[inline]
+    pub fn advance_until(
+        &mut self,
+        query: Query,
+        seconds: impl Into<f64>,
+        mut halts: impl FnMut(NodeId) -> bool,
+    ) -> Result<Events> {
         let seconds = amount("the time", seconds.into())?;
-        let now = query.fingerprint();
-        let is_calm = self.checked == Some(now) && now.closure.is_none() && self.pending == Pending::default();
-        if is_calm && self.coast(query, seconds) {
-            return Ok(Events(Log::new().into_iter()));
-        }
-        self.pass_time(query, None, seconds)
+        self.pass_time(query, None, seconds, &mut |node| Onward::unless(halts(node)))
     }
 
     /// Lets `seconds` pass while it walks down a field, in place of any trip that it was on.
@@ -84,29 +123,82 @@ impl Walker {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Stale`] if the field needs [`repair`](Field::repair), or as for [`advance`](Self::advance).
+    /// [`Error::Stale`](crate::Error::Stale) if the field needs [`repair`](Field::repair), or as for [`advance`](Self::advance).
     pub fn descend(&mut self, query: Query, field: &Field, seconds: impl Into<f64>) -> Result<Events> {
+        self.descend_until(query, field, seconds, |_| false)
+    }
+
+    /// As [`descend`](Self::descend), with halts as for [`advance_until`](Self::advance_until).
+    pub fn descend_until(
+        &mut self,
+        query: Query,
+        field: &Field,
+        seconds: impl Into<f64>,
+        mut halts: impl FnMut(NodeId) -> bool,
+    ) -> Result<Events> {
         let seconds = amount("the time", seconds.into())?;
+        self.check_query(query, Some(field))?;
+        self.pass_time(query, Some(field), seconds, &mut |node| Onward::unless(halts(node)))
+    }
+
+    /// Refuses all that would keep time from passing.
+    pub(super) fn check_query(&self, query: Query, field: Option<&Field>) -> Result<()> {
         self.check_map(query.map)?;
-        if field.is_current(query) { self.pass_time(query, Some(field), seconds) } else { Err(Error::Stale) }
+        stale_unless(field.is_none_or(|field| field.is_current(query)))?;
+        query.cost_model().map(drop)
+    }
+
+    #[inline]
+    pub(super) fn pass_time(
+        &mut self,
+        query: Query,
+        field: Option<&Field>,
+        seconds: f64,
+        onward: &mut dyn FnMut(NodeId) -> Onward,
+    ) -> Result<Events> {
+        let now = query.fingerprint();
+        let is_calm = self.checked == Some(now) && now.closure.is_none() && self.pending == Pending::default();
+        if is_calm && field.is_none() && self.coast(query, seconds) {
+            return Ok(Events(Log::new().into_iter()));
+        }
+        self.tick(query, field, seconds, onward)
     }
 
     /// Lets time pass if nothing is to be decided or told in it.
     #[inline]
     fn coast(&mut self, query: Query, seconds: f64) -> bool {
-        let budget = seconds * self.speed;
+        let distance = (seconds + self.owed) * self.speed * self.speed_share;
         match (&self.footing.leg, &self.plan) {
-            (None, Plan::Idle) => true,
-            (None, _) | (_, Plan::Field(_)) => false,
-            (Some(leg), _) if !self.footing.announced || ends_within(leg, budget) => false,
-            (Some(_), _) => {
-                self.footing.slide(&query.map.graph, budget);
-                true
+            (None, Plan::Idle) => {}
+            (None, _) | (_, Plan::Field(_)) => return false,
+            (Some(leg), _) if self.footing.announced && outlasts(leg, distance) => {
+                self.slide(&query.map.graph, distance)
             }
+            (Some(_), _) => return false,
         }
+        self.owed = 0.0;
+        true
     }
 
-    fn pass_time(&mut self, query: Query, field: Option<&Field>, seconds: f64) -> Result<Events> {
+    /// Walks a distance that does not end the leg.
+    #[inline]
+    fn slide(&mut self, graph: &Graph, distance: f64) {
+        let Some(leg) = &mut self.footing.leg else { return };
+        let share = leg.share + if leg.back { -distance } else { distance } / leg.distance;
+        if let Some(wake) = &mut self.wake {
+            wake.record(leg, share);
+        }
+        leg.share = share;
+        self.footing.locate(graph);
+    }
+
+    fn tick(
+        &mut self,
+        query: Query,
+        field: Option<&Field>,
+        seconds: f64,
+        onward: &mut dyn FnMut(NodeId) -> Onward,
+    ) -> Result<Events> {
         let order = self.order(query)?;
         if self.checked != Some(query.fingerprint()) || field.is_some() {
             self.checked = None;
@@ -115,13 +207,19 @@ impl Walker {
         self.pending = Pending::default();
         match (&self.plan, field) {
             (Plan::Field(_), Some(_)) => {}
-            (_, Some(_)) => self.plan = Plan::Field(None),
+            (_, Some(_)) => {
+                self.plan = Plan::Field(None);
+                self.patrol = None;
+            }
             (Plan::Field(None), None) => self.plan = Plan::Rest { blocked: false },
             (Plan::Field(Some(_)), None) => self.plan = Plan::Idle,
             _ => {}
         }
+        if let Some(wake) = self.wake.as_mut().filter(|_| order.pending.displaced.is_some()) {
+            wake.clear();
+        }
         let slope = field.map(|field| Slope { field, query });
-        let mut tick = Tick { log: order.pending.into_log(), order, slope, choices: 0 };
+        let mut tick = Tick { log: order.pending.into_log(), order, slope, choices: 0, onward };
         let budget = (seconds + std::mem::take(&mut self.owed)) * self.speed;
         self.walk(&mut tick, budget)?;
 
@@ -133,33 +231,39 @@ impl Walker {
         Ok(Events(tick.log.into_iter()))
     }
 
-    /// Spends a budget of distance, a leg at a time.
+    /// Spends a budget, which is a distance at its full speed, a leg at a time.
     ///
     /// All is decided on a node or at the moment of a change, so it makes no difference where frames end.
     fn walk(&mut self, tick: &mut Tick, mut budget: f64) -> Result<()> {
         let graph = tick.order.model.graph;
-        let mut last_distance: f64 = 0.0;
+        let mut last_effort: f64 = 0.0;
         while tick.choices < MOST_CHOICES {
             let is_changed = self.checked.replace(tick.order.query.fingerprint()).is_none();
             self.review(tick, is_changed);
             let Some(leg) = self.footing.leg else {
-                if self.set_off(tick, CENTRE, None) {
+                let is_waiting = matches!(self.plan, Plan::Idle);
+                if is_waiting && is_changed && self.resume_patrol(tick) || self.set_off(tick, CENTRE, None) {
                     continue;
                 }
                 break;
             };
-            if !std::mem::replace(&mut self.footing.announced, true) {
+            self.footing.halted = false;
+            self.note_pace(&tick.order.model);
+            // A leg that is given up before it has begun is never told of.
+            if !self.footing.announced && !leg.back {
+                self.footing.announced = true;
                 tick.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
-            if !ends_within(&leg, budget) {
+            let effort = leg.distance / self.speed_share;
+            if outlasts(&leg, budget * self.speed_share) {
                 // Rounding must no more carry a walker off a node than keep it from one.
-                if budget > last_distance.min(leg.distance) * THERE {
-                    self.footing.slide(graph, budget);
+                if budget > last_effort.min(effort) * THERE {
+                    self.slide(graph, budget * self.speed_share);
                 }
                 break;
             }
-            budget = (budget - leg.left()).max(0.0);
-            last_distance = leg.distance;
+            budget = (budget - leg.left() / self.speed_share).max(0.0);
+            last_effort = effort;
             self.land(&mut tick.order, leg)?;
             let jumped = leg.is_jump() && !leg.back;
             if jumped {
@@ -168,17 +272,39 @@ impl Walker {
             if !self.set_off(tick, leg.target_drift(), Some(leg.link)) {
                 break;
             }
-            tick.log.push(Event::Passed(self.footing.node));
-            if jumped {
-                self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
+            let node = self.footing.node;
+            let onward = (tick.onward)(node);
+            self.footing.halted = onward == Onward::Halt;
+            tick.log.push(if self.footing.halted { Event::Halted(node) } else { Event::Passed(node) });
+            if jumped || onward != Onward::Pass {
+                self.note_pace(&tick.order.model);
+                self.owe(budget);
                 break;
             }
         }
         Ok(())
     }
 
+    /// Keeps what is left of a budget for the next call.
+    fn owe(&mut self, budget: f64) {
+        self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
+    }
+
+    /// Has a walker on patrol make for its next stop. Says whether it does.
+    fn resume_patrol(&mut self, tick: &mut Tick) -> bool {
+        let Some(patrol) = &mut self.patrol else { return false };
+        tick.choices += 1;
+        let Ok((course, turned)) = patrol.plan(tick.order.query, &self.footing, self.smoothing) else { return false };
+        self.footing = turned;
+        self.plan = Plan::along(course, 0);
+        true
+    }
+
     /// Ends a leg, and sees the query from the node reached as the next call would.
     fn land(&mut self, order: &mut Order, leg: Track) -> Result<()> {
+        if let Some(wake) = &mut self.wake {
+            wake.record(&leg, f64::from(!leg.back));
+        }
         self.footing.land(&order.model, leg);
         let query = self.footing.view(order.query);
         if query.own != order.query.own {
@@ -291,12 +417,15 @@ impl Walker {
             }
             (Plan::Field(_), Some(slope)) => self.downhill(model, slope).map(|hop| (hop, CENTRE)),
         };
+        if next.is_err() && self.resume_patrol(tick) {
+            return self.footing.leg.is_some() || self.set_off(tick, drift, walked);
+        }
         match (next, &mut self.plan) {
             (Ok((hop, aim)), plan) => {
                 if let Plan::Field(said) = plan {
                     *said = None;
                 }
-                self.footing.enter(model.graph, hop, [drift, aim]);
+                self.footing.enter(tick.order.model.graph, hop, [drift, aim]);
             }
             (Err(event), Plan::Field(said)) => tick.log.extend((said.replace(event) != Some(event)).then_some(event)),
             (Err(event), plan) => {

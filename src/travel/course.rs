@@ -17,6 +17,16 @@ use crate::spatial::{corners, straighten};
 ///
 /// It comes from [`Walker::preview`](crate::Walker::preview) or [`Query::smooth`], and a [`Route`]
 /// converts to it. It borrows nothing.
+///
+/// ```
+/// # use downhill::{Map, Rules, Walker};
+/// # let (map, rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+/// # let mut hero = Walker::new(&map, map.id("gate")?, 4)?;
+/// let course = hero.preview(map.query(&rules), map.id("lodge")?)?;
+/// assert_eq!((course.length(), course.segments(&map).count()), (4.0, 1));
+/// hero.follow(map.query(&rules), course)?;
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
     /// The way to the trail's start, and the cost of the way to the route's.

@@ -6,6 +6,16 @@ use smallvec::SmallVec;
 /// Something that happened during [`Walker::advance`](crate::Walker::advance).
 ///
 /// A trip that is not replaced by another ends in one `Arrived` or one `Blocked`.
+///
+/// ```
+/// # use downhill::{Event, Map, Rules, Walker};
+/// # let (map, rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+/// # let (mut hero, lodge) = (Walker::new(&map, map.id("gate")?, 4)?, map.id("lodge")?);
+/// hero.travel_to(map.query(&rules), lodge)?;
+/// let events: Vec<Event> = hero.advance(map.query(&rules), 1)?.collect();
+/// assert!(matches!(events[..], [Event::Entered { .. }, Event::Arrived(node)] if node == lodge));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -39,6 +49,21 @@ pub enum Event {
     Displaced(NodeId),
     /// It stands on this uncleared stage, and its way back is gone or shut. It cannot leave until that changes.
     Stranded(NodeId),
+    /// It reached a node on which [`advance_until`](crate::Walker::advance_until) was to halt. Advancing pauses here, as at a jump.
+    Halted(NodeId),
+    /// It met another walker of its [`Group`](crate::Group). Advancing pauses here, as at a jump.
+    Met {
+        /// The other's place in the group.
+        other: usize,
+    },
+}
+
+impl Event {
+    /// Whether advancing pauses at it. To use up the time that is left over at once, advance by 0 until no event does.
+    #[must_use]
+    pub const fn pauses(self) -> bool {
+        matches!(self, Self::Jumped { .. } | Self::Halted(_) | Self::Met { .. })
+    }
 }
 
 /// What an order found had happened, for the next advance to tell.
@@ -57,6 +82,20 @@ impl Pending {
 pub(super) type Log = SmallVec<[Event; 4]>;
 
 /// The events of one advance, in order. It borrows nothing, so the walker and the map can change while it is read.
+///
+/// ```
+/// # use downhill::{Event, Map, Rules, Walker};
+/// # let (map, rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+/// # let (mut hero, gate) = (Walker::new(&map, map.id("gate")?, 4)?, map.id("gate")?);
+/// hero.travel_to(map.query(&rules), map.id("lodge")?)?;
+/// for event in hero.advance(map.query(&rules), 1)? {
+///     if let Event::Arrived(_) = event {
+///         hero.travel_to(map.query(&rules), gate)?;
+///     }
+/// }
+/// assert_eq!(hero.goal(), Some(gate));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Events(pub(super) smallvec::IntoIter<[Event; 4]>);
 

@@ -8,6 +8,13 @@ use crate::map::Map;
 use smallvec::SmallVec;
 
 /// A way out of a node, from [`Map::exits`].
+///
+/// ```
+/// # let map = downhill::Map::load("data/graveyard.ron")?;
+/// let exit = map.exits(map.id("gate")?)?.next().expect("a path leads out");
+/// assert_eq!((exit.to, exit.dir), (map.id("lodge")?, Some(downhill::Dir::Right)));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exit {
@@ -58,6 +65,11 @@ pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
     let axes = graph.axes;
     let [here, there] = [from, to].map(|pos| graph.axes.screen(pos));
     unit(minus(there, here)).or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
+}
+
+/// The direction on screen that is nearest a heading.
+pub(super) fn facing(graph: &Graph, heading: Pos) -> Dir {
+    aim_between(graph, Pos::default(), heading).map_or(Dir::Down, |aim| nearest_dirs(aim)[0])
 }
 
 fn aim(graph: &Graph, node: u32, hop: Hop) -> Option<Aim> {

@@ -29,6 +29,8 @@ pub(super) struct Footing {
     pub leg: Option<Track>,
     /// Whether the game has been told that it entered the leg.
     pub announced: bool,
+    /// Whether advancing paused on `node` for the game to decide, with the leg yet to begin.
+    pub halted: bool,
     /// How it reached `node`, unless the game placed it there. Setting out and turning back does not change this.
     pub came_by: Option<Trace>,
     /// The node at the far end of the link that it last walked, if only part of the way and back.
@@ -69,6 +71,7 @@ impl Footing {
             node,
             leg: None,
             announced: false,
+            halted: false,
             came_by: None,
             last_left: NO_NODE,
             found: None,
@@ -86,6 +89,29 @@ impl Footing {
 
     pub fn is_going_back(&self) -> bool {
         self.leg.as_ref().is_some_and(|leg| leg.back)
+    }
+
+    /// Whether it has set out along its leg. A save of format 1 does not say if that was announced.
+    pub fn has_begun(&self) -> bool {
+        self.leg.as_ref().is_some_and(|leg| self.announced || !leg.back && leg.share > 0.0)
+    }
+
+    pub fn halt(&mut self) {
+        self.halted = self.leg.is_some() && !self.has_begun();
+    }
+
+    /// Whether it stands on its node, if only for a halt.
+    pub fn is_standing(&self) -> bool {
+        self.leg.as_ref().is_none_or(|leg| self.halted && leg.is_at_start())
+    }
+
+    /// Gives up a leg that it has not begun. After a halt on a smoothed line, it has yet to walk to the centre of its cell.
+    pub fn stay(&mut self) {
+        self.leg.take_if(|leg| !self.announced && leg.is_at_start());
+        if let Some(leg) = self.leg.as_mut().filter(|_| self.halted) {
+            leg.back = true;
+        }
+        self.halted = false;
     }
 
     /// Whether its node is no place for it to stop, because someone else is there.
@@ -210,16 +236,8 @@ impl Footing {
     pub fn enter(&mut self, graph: &Graph, hop: Hop, drifts: [Drift; 2]) {
         self.leg = Some(Track::new(graph, graph.at(self.node), hop).drifting(graph, drifts));
         self.announced = false;
+        self.halted = false;
         self.locate(graph);
-    }
-
-    /// Walks a distance that does not end the leg.
-    #[inline]
-    pub fn slide(&mut self, graph: &Graph, distance: f64) {
-        if let Some(leg) = &mut self.leg {
-            leg.share += if leg.back { -distance } else { distance } / leg.distance;
-            self.locate(graph);
-        }
     }
 
     /// Ends the leg on the node that it was heading for.
@@ -233,6 +251,7 @@ impl Footing {
             self.came_by = came_by;
         }
         self.leg = None;
+        self.halted = false;
         self.locate(model.graph);
     }
 
@@ -283,10 +302,12 @@ impl Footing {
 
     /// The exits that can be taken from the node.
     pub fn exits(&self, model: &CostModel) -> Exits {
+        let standing = Self { leg: None, ..*self };
         let retreat = self.retreat(model).map(|trace| trace.link);
         let mut exits = exits(model.graph, model.graph.at(self.node), retreat);
         exits.retain(|exit| {
-            self.may_go_on(model, Some(exit.link)) && self.price(model, model.graph.hop(exit.link, exit.to)).is_some()
+            standing.may_go_on(model, Some(exit.link))
+                && standing.price(model, model.graph.hop(exit.link, exit.to)).is_some()
         });
         exits
     }
@@ -303,7 +324,8 @@ impl Footing {
         }
         let distance = graph.distance(hop.link);
         let backward = is_whole.then(|| model.cost(hop.node, graph.at(leg.from), hop.link).ok()).flatten();
-        backward.or_else(|| (leg.is_at_start() || forward().is_none()).then_some((distance, distance)))
+        backward
+            .or_else(|| (leg.is_at_start() || !self.has_begun() || forward().is_none()).then_some((distance, distance)))
     }
 
     /// Whether it may go on as it is going.

@@ -100,6 +100,14 @@ impl Push {
         nearest.min_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| name(a.0).cmp(&name(b.0)))).map(|(exit, _)| exit)
     }
 
+    /// The exit that it newly asks of a walker who has halted on a node, in place of the one that it was to take.
+    fn leaves_halt(self, model: &CostModel, footing: &Footing, held: Option<Self>) -> Option<Exit> {
+        let leg = footing.leg.filter(|_| footing.is_standing())?;
+        let exits = footing.exits(model);
+        let choose = |push: Self| push.choose(model.graph, exits.iter()).copied();
+        choose(self).filter(|&exit| exit.link != leg.link && held.and_then(choose) != Some(exit))
+    }
+
     /// Whether it asks a walker on a leg to turn round.
     fn opposes(self, graph: &Graph, leg: &Track) -> bool {
         let (behind, ahead) = if leg.back { (leg.to, leg.from) } else { (leg.from, leg.to) };
@@ -194,7 +202,12 @@ impl Walker {
         // Only a change of push turns back. One that is just held would rock to and fro on a hairpin bend.
         let held = self.push.replace(push);
         let is_on_trip = matches!(self.plan, Plan::Course { .. } | Plan::Field(None));
-        let moved = if let Some(leg) = footing.leg {
+        let moved = if let Some(exit) = push.leaves_halt(model, &footing, held) {
+            footing.enter(graph, graph.hop(exit.link, exit.to), [CENTRE; 2]);
+            true
+        } else if footing.halted && footing.is_standing() {
+            false
+        } else if let Some(leg) = footing.leg {
             let turns = push.opposes(graph, &leg) && !held.is_some_and(|held| held.opposes(graph, &leg));
             let way = turns.then(|| footing.way(model, !leg.back)).flatten();
             footing = way.map_or(footing, |way| way.footing);
@@ -222,7 +235,7 @@ impl Walker {
     /// The exits that it can take from the node that it stands on, for drawing arrows. Between nodes there are none.
     pub fn exits(&self, query: Query) -> Result<impl ExactSizeIterator<Item = Exit> + Clone + use<>> {
         let Order { footing, model, .. } = self.order(query)?;
-        Ok(if footing.leg.is_none() { footing.exits(&model) } else { Exits::new() }.into_iter())
+        Ok(if footing.is_standing() { footing.exits(&model) } else { Exits::new() }.into_iter())
     }
 
     /// Takes one of its [`exits`](Self::exits), as a push would. This is for a button that enters a pipe.

@@ -4,18 +4,28 @@ mod advance;
 mod course;
 mod event;
 mod exit;
+mod follower;
 mod footing;
+mod group;
 mod joypad;
+mod meeting;
+mod pace;
+mod patrol;
 mod progress;
+mod roam;
 mod save;
 mod track;
 mod trail;
+mod wake;
 mod walker;
 
 pub use course::Course;
 pub use event::{Event, Events};
 pub use exit::Exit;
+pub use follower::Follower;
+pub use group::{Group, GroupEvents};
 pub use joypad::Stick;
+pub use pace::Pace;
 pub use progress::{Opened, Progress};
 pub use save::{Lost, Restored, Save};
 #[cfg(feature = "svg")]

@@ -41,6 +41,16 @@ pub struct Progress {
 /// A link that has come within reach, from [`Progress::since`].
 ///
 /// [`Map::point_along`](crate::Map::point_along) gives the points that draw it in from `from`.
+///
+/// ```
+/// # use downhill::{Map, Rules};
+/// # let (map, mut rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+/// let before = map.query(&rules).known(map.id("gate")?)?;
+/// rules.set_flag("lodge-cleared");
+/// let path = map.query(&rules).known(map.id("gate")?)?.since(&before)[0];
+/// assert_eq!((path.from, path.to, path.wave), (map.id("lodge")?, map.id("lane")?, 0));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Opened {
@@ -68,6 +78,15 @@ impl Query<'_> {
             progress.flood(self, &model, &[from])?;
         }
         Ok(progress)
+    }
+
+    /// The same with nobody in the way, so that a roaming enemy does not hide the map behind it.
+    pub fn known(self, from: NodeId) -> Result<Progress> {
+        let mut alone = self.rules.clone();
+        alone.clear_presences();
+        let mut query = self;
+        query.rules = &alone;
+        query.progress(from)
     }
 }
 

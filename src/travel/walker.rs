@@ -2,11 +2,14 @@
 
 use super::course::Course;
 use super::event::{Event, Pending};
-use super::exit::{aim_between, nearest_dirs};
+use super::exit::facing;
 use super::footing::Footing;
 use super::joypad::{Push, Run};
+use super::pace::Pace;
+use super::patrol::Patrol;
 use super::track::CENTRE;
 use super::trail::{Basis, Trail};
+use super::wake::Wake;
 use crate::cost::{CostModel, Fingerprint, NO_RULES, Presence};
 use crate::error::{Error, Result, amount};
 use crate::geometry::{Dir, Pos};
@@ -43,10 +46,17 @@ pub struct Walker {
     pub(super) footing: Footing,
     pub(super) plan: Plan,
     pub(super) speed: f64,
+    /// `None` is steady.
+    pub(super) pace: Option<Box<Pace>>,
+    /// What the pace makes of the speed on its leg.
+    pub(super) speed_share: f64,
     pub(super) smoothing: bool,
+    /// What gives it a new plan whenever one ends.
+    pub(super) patrol: Option<Box<Patrol>>,
+    pub(super) wake: Option<Box<Wake>>,
     /// How the joypad is held.
     pub(super) push: Option<Push>,
-    /// Seconds left over from a pause at a jump.
+    /// Seconds left over from a pause.
     pub(super) owed: f64,
     pub(super) pending: Pending,
     /// The stamp that the map was built with.
@@ -75,7 +85,7 @@ impl Plan {
     }
 
     /// The trail and the index in it, if it is to be walked to its end.
-    fn trip(&self) -> Option<(&Trail, usize)> {
+    pub fn trip(&self) -> Option<(&Trail, usize)> {
         if let Self::Course { trail, at, halting: false } = self { Some((trail, *at)) } else { None }
     }
 }
@@ -109,7 +119,11 @@ impl Walker {
             footing: *footing,
             plan: Plan::Idle,
             speed,
+            pace: None,
+            speed_share: 1.0,
             smoothing: false,
+            patrol: None,
+            wake: None,
             push: None,
             owed: 0.0,
             pending: Pending::default(),
@@ -123,7 +137,9 @@ impl Walker {
     /// # Errors
     /// For a bad id or a wall.
     pub fn place(&mut self, map: &Map, node: NodeId) -> Result<()> {
-        *self = Self { smoothing: self.smoothing, push: self.push, ..Self::new(map, node, self.speed)? };
+        let placed = Self::new(map, node, self.speed)?;
+        let wake = self.wake.as_ref().map(|wake| Box::new(Wake::new(wake.length)));
+        *self = Self { smoothing: self.smoothing, push: self.push, pace: self.pace.take(), wake, ..placed };
         Ok(())
     }
 
@@ -131,6 +147,20 @@ impl Walker {
     pub fn set_speed(&mut self, speed: impl Into<f64>) -> Result<()> {
         self.speed = amount("the speed", speed.into())?;
         Ok(())
+    }
+
+    /// Has terrain change its speed, from this moment on. By default it does not.
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.pace = (pace != Pace::steady()).then(|| Box::new(pace));
+        self.speed_share = 1.0;
+        self.checked = None;
+    }
+
+    /// Brings the share of its speed up to date with its leg.
+    pub(super) fn note_pace(&mut self, model: &CostModel) {
+        if let (Some(pace), Some(leg)) = (&self.pace, &self.footing.leg) {
+            self.speed_share = pace.along(model, leg);
+        }
     }
 
     /// Whether it [`smooth`](Query::smooth)s the routes of later trips across a board. By default it does not.
@@ -158,8 +188,10 @@ impl Walker {
     pub(super) fn obey(&mut self, order: &Order, footing: &Footing, plan: Plan) {
         self.footing = *footing;
         self.plan = plan;
+        self.patrol = None;
         self.pending = order.pending;
         self.checked = Some(order.query.fingerprint());
+        self.note_pace(&order.model);
     }
 
     /// The course to a goal, and the footing turned to take it. A trip to that goal is left only for a better one.
@@ -213,6 +245,7 @@ impl Walker {
     /// It then carries on as it was.
     pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
         if self.checked == Some(query.fingerprint()) && self.is_bound_for(query, goal) {
+            self.patrol = None;
             return Ok(());
         }
         let mut order = self.order(query)?;
@@ -259,15 +292,19 @@ impl Walker {
     }
 
     /// Has it stand on the next node at which it may stop, where it tells of [`Event::Arrived`].
+    ///
+    /// Where advancing has [paused](Event::pauses) on a node, that is the one.
     pub fn stop(&mut self) {
+        self.patrol = None;
         match &mut self.plan {
             Plan::Idle | Plan::Rest { .. } => return,
             Plan::Field(Some(_)) => self.plan = Plan::Idle,
             Plan::Course { halting, .. } => *halting = true,
             Plan::Run(_) | Plan::Field(None) => self.plan = Plan::Rest { blocked: false },
         }
-        let may_stay = !self.footing.announced && self.footing.found != Some(Presence::PassOnly);
-        self.footing.leg.take_if(|leg| may_stay && leg.is_at_start());
+        if self.footing.found != Some(Presence::PassOnly) {
+            self.footing.stay();
+        }
         self.checked = None;
     }
 
@@ -309,7 +346,7 @@ impl Walker {
     /// The direction on screen that is nearest its heading, to choose a sprite by.
     #[must_use]
     pub fn facing(&self, map: &Map) -> Dir {
-        aim_between(&map.graph, Pos::default(), self.heading()).map_or(Dir::Down, |aim| nearest_dirs(aim)[0])
+        facing(&map.graph, self.heading())
     }
 
     /// The node that it stands on, or else the last that it left.
@@ -321,7 +358,7 @@ impl Walker {
     /// The link that it is on, if it is between nodes.
     #[must_use]
     pub fn link(&self) -> Option<LinkId> {
-        self.footing.leg.map(|leg| leg.link)
+        self.footing.leg.filter(|_| !self.footing.is_standing()).map(|leg| leg.link)
     }
 
     /// The nodes still to be reached, the next one first, as for [`Course::waypoints`]. With no goal, there is at most the next.
@@ -347,6 +384,13 @@ impl Walker {
     #[must_use]
     pub const fn speed(&self) -> f64 {
         self.speed
+    }
+
+    /// How fast it is going under its [`Pace`], to time an animation by. On a node it is 0.
+    #[must_use]
+    pub fn speed_now(&self) -> f64 {
+        let is_walking = self.footing.leg.is_some() && !self.footing.halted && self.speed > 0.0;
+        if is_walking { self.speed * self.speed_share } else { 0.0 }
     }
 
     /// The lines to draw for the way ahead, as for [`Course::segments`]. With no goal, they lead to the next node.

@@ -1,19 +1,21 @@
 //! From a walker to its saved form, and back.
 
 use super::path::{Path, name_of, node_named};
-use super::record::{Leg, SavedTrail, SavedWalker, Trip};
+use super::record::{Leg, SavedPatrol, SavedStretch, SavedTrail, SavedWake, SavedWalker, Trip};
 use crate::cost::CostModel;
 use crate::error::Result;
 use crate::geometry::Pos;
-use crate::graph::NodeId;
+use crate::graph::{Graph, NodeId};
 use crate::plan::Strategy;
 use crate::query::Query;
 use crate::travel::course::Course;
 use crate::travel::event::{Event, Pending};
 use crate::travel::footing::{Footing, NO_LINK, Trace};
 use crate::travel::joypad::Run;
+use crate::travel::patrol::Patrol;
 use crate::travel::track::{CENTRE, Track, direction};
 use crate::travel::trail::{Basis, Trail};
+use crate::travel::wake::{Stretch, Wake};
 use crate::travel::walker::{Order, Plan, Walker};
 
 const fn pos([x, y, z]: [f64; 3]) -> Pos {
@@ -40,19 +42,21 @@ impl SavedWalker {
             pos: footing.pos.into(),
             heading: footing.heading.into(),
             speed: walker.speed,
+            pace: walker.pace.as_deref().cloned().unwrap_or_default(),
             smoothing: walker.smoothing,
             came_by: footing.came_by.map(|trace| Path::new(graph, footing.node, trace.link, trace.from)),
             last_left: name(footing.last_left),
             found: footing.found,
             refuges: footing.refuges.map(name),
-            leg: footing.leg.map(|leg| Leg {
-                path: Path::new(graph, leg.from, leg.link, leg.to),
-                share: leg.share,
-                back: leg.back,
-                announced: footing.announced,
-                line: leg.line().map(|ends| ends.map(Into::into)),
-            }),
+            leg: footing.leg.map(|leg| Leg::new(graph, &leg)),
+            announced: footing.leg.is_some() && footing.announced,
+            halted: footing.leg.is_some() && footing.halted,
             trip,
+            patrol: walker.patrol.as_ref().map(|patrol| SavedPatrol {
+                stops: patrol.stops.iter().copied().map(name).collect(),
+                next: patrol.next,
+            }),
+            wake: walker.wake.as_ref().map(|wake| SavedWake::new(graph, wake)),
             push: walker.push,
             owed: walker.owed,
             displaced: order.pending.displaced.and_then(name),
@@ -77,14 +81,12 @@ impl SavedWalker {
             ..Footing::on(node, pos(self.pos), heading.unwrap_or(Pos::new(1.0, 0.0, 0.0)))
         };
         let Some(leg) = &self.leg else { return footing };
-        let (link, to) = leg.path.find(model, node);
-        if link != NO_LINK {
-            let mut track = Track::new(graph, graph.at(node), graph.hop(link, to)).at(leg.share);
-            track.back = leg.back;
-            footing.leg = Some(leg.line.map_or(track, |ends| track.along(graph, ends.map(pos))));
-            footing.announced = leg.announced;
+        footing.leg = leg.track(model, node);
+        if footing.leg.is_some() {
+            footing.announced = self.announced;
+            footing.halted = self.halted;
         } else if !leg.back {
-            footing.refuges[1] = to;
+            footing.refuges[1] = node_named(graph, leg.path.to.as_deref());
         }
         footing
     }
@@ -93,6 +95,11 @@ impl SavedWalker {
     pub fn walker(&self, query: Query, footing: &Footing) -> Result<Walker> {
         let node = |name: &Option<String>| node_named(&query.map.graph, name.as_deref());
         let mut walker = Walker::standing(query.map, footing, self.speed);
+        let model = query.cost_model()?;
+        walker.set_pace(self.pace.clone());
+        walker.patrol = (self.patrol.as_ref())
+            .map(|patrol| Box::new(Patrol { stops: patrol.stops.iter().map(node).collect(), next: patrol.next }));
+        walker.wake = self.wake.as_ref().map(|wake| Box::new(wake.wake(&model)));
         walker.smoothing = self.smoothing;
         walker.push = self.push;
         walker.owed = self.owed;
@@ -124,7 +131,51 @@ impl SavedWalker {
             Trip::Descended { node: name, blocked: true } => Plan::Field(Some(Event::Blocked(node(name)))),
             Trip::Descended { node: name, blocked: false } => Plan::Field(Some(Event::Arrived(node(name)))),
         };
+        walker.note_pace(&model);
         Ok(walker)
+    }
+}
+
+impl Leg {
+    fn new(graph: &Graph, leg: &Track) -> Self {
+        Self {
+            path: Path::new(graph, leg.from, leg.link, leg.to),
+            share: leg.share,
+            back: leg.back,
+            line: leg.line().map(|ends| ends.map(Into::into)),
+        }
+    }
+
+    /// The place on this map, if that has the link.
+    fn track(&self, model: &CostModel, from: NodeId) -> Option<Track> {
+        let graph = model.graph;
+        let (link, to) = Some(self.path.find(model, from)).filter(|&(link, _)| link != NO_LINK)?;
+        let mut track = Track::new(graph, graph.at(from), graph.hop(link, to)).at(self.share);
+        track.back = self.back;
+        Some(self.line.map_or(track, |ends| track.along(graph, ends.map(pos))))
+    }
+}
+
+impl SavedWake {
+    fn new(graph: &Graph, wake: &Wake) -> Self {
+        let saved = |Stretch { began, track }: &Stretch| SavedStretch {
+            from: name_of(graph, track.from),
+            began: *began,
+            leg: Leg::new(graph, track),
+        };
+        Self { length: wake.length, stretches: wake.stretches.iter().map(saved).collect() }
+    }
+
+    /// The wake on this map, from the last link that the map lacks.
+    fn wake(&self, model: &CostModel) -> Wake {
+        let mut wake = Wake::new(self.length);
+        for stretch in &self.stretches {
+            match stretch.leg.track(model, node_named(model.graph, stretch.from.as_deref())) {
+                Some(track) => wake.push(Stretch { began: stretch.began, track }),
+                None => wake.clear(),
+            }
+        }
+        wake
     }
 }
 

@@ -118,7 +118,7 @@ impl From<PathV1> for Path {
 
 impl From<LegV1> for Leg {
     fn from(LegV1 { path, share, back, line }: LegV1) -> Self {
-        Self { path: path.into(), share, back, announced: false, line }
+        Self { path: path.into(), share, back, line }
     }
 }
 

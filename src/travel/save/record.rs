@@ -7,6 +7,7 @@ use crate::geometry::Shape;
 use crate::map::Map;
 use crate::spatial::Drift;
 use crate::travel::joypad::Push;
+use crate::travel::pace::Pace;
 use crate::travel::trail::Request;
 use serde::{Deserialize, Serialize};
 
@@ -51,13 +52,18 @@ pub(super) struct SavedWalker {
     pub pos: [f64; 3],
     pub heading: [f64; 3],
     pub speed: f64,
+    pub pace: Pace,
     pub smoothing: bool,
     pub came_by: Option<Path>,
     pub last_left: Name,
     pub found: Option<Presence>,
     pub refuges: [Name; 4],
     pub leg: Option<Leg>,
+    pub announced: bool,
+    pub halted: bool,
     pub trip: Trip,
+    pub patrol: Option<SavedPatrol>,
+    pub wake: Option<SavedWake>,
     pub push: Option<Push>,
     pub owed: f64,
     pub displaced: Name,
@@ -70,7 +76,6 @@ pub(super) struct Leg {
     pub path: Path,
     pub share: f64,
     pub back: bool,
-    pub announced: bool,
     /// Between cells, the ends of the line that it is on: columns and rows from its cell, and the share of the other's height.
     pub line: Option<[[f64; 3]; 2]>,
 }
@@ -97,6 +102,25 @@ pub(super) enum Trip {
     },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedPatrol {
+    pub stops: Vec<Name>,
+    pub next: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedWake {
+    pub length: f64,
+    pub stretches: Vec<SavedStretch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedStretch {
+    pub from: Name,
+    pub began: f64,
+    pub leg: Leg,
+}
+
 /// What is left of a trail.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTrail {
@@ -121,19 +145,27 @@ impl SavedWalker {
     pub fn check(&self) -> Result<()> {
         let trail = if let Trip::Along(trail) = &self.trip { Some(trail) } else { None };
         let steps = trail.into_iter().flat_map(|trail| &trail.steps);
-        for path in self.came_by.iter().chain(self.leg.iter().map(|leg| &leg.path)).chain(steps) {
+        let stretches = self.wake.iter().flat_map(|wake| &wake.stretches);
+        let legs = self.leg.iter().chain(stretches.clone().map(|stretch| &stretch.leg));
+        for path in self.came_by.iter().chain(legs.clone().map(|leg| &leg.path)).chain(steps) {
             if let By::Link(link) = &path.by {
                 within("a coordinate", link.middle, -VAST, VAST)?;
                 within("a link's distance", [link.distance], 0.0, VAST)?;
             }
         }
         amount("the speed", self.speed)?;
+        amount("the length of the wake", self.wake.as_ref().map_or(0.0, |wake| wake.length))?;
+        self.pace.check()?;
+        if self.patrol.as_ref().is_some_and(|patrol| patrol.next >= patrol.stops.len()) {
+            return Err(Error::Invalid("the next stop of the patrol is not among its stops".into()));
+        }
         within("a coordinate", self.pos, -VAST, VAST)?;
         within("a part of the heading", self.heading, -1.001, 1.001)?;
         within("the time left over", [self.owed], 0.0, VAST)?;
         within("the push", self.push.iter().flat_map(|push| [push.aim[0], push.aim[1], push.least]), -1.001, 1.001)?;
-        within("the share of the link", self.leg.iter().map(|leg| leg.share), 0.0, 1.0)?;
-        let line = self.leg.iter().filter_map(|leg| leg.line).flatten().flatten();
+        let shares = legs.clone().map(|leg| leg.share).chain(stretches.map(|stretch| stretch.began));
+        within("the share of the link", shares, 0.0, 1.0)?;
+        let line = legs.filter_map(|leg| leg.line).flatten().flatten();
         let drifts = trail.into_iter().filter_map(|trail| trail.drifts.as_ref()).flatten().flatten();
         within("a part of the line", line.chain(drifts.copied()), -2.0, 2.0)
     }

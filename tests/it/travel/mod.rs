@@ -1,7 +1,9 @@
 //! Picking, walkers, the joypad, route shapes, progress and saves.
 
 mod faults;
+mod halts;
 mod joypad;
+mod others;
 mod picking;
 mod playing;
 mod progress;
@@ -11,7 +13,7 @@ mod shapes;
 mod walking;
 mod wandering;
 
-use downhill::{Event, Map, NodeId, Pos, Query, Rules, Stick, Walker};
+use downhill::{Event, Map, NodeId, Pos, Query, Rules, Save, Stick, Walker};
 
 /// A map, rules and a walker of speed 1, all spoken to by name.
 #[derive(Clone)]
@@ -76,6 +78,21 @@ impl Scene {
         self.tell(events)
     }
 
+    /// The same, but halts on a node.
+    fn wait_for(&mut self, halt: &str, seconds: impl Into<f64>) -> String {
+        let halt = self.id(halt);
+        let events = self.hero.advance_until(self.map.query(&self.rules), seconds, |node| node == halt).unwrap();
+        self.tell(events)
+    }
+
+    /// Swaps the walker for its own save, written and read again.
+    fn reopen(&mut self) {
+        let text = ron::to_string(&self.hero.save(self.query()).unwrap()).unwrap();
+        let restored = ron::from_str::<Save>(&text).unwrap().restore(&self.map, &mut self.rules).unwrap();
+        assert_eq!(restored.lost, None);
+        self.hero = restored.walker;
+    }
+
     fn tell(&self, events: impl Iterator<Item = Event>) -> String {
         let word = |event| match event {
             Event::Passed(node) => Some(self.name(node)),
@@ -83,6 +100,8 @@ impl Scene {
             Event::Blocked(node) => Some(format!("blocked:{}", self.name(node))),
             Event::Displaced(node) => Some(format!("displaced:{}", self.name(node))),
             Event::Stranded(node) => Some(format!("stranded:{}", self.name(node))),
+            Event::Halted(node) => Some(format!("halted:{}", self.name(node))),
+            Event::Met { other } => Some(format!("met:{other}")),
             Event::Jumped { .. } => Some("jumped".into()),
             Event::Rerouted => Some("rerouted".into()),
             _ => None,
