@@ -201,13 +201,14 @@ impl Footing {
     /// Replaces a lost way back from an uncleared stage, if a link leads to where the walker could have gone without it.
     fn mend_way_back(&mut self, query: Query, model: &CostModel) {
         let graph = model.graph;
-        let is_lost = self.is_held(model) && self.retreat(model).is_none();
+        let is_lost = self.is_held(model) && self.retreat(model).is_none() && !self.is_committed(graph);
         let Some(Trace { from, .. }) = self.came_by.filter(|_| is_lost) else { return };
         let is_near_side = |node: NodeId| {
             is_place(graph, node)
                 && (node == from || query.is_passable(from) && query.reachable(from, node) == Ok(true))
         };
         let hops = graph.hops(graph.at(self.node)).filter(|hop| is_near_side(graph.id(hop.node)));
+        let hops = hops.filter(|hop| !graph.facts.no_retreat || graph.leads(hop.link, hop.node));
         let open = hops.filter(|hop| model.cost_either_way(graph.at(self.node), hop.node, hop.link).is_ok());
         if let Some(hop) = open.min_by_key(|hop| hop.node != graph.at(from)) {
             self.came_by = Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) });
@@ -271,7 +272,17 @@ impl Footing {
 
     /// The way back, if it is held and the map still has that.
     pub fn retreat(&self, model: &CostModel) -> Option<Trace> {
-        self.came_by.filter(|trace| self.is_held(model) && model.graph.joins(trace.link, trace.from, self.node))
+        let graph = model.graph;
+        let is_there = |trace: &Trace| graph.joins(trace.link, trace.from, self.node);
+        self.came_by.filter(|trace| self.is_held(model) && is_there(trace) && !self.is_committed(graph))
+    }
+
+    /// Whether it came by a one-way link of a run map, and so is meant to have no way back.
+    fn is_committed(&self, graph: &Graph) -> bool {
+        let is_one_way = |Trace { link, from }| {
+            graph.joins(link, from, self.node) && !graph.leads(graph.link_at(link), graph.at(from))
+        };
+        graph.facts.no_retreat && self.came_by.is_some_and(is_one_way)
     }
 
     /// Whether it stands on an uncleared stage with no way back. Someone who stands in the way does not count.
@@ -287,6 +298,7 @@ impl Footing {
         self.leg.is_none()
             && is_place(model.graph, self.node)
             && self.is_held(model)
+            && !self.is_committed(model.graph)
             && self.retreat(model).is_none_or(is_shut)
     }
 
@@ -296,7 +308,8 @@ impl Footing {
 
     /// The cost and travel of the step from the node by a hop, if it is open. The way back can be against a one-way link.
     fn price(&self, model: &CostModel, hop: Hop) -> Option<(f64, f64)> {
-        let leads = self.is_way_back(model.graph, hop) || model.graph.leads(hop.link, hop.node);
+        let graph = model.graph;
+        let leads = graph.leads(hop.link, hop.node) || self.is_way_back(graph, hop) && !graph.facts.no_retreat;
         leads.then(|| model.cost_either_way(model.graph.at(self.node), hop.node, hop.link).ok())?
     }
 
@@ -318,7 +331,8 @@ impl Footing {
     fn finish(&self, model: &CostModel, leg: &Track, back: bool) -> Option<(f64, f64)> {
         let (graph, hop) = (model.graph, leg.hop(model.graph));
         let is_whole = graph.joins(leg.link, leg.from, leg.to);
-        let forward = || is_whole.then(|| self.price(model, hop))?;
+        let may_leave = self.has_begun() || !self.is_held(model) || self.is_way_back(graph, hop);
+        let forward = || (is_whole && may_leave).then(|| self.price(model, hop))?;
         if !back {
             return forward();
         }

@@ -12,6 +12,7 @@ mod meeting;
 mod pace;
 mod patrol;
 mod progress;
+mod push;
 mod roam;
 mod save;
 mod track;

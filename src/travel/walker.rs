@@ -4,9 +4,9 @@ use super::course::Course;
 use super::event::{Event, Pending};
 use super::exit::facing;
 use super::footing::Footing;
-use super::joypad::{Push, Run};
 use super::pace::Pace;
 use super::patrol::Patrol;
+use super::push::{Push, Run};
 use super::track::CENTRE;
 use super::trail::{Basis, Trail};
 use super::wake::Wake;
@@ -235,7 +235,7 @@ impl Walker {
     /// Sets off for a node. Between nodes it takes the cheaper of going on and turning back.
     ///
     /// From an uncleared stage that it arrived on, it leaves only by the link that it came by, even a
-    /// one-way one. With [`Query::partial`] it goes as near as it can, and ends in [`Event::Blocked`].
+    /// one-way one unless the map [forbids that](Map::allows_retreat). With [`Query::partial`] it goes as near as it can, and ends in [`Event::Blocked`].
     ///
     /// Asking again for the goal of its trip changes nothing, so this can be called in every frame. Only when the
     /// query differs, or has a closure, does it search again, and then it leaves a way that holds only for a better.

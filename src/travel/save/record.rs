@@ -6,8 +6,8 @@ use crate::error::{Error, Result, amount};
 use crate::geometry::Shape;
 use crate::map::Map;
 use crate::spatial::Drift;
-use crate::travel::joypad::Push;
 use crate::travel::pace::Pace;
+use crate::travel::push::Push;
 use crate::travel::trail::Request;
 use serde::{Deserialize, Serialize};
 

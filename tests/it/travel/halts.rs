@@ -124,3 +124,23 @@ fn the_pace_follows_the_rules_and_the_way_that_it_is_going() {
     scene.go("e", 1);
     assert_eq!(scene.go("d", 0), "arrived:d");
 }
+
+#[test]
+fn on_a_run_map_it_never_retreats_up_a_one_way_link_and_is_not_stranded_by_that() {
+    let mut scene = lane();
+    let forbid = |edit: &mut downhill::Edit| {
+        edit.set_no_retreat(true);
+        Ok(())
+    };
+    scene.map.edit(forbid).unwrap();
+    assert_eq!(scene.go("b", 9), "arrived:b");
+    assert!(scene.tap("a").is_err() && !scene.press(Dir::Left));
+    assert_eq!(scene.hero.progress(scene.query()).unwrap().nodes().len(), 1);
+    scene.rules.set_flag("won");
+    assert_eq!(scene.go("up", 9), "arrived:up");
+
+    // A two-way link is still a way back.
+    scene.rules.clear_flag("won");
+    scene.go("b", 9);
+    assert_eq!(scene.go("up", 9), "arrived:up");
+}
