@@ -106,7 +106,7 @@ impl Walker {
         let moved = if let Some(exit) = push.leaves_halt(model, &footing, held) {
             footing.enter(graph, graph.hop(exit.link, exit.to), [CENTRE; 2]);
             true
-        } else if footing.halted && footing.is_standing() {
+        } else if footing.leg.is_some() && footing.is_standing() {
             false
         } else if let Some(leg) = footing.leg {
             let turns = push.opposes(graph, &leg) && !held.is_some_and(|held| held.opposes(graph, &leg));

@@ -1,15 +1,19 @@
-//! A walker and its flags as data that outlives the map's ids.
+//! Walkers and rules as data that outlives the map's ids.
 
-use super::record::{BoardSize, Record, SavedRules, SavedWalker, VERSION};
-use crate::cost::Rules;
+use super::record::{BoardSize, MAIN, Record, SavedWalker, VERSION};
+use super::rules::SavedRules;
+use crate::cost::{NO_RULES, Rules};
 use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::query::Query;
 use crate::travel::footing::{NO_LINK, NO_NODE, is_place};
 use crate::travel::walker::Walker;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-/// A walker and the flags that it holds, for any serde format, on its own or inside a game's save.
+/// The walkers on one map and their rules, for any serde format, on its own or inside a game's save.
+///
+/// [`Walker::save`] begins one with a walker and its rules, which both have the empty name. Any number of others can be added.
 ///
 /// It goes by names, so it opens after the map has been reordered or extended. Reading one accepts
 /// every earlier version. It refuses a later one, and numbers that no walker could have had.
@@ -35,6 +39,16 @@ use serde::{Deserialize, Serialize};
 pub struct Save(Record);
 
 /// A walker that was read from a [`Save`].
+///
+/// ```
+/// # use downhill::{Map, Rules, Save, Walker};
+/// # let (map, rules) = (Map::load("data/graveyard.ron")?, Rules::new());
+/// let mut save = Save::new(&map);
+/// save.add_walker("ghost", &Walker::new(&map, map.id("well")?, 2)?, map.query(&rules))?;
+/// let restored = save.walker("ghost", map.query(&rules))?;
+/// assert_eq!((restored.walker.node(), restored.lost), (map.id("well")?, None));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Restored {
@@ -45,6 +59,15 @@ pub struct Restored {
 }
 
 /// Why a restored walker may not be where it was saved.
+///
+/// ```
+/// # use downhill::{Lost, Map, Rules, Walker};
+/// let old = Map::from_ron(r#"(nodes: [(id: "inn", pos: (0, 0))])"#)?;
+/// let save = Walker::new(&old, old.id("inn")?, 1)?.save(old.query(&Rules::new()))?;
+/// let new = Map::from_ron(r#"(nodes: [(id: "hotel", pos: (0, 0))])"#)?;
+/// assert_eq!(save.restore(&new, &mut Rules::new())?.lost, Some(Lost::Node("inn".into())));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Lost {
@@ -59,47 +82,118 @@ pub enum Lost {
 }
 
 impl Walker {
-    /// All of the walker, and the query's flags, as data to save.
+    /// All of the walker and all of the query's rules, as data to save.
     pub fn save(&self, query: Query) -> Result<Save> {
-        Ok(Save(Record {
-            version: VERSION,
-            map: query.map.name().map(Into::into),
-            board: BoardSize::of(query.map),
-            rules: SavedRules { flags: query.rules.flags().map(Into::into).collect() },
-            walkers: vec![SavedWalker::new(self, &self.order(query)?)],
-        }))
+        let mut save = Save::new(query.map);
+        save.add_walker(MAIN, self, query)?.add_rules(MAIN, query)?;
+        Ok(save)
     }
 }
 
+fn named<'a, T>(what: &'static str, all: &'a BTreeMap<String, T>, name: &str) -> Result<&'a T> {
+    all.get(name).ok_or_else(|| Error::unknown(what, name, all.keys().map(String::as_str)))
+}
+
 impl Save {
+    /// A save of a map's walkers that holds none yet.
+    #[must_use]
+    pub fn new(map: &Map) -> Self {
+        Self(Record {
+            version: VERSION,
+            map: map.name().map(Into::into),
+            board: BoardSize::of(map),
+            rules: BTreeMap::new(),
+            walkers: BTreeMap::new(),
+        })
+    }
+
+    /// Adds a walker with its route, but not its rules, in place of any that has this name.
+    ///
+    /// # Errors
+    /// [`Error::OtherMap`] if the save was begun on a map with another name or board.
+    pub fn add_walker(&mut self, name: impl Into<String>, walker: &Walker, query: Query) -> Result<&mut Self> {
+        self.check_query(query)?;
+        self.0.walkers.insert(name.into(), SavedWalker::new(walker, &walker.order(query)?));
+        Ok(self)
+    }
+
+    /// Adds the query's rules, in place of any that have this name. Walkers and rules have their names apart.
+    ///
+    /// # Errors
+    /// As for [`add_walker`](Self::add_walker).
+    pub fn add_rules(&mut self, name: impl Into<String>, query: Query) -> Result<&mut Self> {
+        self.check_query(query)?;
+        self.0.rules.insert(name.into(), SavedRules::new(&query.map.graph, query.rules));
+        Ok(self)
+    }
+
+    fn check_query(&self, query: Query) -> Result<()> {
+        if self.map_name() != query.map.name() || self.is_reframed(query.map) {
+            return Err(Error::OtherMap);
+        }
+        query.cost_model().map(drop)
+    }
+
+    /// Whether a cell's `"column,row"` may mean other ground on this map.
+    fn is_reframed(&self, map: &Map) -> bool {
+        self.0.board.is_some() && self.0.board != BoardSize::of(map)
+    }
+
+    /// The names of its walkers, in alphabetical order.
+    pub fn walker_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.walkers.keys().map(String::as_str)
+    }
+
+    /// The names of its rules, in alphabetical order.
+    pub fn rules_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.rules.keys().map(String::as_str)
+    }
+
     /// The [`name`](Map::name) of the map that it was made on, which tells a game of several worlds which to load.
     #[must_use]
     pub fn map_name(&self) -> Option<&str> {
         self.0.map.as_deref()
     }
 
-    /// The flags that it holds, in alphabetical order.
+    /// The flags of the rules that it was begun with, in alphabetical order.
     pub fn flags(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.rules.flags.iter().map(String::as_str)
+        self.0.rules.get(MAIN).map_or(&[][..], |rules| &rules.flags).iter().map(String::as_str)
     }
 
-    /// Makes the walker again on a map, and replaces the flags in `rules` with its own. All else in the rules stays.
+    /// Undoes [`Walker::save`]: makes that [`walker`](Self::walker) again, and replaces `rules` with its [`rules`](Self::rules).
+    ///
+    /// A save of format 1 holds only flags, so all else in the rules then stays.
+    ///
+    /// # Errors
+    /// As for those two. The rules are then as they were.
+    pub fn restore(&self, map: &Map, rules: &mut Rules) -> Result<Restored> {
+        let held = named("saved rules", &self.0.rules, MAIN)?.rules(&map.graph, rules)?;
+        let restored = self.walker(MAIN, map.query(&held))?;
+        *rules = held;
+        Ok(restored)
+    }
+
+    /// Makes the rules with this name again, for a map. Presences and offsets on nodes that it lacks are left out.
+    ///
+    /// # Errors
+    /// [`Error::Unknown`] if none have the name.
+    pub fn rules(&self, name: &str, map: &Map) -> Result<Rules> {
+        named("saved rules", &self.0.rules, name)?.rules(&map.graph, &NO_RULES)
+    }
+
+    /// Makes the walker with this name again, under the query that it is to be advanced with. No rules are changed.
     ///
     /// On the same map it carries on just as the saved walker would. On a changed map it does so as after an
     /// edit, and [`Restored::lost`] says if it may not be where it was.
     ///
     /// # Errors
-    /// If the rules mark another map's nodes, or the map is all walls. The rules are then as they were.
-    pub fn restore(&self, map: &Map, rules: &mut Rules) -> Result<Restored> {
-        let mut held = rules.clone();
-        rules.flags().fold(&mut held, Rules::clear_flag);
-        self.flags().fold(&mut held, Rules::set_flag);
-        let (query, graph) = (map.query(&held), &map.graph);
-        // Neither saving nor reading gives a save without a walker.
-        let saved = &self.0.walkers[0];
+    /// [`Error::Unknown`] if none has the name, or if the map is all walls.
+    pub fn walker(&self, name: &str, query: Query) -> Result<Restored> {
+        let (map, graph) = (query.map, &query.map.graph);
+        let saved = named("saved walker", &self.0.walkers, name)?;
         let mut footing = saved.footing(&query.cost_model()?);
 
-        let is_reframed = self.0.board.is_some() && self.0.board != BoardSize::of(map);
+        let is_reframed = self.is_reframed(map);
         if let Some(trace) = footing.came_by.as_mut().filter(|trace| is_reframed && trace.link == NO_LINK) {
             // That cell's name could now lie beyond an uncleared stage.
             trace.from = NO_NODE;
@@ -121,8 +215,6 @@ impl Save {
         } else {
             saved.leg.as_ref().filter(|_| !has_leg).map(|leg| Lost::Link(leg.path.to.clone().unwrap_or_default()))
         };
-        let walker = saved.walker(query, &footing)?;
-        *rules = held;
-        Ok(Restored { walker, lost })
+        Ok(Restored { walker: saved.walker(query, &footing)?, lost })
     }
 }

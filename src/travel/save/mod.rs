@@ -5,5 +5,6 @@ mod convert;
 mod path;
 mod read;
 mod record;
+mod rules;
 
 pub use base::{Lost, Restored, Save};

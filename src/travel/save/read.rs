@@ -1,11 +1,13 @@
 //! Reads a save of any format so far, whether its fields come by name or in order, as the newest.
 
 use super::path::{By, Likeness, Path};
-use super::record::{BoardSize, Leg, Record, SavedRules, SavedWalker, Trip, VERSION};
+use super::record::{BoardSize, Leg, MAIN, Record, SavedWalker, Trip, VERSION};
+use super::rules::SavedRules;
 use crate::error::Result;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use std::collections::BTreeMap;
 use std::fmt;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -50,8 +52,8 @@ struct Fields {
     map: Option<String>,
     // Format 2.
     board: Option<BoardSize>,
-    rules: Given<SavedRules>,
-    walkers: Given<Vec<SavedWalker>>,
+    rules: Given<BTreeMap<String, SavedRules>>,
+    walkers: Given<BTreeMap<String, SavedWalker>>,
     // Format 1.
     flags: Given<Vec<String>>,
     node: Given<String>,
@@ -150,14 +152,13 @@ impl Fields {
                 trip: self.trip.require("trip")?.into(),
                 ..SavedWalker::default()
             };
-            (SavedRules { flags: self.flags.require("flags")? }, vec![walker])
+            let rules = SavedRules { flags: self.flags.require("flags")?, others: None };
+            ([(MAIN.into(), rules)].into(), [(MAIN.into(), walker)].into())
         } else {
             (self.rules.require("rules")?, self.walkers.require("walkers")?)
         };
-        if walkers.len() != 1 {
-            return Err(E::invalid_length(walkers.len(), &"one walker"));
-        }
-        walkers.iter().try_for_each(SavedWalker::check).map_err(E::custom)?;
+        rules.values().try_for_each(SavedRules::check).map_err(E::custom)?;
+        walkers.values().try_for_each(SavedWalker::check).map_err(E::custom)?;
         Ok(Record { version: VERSION, map: self.map, board: self.board, rules, walkers })
     }
 }

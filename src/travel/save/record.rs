@@ -1,6 +1,7 @@
 //! What a save holds, in the newest format. The order of fields and variants is part of that format.
 
 use super::path::{By, Name, Path};
+use super::rules::SavedRules;
 use crate::cost::Presence;
 use crate::error::{Error, Result, amount};
 use crate::geometry::Shape;
@@ -10,8 +11,12 @@ use crate::travel::pace::Pace;
 use crate::travel::push::Push;
 use crate::travel::trail::Request;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub(super) const VERSION: u64 = 2;
+
+/// The name of the walker and the rules that a save is begun with.
+pub(super) const MAIN: &str = "";
 
 /// No position, distance or time is larger. Cells and winding links can pass the limit on a map's own numbers.
 const VAST: f64 = 1e18;
@@ -23,8 +28,8 @@ pub(super) struct Record {
     pub version: u64,
     pub map: Option<String>,
     pub board: Option<BoardSize>,
-    pub rules: SavedRules,
-    pub walkers: Vec<SavedWalker>,
+    pub rules: BTreeMap<String, SavedRules>,
+    pub walkers: BTreeMap<String, SavedWalker>,
 }
 
 /// What a cell's `"column,row"` is counted in.
@@ -38,11 +43,6 @@ impl BoardSize {
     pub fn of(map: &Map) -> Option<Self> {
         map.layout().map(|layout| Self { shape: layout.shape(), size: layout.size().into() })
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct SavedRules {
-    pub flags: Vec<String>,
 }
 
 /// The fields of a walker and its footing, with names in place of ids.

@@ -1,7 +1,7 @@
 //! Saving a walker, and opening the save on a map that has changed.
 
 use super::Scene;
-use downhill::{Dir, Error, Lost, Presence, Rules, Save};
+use downhill::{Dir, Error, Lost, Multiplier, Presence, Rules, Save, Walker};
 
 const NODES: [&str; 4] = [
     r#"(id: "top", pos: (0, 0))"#,
@@ -61,7 +61,7 @@ fn a_save_opens_mid_link_with_its_way_back_after_the_map_is_reordered_and_extend
     let (save, mut scene) = (saved(&retreating()), world("nothing", true));
     scene.rules.set_presence(scene.id("new"), Presence::Blocked).set_flag("won");
     assert_eq!((open(&save, &mut scene), save.map_name()), (None, Some("Hills")));
-    assert!(scene.rules.flags().eq(["lamp"]) && scene.rules.presence(scene.id("new")).is_some());
+    assert!(scene.rules.flags().eq(["lamp"]) && scene.rules.presence(scene.id("new")).is_none());
     scene.assert_at(5, 0);
     assert_eq!(scene.clone().wait(9), "top arrived:home");
     scene.go("stage", 3);
@@ -101,6 +101,57 @@ fn when_its_place_is_gone_it_falls_back_to_a_node_and_says_so() {
     assert_eq!(fall(&saved(&placed), "far"), (None, "stage".into(), "blocked:stage".into()));
 }
 
+#[test]
+fn a_hero_in_a_canoe_is_restored_with_all_of_its_rules() {
+    let text = r#"terrains: {"sea": "blocked", "road": 1}, nodes: [(id: "reef", pos: (9, 0))],
+        grid: (shape: Square4, legend: {'.': (), '~': (terrain: "sea")}, rows: [".~~~."])"#;
+    let equip = |scene: &mut Scene| {
+        let (reef, shore) = (scene.id("reef"), scene.id("0,0"));
+        let rules = scene.rules.set_flag("paddle").use_map_offsets(false).set_presence(reef, Presence::StopOnly);
+        rules.set_multiplier("sea", 2).unwrap().set_multiplier("road", Multiplier::Blocked).unwrap();
+        rules.set_offset(reef, -1).unwrap().set_offset(shore, 4).unwrap();
+    };
+    let (mut scene, mut later, mut expected) = (Scene::new(text, "0,0"), Scene::new(text, "0,0"), Rules::new());
+    equip(&mut scene);
+    scene.go("4,0", 1.5);
+    equip(&mut later);
+    std::mem::swap(&mut later.rules, &mut expected);
+    later.rules.set_presence(later.id("3,0"), Presence::Blocked).set_flag("other");
+    assert_eq!((open(&saved(&scene), &mut later), &later.rules), (None, &expected));
+    assert_eq!(later.wait(9), "2,0 3,0 arrived:4,0");
+
+    let text = ron::to_string(&saved(&scene)).unwrap();
+    for (good, bad) in [("Some(2.0)", "Some(-2.0)"), (":4.0", ":NaN")] {
+        assert!(text.contains(good) && ron::from_str::<Save>(&text.replace(good, bad)).is_err());
+    }
+}
+
+#[test]
+fn one_save_holds_many_walkers_and_rules_by_name() {
+    let (scene, mut later, mut ghostly) = (retreating(), world("nothing", true), Rules::new());
+    let query = scene.map.query(ghostly.set_flag("won"));
+    let mut ghost = Walker::new(&scene.map, scene.id("far"), 2).unwrap();
+    ghost.patrol(query, [scene.id("far"), scene.id("stage")]).unwrap();
+    ghost.advance(query, 3).unwrap();
+    let mut save = saved(&scene);
+    save.add_walker("ghost", &ghost, query).unwrap().add_rules("undead", query).unwrap();
+    let save: Save = postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()).unwrap();
+    assert!(save.walker_names().eq(["", "ghost"]) && save.rules_names().eq(["", "undead"]));
+
+    open(&save, &mut later);
+    let undead = save.rules("undead", &later.map).unwrap();
+    let mut again = save.walker("ghost", later.map.query(&undead)).unwrap().walker;
+    assert!(later.rules.flags().eq(["lamp"]) && undead == ghostly && again.pos() == ghost.pos());
+    let events = again.advance(later.map.query(&undead), 3).unwrap();
+    assert_eq!(later.tell(events), "far stage");
+
+    let error = save.walker("gohst", later.query()).unwrap_err().to_string();
+    assert_eq!(error, r#"unknown saved walker "gohst"; did you mean "ghost"?"#);
+    let other = Scene::new(r#"name: "Dales", nodes: [(id: "a", pos: (0, 0))]"#, "a");
+    assert_eq!(save.clone().add_walker("x", &other.hero, other.query()), Err(Error::OtherMap));
+    assert!(Save::new(&later.map).restore(&later.map, &mut later.rules).is_err());
+}
+
 const FIXTURE: &str = include_str!("../../fixtures/save_v1.ron");
 
 #[test]
@@ -112,7 +163,9 @@ fn version_1_opens_as_ron_and_as_json() {
         links: [(id: "porch", from: "hut", to: "0,0", distance: 2)]"#,
         "hut",
     );
+    scene.rules.set_offset(scene.id("hut"), 3).unwrap().set_flag("won");
     assert_eq!(open(&save, &mut scene), None);
+    assert_eq!(scene.rules.offset(scene.id("hut")), 3.0);
     assert!(scene.rules.flags().eq(["key", "lamp"]) && save.map_name() == scene.map.name());
     scene.assert_at(1, 0.625);
     assert_eq!((scene.hero.speed(), scene.hero.goal()), (2.0, Some(scene.id("3,1"))));
@@ -192,7 +245,8 @@ fn numbers_that_no_walker_could_have_are_refused() {
 
 #[test]
 fn a_failed_restore_leaves_the_rules_alone() {
-    let (save, scene, other) = (saved(&retreating()), world("nothing", false), world("nothing", false));
+    let (save, scene, other) =
+        (ron::from_str::<Save>(FIXTURE).unwrap(), world("nothing", false), world("nothing", false));
     let mut rules = Rules::new();
     rules.set_flag("won").set_presence(other.id("top"), Presence::Blocked);
     let before = rules.clone();

@@ -273,15 +273,15 @@ impl Wander {
             serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap()
         };
         let fresh = Twin::new(self.twin.world.clone(), AS_BUILT);
-        let mut rules = Traveller { flags: 0, presences: [].into(), ..self.traveller.clone() }.rules(&fresh);
+        let mut rules = Rules::new();
         let Ok(restored) = save.restore(&fresh.map, &mut rules) else {
             return assert!(is_all_walls(&fresh));
         };
-        assert!(restored.lost.is_none() && rules.flags().eq(save.flags()));
+        assert!(restored.lost.is_none() && rules == self.traveller.rules(&fresh));
         assert_eq!(fresh.places[&restored.walker.node()], self.twin.places[&walker.node()]);
         self.assert_near(restored.walker.pos(), walker.pos());
         if !walker.is_moving() {
-            let old = Traveller { presences: [].into(), ..self.traveller.clone() }.rules(&self.twin);
+            let old = self.traveller.rules(&self.twin);
             let exits = |twin: &Twin, walker: &Walker, rules: &Rules| {
                 let mut places: Vec<_> =
                     walker.exits(twin.map.query(rules)).unwrap().map(|exit| twin.places[&exit.to]).collect();
