@@ -2,7 +2,7 @@
 
 use crate::error::{Result, quote};
 use crate::geometry::{Dir, Point};
-use crate::graph::{Board, Gate, Graph, Kind, NodeId, StoredEdge, StoredLink};
+use crate::graph::{Board, Gate, Graph, NodeId, StoredEdge, StoredLink};
 use crate::hash::{HashMap, HashSet};
 use crate::map::{Map, RoomId};
 use crate::travel::Exit;
@@ -342,17 +342,8 @@ fn links_meant_as_edges(graph: &Graph) -> impl Iterator<Item = Warning> {
 }
 
 fn unused_flags(graph: &Graph) -> Vec<Warning> {
-    fn named(gate: &Gate) -> impl Iterator<Item = &str> {
-        gate.needs().chain(gate.needs_any()).chain(gate.unless()).chain(gate.paid())
-    }
     let Some((listed, _)) = &graph.flags else { return Vec::new() };
-    let mut used = HashSet::default();
-    let legend = graph.board.legend.iter().map(|(_, kind)| kind);
-    for details in graph.kinds.all.iter().chain(legend).map(Kind::details) {
-        used.extend(named(&details.gate).chain(details.blocks_until.iter().chain(&details.gives).map(AsRef::as_ref)));
-    }
-    used.extend(graph.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
-    used.extend(graph.board.edges.iter().filter_map(|edge| edge.kind.gate.as_deref()).flat_map(named));
+    let used = graph.used_flags();
     let message = |flag: &str| format!("the flag {} is listed, but no gate or stage uses it", quote(flag));
     let unused = listed.iter().filter(|flag| !used.contains(flag.as_str()));
     unused.map(|flag| Warning::new(graph, Concern::UnusedFlag, &[], message(flag))).collect()

@@ -11,6 +11,8 @@ pub(crate) const MAX_NESTING: usize = 64;
 pub(crate) const MAX_NODES: usize = 1 << 24;
 /// The most steps in a map, counting each link as two.
 pub(crate) const MAX_STEPS: usize = 1 << 28;
+/// The most includes that may lie within each other.
+pub(crate) const MAX_INCLUDE_DEPTH: usize = 16;
 /// The largest size of any number.
 pub(crate) const MAX_NUMBER: f64 = 1e9;
 
@@ -143,7 +145,7 @@ pub struct FileError {
     pub column: usize,
     /// What is wrong there.
     pub cause: Error,
-    /// The errors further down the file that do not follow from this one, up to 19.
+    /// The errors further down the file, or in other files of the same world, that do not follow from this one, up to 19.
     pub others: Vec<FileError>,
     /// The line with its caret, ready to print; empty if the file was refused unread.
     pub(crate) excerpt: String,
@@ -151,9 +153,9 @@ pub struct FileError {
 
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let file = self.path.as_deref().map_or_else(|| "<map>".into(), shown_path);
         for (index, error) in [self].into_iter().chain(&self.others).enumerate() {
             let Self { line, column, cause, excerpt, .. } = error;
+            let file = error.path.as_deref().or(self.path.as_deref()).map_or_else(|| "<map>".into(), shown_path);
             let before = if index == 0 { "" } else { "\n" };
             let gap = if excerpt.is_empty() { "" } else { "\n" };
             write!(f, "{before}{file}:{line}:{column}: {cause}{gap}{excerpt}")?;
@@ -203,7 +205,7 @@ pub(crate) fn harmless(message: &str) -> String {
     abridge(message, TEXT_SHOWN)
 }
 
-fn shown_path(path: &Path) -> String {
+pub(crate) fn shown_path(path: &Path) -> String {
     abridge(&path.to_string_lossy(), PATH_SHOWN)
 }
 

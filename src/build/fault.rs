@@ -7,6 +7,7 @@ use crate::geometry::{Axes, Point, Pos};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Map,
+    Include(usize),
     Flag(usize),
     Terrain(usize),
     Grid,

@@ -1,7 +1,10 @@
-//! Finding nodes, cells and links by name.
+//! Finding nodes, cells, links and flags by name.
 
+use super::gate::Gate;
+use super::kind::Kind;
 use super::storage::Graph;
 use crate::error::{Error, Result, harmless};
+use crate::hash::HashSet;
 use smol_str::SmolStr;
 use std::borrow::Cow;
 
@@ -71,6 +74,23 @@ impl Graph {
         } else {
             Error::NoBoard
         })
+    }
+
+    /// Every flag that something on the map names.
+    pub fn used_flags(&self) -> HashSet<&str> {
+        fn named(gate: &Gate) -> impl Iterator<Item = &str> {
+            gate.needs().chain(gate.needs_any()).chain(gate.unless()).chain(gate.paid())
+        }
+        let mut used = HashSet::default();
+        let legend = self.board.legend.iter().map(|(_, kind)| kind);
+        for details in self.kinds.all.iter().chain(legend).map(Kind::details) {
+            used.extend(
+                named(&details.gate).chain(details.blocks_until.iter().chain(&details.gives).map(AsRef::as_ref)),
+            );
+        }
+        used.extend(self.stored_links().flat_map(|(_, link)| named(&link.details().gate)));
+        used.extend(self.board.edges.iter().filter_map(|edge| edge.kind.gate.as_deref()).flat_map(named));
+        used
     }
 
     pub fn link_named(&self, name: &str) -> Result<u32> {

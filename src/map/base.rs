@@ -1,7 +1,7 @@
 //! The [`Map`], which owns a graph and its indexes, and the plain questions that it answers.
 
 use super::refs::{LinkRef, NodeRef};
-use crate::build::{Changes, Fault, Parts, data};
+use crate::build::{Changes, data};
 use crate::cost::{CostModel, Route, Rules};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Point, Pos};
@@ -11,6 +11,7 @@ use crate::spatial::{Picking, corners};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// Nodes and links, with or without a board of cells. One map serves every traveller and thread.
@@ -30,8 +31,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Map {
     pub(crate) graph: Graph,
-    /// The text that the map was read from, if it may have comments to save.
-    pub(crate) source: Option<Arc<str>>,
+    pub(crate) source: Source,
     pub(crate) indexes: Indexes,
     pub(super) picking: Picking,
     /// Every node and its name, as petgraph numbers them. Built on first use, and dropped by an edit.
@@ -40,17 +40,27 @@ pub struct Map {
     pub(super) changes: Changes,
 }
 
+/// What a map was read from.
+#[derive(Clone, Default)]
+pub(crate) struct Source {
+    /// Its own text, if that may have comments to save.
+    pub text: Option<Arc<str>>,
+    /// Its own file, and then each that was included.
+    pub files: Vec<PathBuf>,
+    /// A digest of each included text, to know such a file by under any path.
+    pub included: Vec<u64>,
+}
+
 impl Map {
-    pub(crate) fn assemble(parts: Parts) -> Result<Self, Fault> {
-        let graph = Graph::assemble(parts)?;
-        Ok(Self {
-            source: None,
+    pub(crate) fn new(graph: Graph) -> Self {
+        Self {
+            source: Source::default(),
             indexes: Indexes::new(&graph),
             picking: Picking::default(),
             numbering: OnceLock::new(),
             changes: Changes::default(),
             graph,
-        })
+        }
     }
 
     /// The node with this name. A cell also answers to `"column,row"` or `"column,row,floor"`.
@@ -159,6 +169,12 @@ impl Map {
     #[must_use]
     pub fn name(&self) -> Option<&str> {
         self.graph.title.as_deref()
+    }
+
+    /// The files that it was last loaded from: its own, and then each that it includes. Watch these to [reload](Self::reload_file) it.
+    #[must_use]
+    pub fn files(&self) -> &[PathBuf] {
+        &self.source.files
     }
 
     /// The node on which a new game starts, if the map names one.

@@ -3,8 +3,8 @@
 use super::base::Map;
 use crate::build::{Edge, Grid, Link, Node, Parts, data};
 use crate::error::{MAX_NODES, MAX_STEPS, Result};
-use crate::geometry::Axes;
-use crate::graph::Multiplier;
+use crate::geometry::{Axes, Point};
+use crate::graph::{Graph, Multiplier};
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -17,7 +17,10 @@ use smol_str::SmolStr;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct MapBuilder(Parts);
+pub struct MapBuilder {
+    parts: Parts,
+    includes: Vec<Include>,
+}
 
 impl Map {
     /// Starts a map in code.
@@ -29,49 +32,49 @@ impl Map {
 impl MapBuilder {
     /// The map's own name.
     pub fn name(mut self, name: impl Into<String>) -> Self {
-        self.0.title = Some(name.into());
+        self.parts.title = Some(name.into());
         self
     }
 
     /// Which plane is the ground, and which way is up on screen.
     pub fn axes(mut self, axes: Axes) -> Self {
-        self.0.axes = axes;
+        self.parts.axes = axes;
         self
     }
 
     /// The name of the node on which a new game starts.
     pub fn start(mut self, node: impl AsRef<str>) -> Self {
-        self.0.start = Some(SmolStr::new(node));
+        self.parts.start = Some(SmolStr::new(node));
         self
     }
 
     /// Makes it a run map: no walker goes back up a one-way link, even from an uncleared stage.
     pub fn no_retreat(mut self) -> Self {
-        self.0.no_retreat = true;
+        self.parts.no_retreat = true;
         self
     }
 
     /// The game's own data for the map as a whole, kept as RON.
     pub fn data(mut self, value: &(impl Serialize + ?Sized)) -> Self {
-        self.0.data = Some(data::encode(value));
+        self.parts.data = Some(data::encode(value));
         self
     }
 
     /// Lists flags. Once any are listed, a gate that names another is an error.
     pub fn flags(mut self, flags: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.0.flags.get_or_insert_default().extend(flags.into_iter().map(SmolStr::new));
+        self.parts.flags.get_or_insert_default().extend(flags.into_iter().map(SmolStr::new));
         self
     }
 
     /// Adds a terrain.
     pub fn terrain(mut self, name: impl AsRef<str>, multiplier: impl Into<Multiplier>) -> Self {
-        self.0.terrains.push((SmolStr::new(name), multiplier.into()));
+        self.parts.terrains.push((SmolStr::new(name), multiplier.into()));
         self
     }
 
     /// Gives the map a board.
     pub fn grid(mut self, grid: Grid) -> Self {
-        self.0.grid = Some(grid);
+        self.parts.grid = Some(grid);
         self
     }
 
@@ -82,7 +85,7 @@ impl MapBuilder {
 
     /// Adds nodes.
     pub fn nodes(mut self, nodes: impl IntoIterator<Item = Node>) -> Self {
-        self.0.nodes.extend(nodes.into_iter().take(MAX_NODES + 1));
+        self.parts.nodes.extend(nodes.into_iter().take(MAX_NODES + 1));
         self
     }
 
@@ -93,7 +96,7 @@ impl MapBuilder {
 
     /// Adds links between nodes given by name.
     pub fn links(mut self, links: impl IntoIterator<Item = Link>) -> Self {
-        self.0.links.extend(links.into_iter().take(MAX_STEPS / 2 + 1));
+        self.parts.links.extend(links.into_iter().take(MAX_STEPS / 2 + 1));
         self
     }
 
@@ -104,7 +107,25 @@ impl MapBuilder {
 
     /// Adds edges between cells given by name.
     pub fn edges(mut self, edges: impl IntoIterator<Item = Edge>) -> Self {
-        self.0.edges.extend(edges.into_iter().take(MAX_STEPS / 2 + 1));
+        self.parts.edges.extend(edges.into_iter().take(MAX_STEPS / 2 + 1));
+        self
+    }
+
+    /// Adds the nodes and links of another map, as `includes` does in a file: moved by `shift`, and with `prefix` before their names.
+    ///
+    /// ```
+    /// use downhill::{Link, Map};
+    /// let lake = Map::load("data/lake.ron")?;
+    /// let world = Map::builder()
+    ///     .include(lake.clone(), "west/", (0, 0))
+    ///     .include(lake, "east/", (100, 0))
+    ///     .link(Link::new("west/mill", "east/camp").jump())
+    ///     .build()?;
+    /// assert!(world.route(world.id("west/camp")?, world.id("east/mill")?).is_ok());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn include(mut self, map: Map, prefix: impl AsRef<str>, shift: impl Into<Point>) -> Self {
+        self.includes.push(Include { graph: map.graph.into(), prefix: SmolStr::new(prefix), shift: shift.into() });
         self
     }
 
@@ -113,6 +134,6 @@ impl MapBuilder {
     /// # Errors
     /// Whatever would be an error in a map file: an unknown or duplicate name, a bad number, a passed limit.
     pub fn build(self) -> Result<Map> {
-        Map::assemble(self.0).map_err(|fault| fault.error)
+        Graph::assemble_with(self.parts, &self.includes).map(Map::new).map_err(|fault| fault.error)
     }
 }

@@ -10,8 +10,10 @@ mod prepare;
 mod refs;
 mod reload;
 mod rooms;
+mod worlds;
 
 pub use base::Map;
+pub(crate) use base::Source;
 pub use builder::MapBuilder;
 pub use edges::EdgeRef;
 pub use edit::Edit;

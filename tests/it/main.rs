@@ -11,6 +11,7 @@ mod edits;
 mod facts;
 mod floors;
 mod geometry;
+mod including;
 mod layers;
 mod loading;
 mod manual;

@@ -55,12 +55,13 @@ pub fn refuse_overwrite(input: &Path, output: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-impl Setup {
-    pub fn save(&self, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
-        refuse_overwrite(&self.map, path)?;
-        Ok(drawing.save(path)?)
-    }
+/// Writes a picture of a map, unless over the map's file or one that it includes.
+pub fn save(map: &Map, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
+    map.files().iter().try_for_each(|file| refuse_overwrite(file, path))?;
+    Ok(drawing.save(path)?)
+}
 
+impl Setup {
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
         let map = Map::load(&self.map)?;
         let mut rules = Rules::new();

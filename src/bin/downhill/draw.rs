@@ -1,6 +1,6 @@
 //! `downhill draw`.
 
-use crate::args::Setup;
+use crate::args::{Setup, save};
 use crate::output::{Failure, Status};
 use downhill::Drawing;
 use std::path::PathBuf;
@@ -16,6 +16,6 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status, Failure> {
     let (map, rules) = options.setup.load()?;
-    options.setup.save(&Drawing::new(map.query(&rules)), &options.output)?;
+    save(&map, &Drawing::new(map.query(&rules)), &options.output)?;
     Ok(Status::Done)
 }

@@ -1,6 +1,6 @@
 //! `downhill range`.
 
-use crate::args::Setup;
+use crate::args::{Setup, save};
 use crate::output::{Failure, Rounded, Safe, Status, json};
 use downhill::{Drawing, Map, Range};
 use serde::{Serialize, Serializer};
@@ -51,7 +51,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let query = map.query(&rules);
     let range = query.range(map.id(&options.from)?, options.budget)?;
     if let Some(path) = &options.svg {
-        options.setup.save(&Drawing::new(query).range(&range), path)?;
+        save(&map, &Drawing::new(query).range(&range), path)?;
     }
     let nodes = Costs(&map, &range);
     if options.json {

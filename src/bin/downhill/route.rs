@@ -1,6 +1,6 @@
 //! `downhill route`, for one pair of nodes or a batch.
 
-use crate::args::Setup;
+use crate::args::{Setup, save};
 use crate::output::{Failure, Rounded, Safe, Status, complain, json};
 use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Rules, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -182,7 +182,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
             search.advance(query, usize::MAX)?;
             drawing = drawing.values(search.visits());
         }
-        options.setup.save(&drawing, path)?;
+        save(&map, &drawing, path)?;
     }
     let answer = Answer::new(&map, &report);
     let is_found = matches!(report.outcome, Outcome::Found(_));

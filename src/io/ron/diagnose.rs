@@ -4,7 +4,6 @@
 //! is read again. A mistake that only the blanking can have caused is blanked in its turn, and not reported.
 
 use super::locate::{Member, unquote};
-use super::read;
 use super::report::{self, Mistake};
 use crate::build::{Tokens, data};
 use crate::error::{Error, quote};
@@ -12,12 +11,19 @@ use serde::de::DeserializeOwned;
 use std::ops::Range;
 
 /// The most mistakes that are reported.
-const MAX_MISTAKES: usize = 20;
+pub(super) const MAX_MISTAKES: usize = 20;
 /// How many bytes are read again in all, which sets the number of rounds for a long file.
 const REREAD_BYTES: usize = 64 << 20;
 
 /// The `first` mistake of a text, and the others that do not follow from it.
-pub(super) fn mistakes(text: &str, first: Mistake) -> Vec<Mistake> {
+///
+/// `read` gives the first mistake of a text, at the cost of reading `bytes`.
+pub(super) fn mistakes(
+    text: &str,
+    first: Mistake,
+    bytes: usize,
+    read: impl Fn(&str) -> Option<Mistake>,
+) -> Vec<Mistake> {
     // After a missing bracket or quote, nothing is where it seems to be.
     if Tokens::new(text).map(|(token, _)| token.nesting()).sum::<isize>() != 0 {
         return vec![first];
@@ -25,12 +31,12 @@ pub(super) fn mistakes(text: &str, first: Mistake) -> Vec<Mistake> {
     let mut blanks = Blanks { text: text.to_owned(), ..Blanks::default() };
     let mut found: Vec<Mistake> = Vec::new();
     let mut next = Some(first);
-    for _ in 0..(REREAD_BYTES / (text.len() + 1)).clamp(2, 200) {
+    for _ in 0..(REREAD_BYTES / (bytes + 1)).clamp(2, 200) {
         let Some(mistake) = next else { break };
         let region = Omittable::around(&blanks.text, mistake.span.start);
         let has_one_fix = region.is_row() || undefined_name(&mistake.cause).is_some();
         let is_repeat = has_one_fix && found.iter().any(|other| other.cause == mistake.cause);
-        let is_last = region.keys.first().is_none_or(|key| key == "version");
+        let is_last = region.keys.first().is_none_or(|key| matches!(&key[..], "version" | "includes"));
         if !is_repeat && !blanks.may_cause(&region, &mistake.cause) {
             found.push(mistake);
         }
@@ -38,7 +44,7 @@ pub(super) fn mistakes(text: &str, first: Mistake) -> Vec<Mistake> {
             break;
         }
         blanks.add(&region);
-        next = read::map(&blanks.text).err();
+        next = read(&blanks.text);
     }
     found
 }

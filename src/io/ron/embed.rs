@@ -88,7 +88,8 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-        Ok(read::assemble(Document::deserialize(de::value::MapAccessDeserializer::new(fields))?).map_err(|fault| {
+        let draft = read::draft_of(Document::deserialize(de::value::MapAccessDeserializer::new(fields))?);
+        Ok(draft.and_then(|draft| draft.assemble(|_| None)).map(Map::new).map_err(|fault| {
             let field = (!fault.field.is_empty()).then_some(Selector::Field(fault.field));
             let path: String = locate::path(fault.part).into_iter().chain(field).map(|key| key.to_string()).collect();
             Error::Invalid(format!("map{path}: {}", fault.error))

@@ -107,6 +107,7 @@ entry! {
         data: GameData,
         flags: NameList,
         terrains: Pairs<SmolStr, Factor>,
+        includes: Vec<IncludeEntry>,
         grid: G,
         nodes: N,
         links: L,
@@ -127,6 +128,14 @@ entry! {
         legend: Pairs<Symbol, C>,
         rows: R,
         floors: Vec<R>,
+    }
+}
+
+entry! {
+    IncludeEntry as "Include" {
+        file: String,
+        prefix: SmolStr,
+        shift: Numbers,
     }
 }
 

@@ -2,22 +2,50 @@
 
 use super::comments;
 use super::diagnose;
+use super::includes::{self, Loader};
 use super::read;
-use super::report;
+use super::report::{self, as_text, strip_bom};
 use super::write;
 use crate::error::{self, Error, Result};
 use crate::file;
 use crate::map::{Map, Reloaded};
 use serde::de::DeserializeOwned;
+use std::io;
 use std::path::Path;
 
 impl Map {
-    /// Reads a map file.
+    /// Reads a map file, and those that it includes.
     ///
     /// # Errors
     /// [`Error::Io`] if it cannot be read, or [`Error::File`] with the line at fault.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        load_with(path.as_ref(), Self::from_ron)
+        Loader::on_disk(|_| Vec::new()).load(path.as_ref())
+    }
+
+    /// Reads a map file and those that it includes through a closure, such as from an archive or from `include_str!`.
+    ///
+    /// `read` is asked once for each file: first `path`, and then the includes, each joined to the folder of the file
+    /// that names it, with `.` and `..` resolved.
+    ///
+    /// ```
+    /// use std::io::ErrorKind;
+    /// let world = downhill::Map::load_with("maps/world.ron", |path| match path.to_str() {
+    ///     Some("maps/world.ron") => Ok(r#"(includes: [(file: "../moor.ron", prefix: "moor/")])"#),
+    ///     Some("moor.ron") => Ok(r#"(nodes: [(id: "cairn", pos: (0, 0))])"#),
+    ///     _ => Err(ErrorKind::NotFound.into()),
+    /// })?;
+    /// assert!(world.id("moor/cairn").is_ok());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_with<B: Into<Vec<u8>>>(
+        path: impl AsRef<Path>,
+        mut read: impl FnMut(&Path) -> io::Result<B>,
+    ) -> Result<Self> {
+        let read = |path: &Path| read(path).map(Into::into).map_err(|error| Error::io("read", path, &error));
+        Loader::through(read).load(path.as_ref())
     }
 
     /// Reads a map file, and checks that the `data` of each node and cell is an `N`, and that of each link an `L`.
@@ -27,7 +55,7 @@ impl Map {
     /// # Errors
     /// As for [`load`](Self::load). An error in `data` has its line, and names its node or link.
     pub fn load_checked<N: DeserializeOwned, L: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Self> {
-        load_with(path.as_ref(), Self::from_ron_checked::<N, L>)
+        Loader::on_disk(diagnose::in_data::<N, L>).load(path.as_ref())
     }
 
     /// Reads the text of a map file.
@@ -46,8 +74,10 @@ impl Map {
     pub fn from_ron(text: &str) -> Result<Self> {
         error::text_size(text.len() as u64).map_err(|error| report::in_file(error, None))?;
         let text = strip_bom(text);
-        let mut map = read::map(text).map_err(|first| report::all(text, diagnose::mistakes(text, first)))?;
-        map.source = comments::may_have_any(text).then(|| text.into());
+        let read = |text: &str| read::graph(text, |_| None);
+        let all = |first| report::all(text, diagnose::mistakes(text, first, text.len(), |text| read(text).err()));
+        let mut map = Self::new(read(text).map_err(all)?);
+        map.source.text = comments::may_have_any(text).then(|| text.into());
         Ok(map)
     }
 
@@ -97,6 +127,8 @@ impl Map {
 
     /// The text of a file that loads as an equal map. It has all but the layout of the original, comments too.
     ///
+    /// What the map included is written out in it, so the text stands alone.
+    ///
     /// ```
     /// use downhill::{Map, Node};
     /// let map = Map::builder().node(Node::new("bog", (6, 2)).offset(5)).build()?;
@@ -114,11 +146,14 @@ impl Map {
     /// A map file that is there already and has comments keeps those, but for the ones on what was removed.
     ///
     /// # Errors
-    /// [`Error::Io`], or [`Error::Limit`] if the text would be too long to load.
+    /// [`Error::Io`], or [`Error::Limit`] if the text would be too long to load. [`Error::Invalid`] if the file has
+    /// `includes`, or is one that this map included: one flat text in its place would break up the world.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let old = if path.is_file() && !file::is_stream(path) { file::read(path)? } else { Vec::new() };
-        let text = self.with_comments(Some(strip_bom(&String::from_utf8_lossy(&old))));
+        let old = String::from_utf8_lossy(&old);
+        includes::protect(&self.source, path, strip_bom(&old))?;
+        let text = self.with_comments(Some(strip_bom(&old)));
         error::text_size(text.len() as u64)?;
         file::write(path, &text)
     }
@@ -126,24 +161,7 @@ impl Map {
     /// The map's text with the comments of `old` or, if that has none, with those that it was read with.
     fn with_comments(&self, old: Option<&str>) -> String {
         let plain = write::text(&self.graph);
-        let mut sources = old.into_iter().chain(self.source.as_deref());
+        let mut sources = old.into_iter().chain(self.source.text.as_deref());
         sources.find_map(|source| comments::transfer(&self.graph, source, &plain)).unwrap_or(plain)
     }
-}
-
-fn load_with(path: &Path, read: fn(&str) -> Result<Map>) -> Result<Map> {
-    file::read(path).and_then(|bytes| read(as_text(&bytes)?)).map_err(|error| report::in_file(error, Some(path)))
-}
-
-pub(crate) fn as_text(bytes: &[u8]) -> Result<&str> {
-    error::text_size(bytes.len() as u64).map_err(|error| report::in_file(error, None))?;
-    str::from_utf8(bytes).map_err(|_| {
-        let valid = strip_bom(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
-        report::at(valid, valid.len()..valid.len(), cause)
-    })
-}
-
-fn strip_bom(text: &str) -> &str {
-    text.strip_prefix('\u{FEFF}').unwrap_or(text)
 }

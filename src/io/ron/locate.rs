@@ -26,6 +26,7 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
     use Selector::{Field, Index};
     match part {
         Part::Map => vec![],
+        Part::Include(index) => vec![Field("includes"), Index(index)],
         Part::Flag(index) => vec![Field("flags"), Index(index)],
         Part::Terrain(index) => vec![Field("terrains"), Index(index)],
         Part::Grid => vec![Field("grid")],

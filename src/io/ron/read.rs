@@ -1,26 +1,61 @@
 //! From a file's entries to a map. Nothing here keeps its place in the text: a failure is looked up afterwards.
 
 use super::edges;
-use super::entries::{CellEntry, EdgeEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
+use super::entries::{CellEntry, EdgeEntry, GridEntry, IncludeEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::locate::{self, Selector};
 use super::report::{self, Mistake};
 use super::values::{NameList, Numbers};
-use crate::build::{Edge, End, EndKey, Fault, Grid, Link, Location, Node, Part, Parts, Token, Tokens, data};
+use crate::build::{Edge, End, EndKey, Fault, Grid, Include, Link, Location, Node, Part, Parts, Token, Tokens, data};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::geometry::Point;
-use crate::graph::{Derived, Gate, LinkDetails};
-use crate::map::Map;
+use crate::graph::{Derived, Gate, Graph, LinkDetails};
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 pub(super) type Document<'a> =
     MapEntry<GridEntry<Option<CellEntry>, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>, List<EdgeEntry>>;
 
-pub(super) fn map(text: &str) -> Result<Map, Mistake> {
-    assemble(parse(text)?).map_err(|fault| Mistake { span: locate::blame(text, &fault), cause: fault.error })
+/// A file that has been read, but not yet joined to those that it includes.
+pub(super) struct Draft {
+    pub parts: Parts,
+    pub includes: Vec<Request>,
+}
+
+/// An entry of `includes`.
+pub(super) struct Request {
+    pub file: String,
+    pub prefix: SmolStr,
+    shift: Point,
+}
+
+impl Draft {
+    /// `included` gives the map of a file, by the name that this one has for it.
+    pub fn assemble(self, included: impl Fn(&str) -> Option<Arc<Graph>>) -> Result<Graph, Fault> {
+        const NO_FILES: &str = "text alone cannot include a file; read this map with Map::load or Map::load_with";
+        let include = |(index, Request { file, prefix, shift })| {
+            let graph = included(&file).ok_or_else(|| invalid(Part::Include(index), "file", NO_FILES))?;
+            Ok(Include { graph, prefix, shift })
+        };
+        let includes: Result<Vec<Include>, Fault> = self.includes.into_iter().enumerate().map(include).collect();
+        Graph::assemble_with(self.parts, &includes?)
+    }
+}
+
+pub(super) fn graph(text: &str, included: impl Fn(&str) -> Option<Arc<Graph>>) -> Result<Graph, Mistake> {
+    draft(text)?.assemble(included).map_err(|fault| placed(text, fault))
+}
+
+pub(super) fn draft(text: &str) -> Result<Draft, Mistake> {
+    draft_of(parse(text)?).map_err(|fault| placed(text, fault))
+}
+
+pub(super) fn placed(text: &str, fault: Fault) -> Mistake {
+    Mistake { span: locate::blame(text, &fault), cause: fault.error }
 }
 
 fn parse(text: &str) -> Result<Document<'_>, Mistake> {
@@ -95,10 +130,10 @@ fn check_version(version: u32) -> Result<()> {
     }
 }
 
-pub(super) fn assemble(document: Document) -> Result<Map, Fault> {
+pub(super) fn draft_of(document: Document) -> Result<Draft, Fault> {
     check_version(document.version.unwrap_or(VERSION)).map_err(|error| Part::Map.fault("version", error))?;
     let terrains = document.terrains.into_iter().flat_map(|terrains| terrains.0);
-    Map::assemble(Parts {
+    let parts = Parts {
         title: document.name,
         axes: document.axes.unwrap_or_default(),
         start: document.start,
@@ -110,6 +145,16 @@ pub(super) fn assemble(document: Document) -> Result<Map, Fault> {
         nodes: items(document.nodes)?,
         links: items(document.links)?,
         edges: items(document.edges)?,
+    };
+    let includes: Result<_, Fault> = document.includes.into_iter().flatten().enumerate().map(request).collect();
+    Ok(Draft { parts, includes: includes? })
+}
+
+fn request((index, entry): (usize, IncludeEntry)) -> Result<Request, Fault> {
+    Ok(Request {
+        file: entry.file.ok_or_else(|| invalid(Part::Include(index), "", "an include needs a file"))?,
+        prefix: entry.prefix.unwrap_or_default(),
+        shift: entry.shift.map_or(Point::Ground([0.0; 2]), |shift| shift.0),
     })
 }
 

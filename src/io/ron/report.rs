@@ -1,7 +1,7 @@
 //! Turns a cause and a place in the text into a [`FileError`].
 
 use crate::build::{Token, Tokens, data};
-use crate::error::{Error, FileError, abridge, prefix, quote};
+use crate::error::{self, Error, FileError, Result, abridge, prefix, quote};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use ron::Error as Ron;
 use ron::error::SpannedError;
@@ -133,4 +133,17 @@ pub(super) fn syntax(text: &str, error: &SpannedError) -> Mistake {
         _ => return Mistake { span, cause },
     };
     invalid(span, message)
+}
+
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str> {
+    error::text_size(bytes.len() as u64).map_err(|error| in_file(error, None))?;
+    str::from_utf8(bytes).map_err(|_| {
+        let valid = strip_bom(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let cause = Error::Invalid("this is not UTF-8 text; save the file as UTF-8".into());
+        at(valid, valid.len()..valid.len(), cause)
+    })
+}
+
+pub(super) fn strip_bom(text: &str) -> &str {
+    text.strip_prefix('\u{FEFF}').unwrap_or(text)
 }

@@ -74,6 +74,7 @@ impl Serialize for Writer<'_> {
             data: graph.facts.data.clone().map(|data| GameData(Ok(data))),
             flags: graph.flags.as_ref().map(|(list, _)| NameList(list.clone())),
             terrains: (!terrains.is_empty()).then_some(Pairs(terrains)),
+            includes: None,
             grid: board.as_ref().map(|legend| self.grid(&graph.board.layout, legend)),
             nodes: Lazy::unless_empty(nodes),
             links: Lazy::unless_empty(graph.stored_links().map(|(_, link)| OneLine(self.link(link), self.in_lines))),

@@ -9,7 +9,7 @@ use super::{Imported, TiledImport};
 use crate::build::{Link, Location, Node, Part, Parts};
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Dir, Point, Xy};
-use crate::graph::{Gate, LinkDetails, Multiplier};
+use crate::graph::{Gate, Graph, LinkDetails, Multiplier};
 use crate::hash::{HashMap, HashSet};
 use crate::map::Map;
 use smol_str::{SmolStr, format_smolstr};
@@ -254,7 +254,7 @@ impl<'a> Draft<'a> {
         let once = |(name, times): (_, Option<_>)| (name, times.unwrap_or(Multiplier::Times(1.0)));
         self.parts.terrains = terrains.into_iter().map(once).collect();
 
-        match Map::assemble(std::mem::take(&mut self.parts)) {
+        match Graph::assemble(std::mem::take(&mut self.parts)).map(Map::new) {
             Ok(map) => Ok(Imported { map, notes: self.notes, sources: Vec::new() }),
             Err(fault) => Err(match fault.part {
                 Part::Node(index) => self.blame(nodes[index], fault.error),

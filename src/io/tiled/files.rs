@@ -3,7 +3,7 @@
 use super::screen::{self, Kept};
 use crate::error::{self, Error, Result, harmless};
 use crate::hash::HashMap;
-use crate::io::ron::{files::as_text, report};
+use crate::io::ron::report::{self, as_text};
 use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
