@@ -1,7 +1,7 @@
 //! Building a map in code.
 
 use super::base::Map;
-use crate::build::{Edge, Grid, Link, Node, Parts, data};
+use crate::build::{Edge, Grid, Include, Link, Node, Parts, data};
 use crate::error::{MAX_NODES, MAX_STEPS, Result};
 use crate::geometry::{Axes, Point};
 use crate::graph::{Graph, Multiplier};

@@ -1,6 +1,7 @@
 //! Read-only views of nodes and links.
 
 use crate::build::{Cell, Link, Node, data};
+use crate::cost::Rules;
 use crate::error::{Result, quote};
 use crate::geometry::{Dir, Pos};
 use crate::graph::{Gate, Graph, Kind, LinkId, NodeId, StoredLink};
@@ -106,6 +107,32 @@ impl<'a> NodeRef<'a> {
     /// What clearing it adds to each count, in order of name.
     pub fn gives_counts(self) -> impl ExactSizeIterator<Item = (&'a str, u32)> + Clone {
         self.graph.kind(self.index).details().gives_counts.iter().map(|(name, count)| (name.as_str(), *count))
+    }
+
+    /// Gives a traveller what clearing the node gives, and says whether that was anything.
+    ///
+    /// Whoever holds all its flags has cleared it before, and gets nothing. A node that gives only counts gives them each time.
+    ///
+    /// ```
+    /// # use downhill::{Map, Node, Rules};
+    /// let map = Map::builder().node(Node::new("crypt", (0, 0)).gives(["won"]).gives_counts([("star", 1)])).build()?;
+    /// let (crypt, mut rules) = (map.node(map.id("crypt")?)?, Rules::new());
+    /// assert!(crypt.give_to(&mut rules) && !crypt.give_to(&mut rules));
+    /// assert_eq!((rules.has_flag("won"), rules.count("star")), (true, 1));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn give_to(self, rules: &mut Rules) -> bool {
+        let is_due = match self.gives().len() {
+            0 => self.gives_counts().any(|(_, count)| count > 0),
+            _ => !self.gives().all(|flag| rules.has_flag(flag)),
+        };
+        if is_due {
+            self.gives().fold(&mut *rules, Rules::set_flag);
+            for (name, count) in self.gives_counts() {
+                rules.set_count(name, rules.count(name).saturating_add(count));
+            }
+        }
+        is_due
     }
 
     /// Its tags.

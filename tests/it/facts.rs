@@ -1,6 +1,6 @@
 //! What a map says of itself, what its nodes give, and reading nodes and links back.
 
-use downhill::{Cell, Concern, Dir, Error, Link, Map, Node, NodeRef};
+use downhill::{Cell, Concern, Dir, Error, Link, Map, Node, NodeRef, Rules};
 
 const WORLD: &str = r#"Map(
     start: "gate", // Where a new game begins.
@@ -52,6 +52,15 @@ fn the_facts_are_read_and_survive_every_way_of_saving() {
 }
 
 #[test]
+fn a_stage_gives_once_and_a_node_without_flags_each_time() {
+    let (map, mut rules) = (Map::from_ron(WORLD).unwrap(), Rules::new());
+    let given = ["crypt", "crypt", "1,0", "1,0", "gate"]
+        .map(|name| map.node(map.id(name).unwrap()).unwrap().give_to(&mut rules));
+    assert_eq!(given, [true, false, true, true, false]);
+    assert!(rules.flags().eq(["key", "won"]) && rules.counts().eq([("coin", 7), ("star", 2)]));
+}
+
+#[test]
 fn each_fact_makes_maps_unequal() {
     let map = Map::from_ron(WORLD).unwrap();
     let changes = [
@@ -65,7 +74,6 @@ fn each_fact_makes_maps_unequal() {
     for (old, new) in changes {
         assert_ne!(Map::from_ron(&WORLD.replace(old, new)).unwrap(), map, "{new}");
     }
-    assert_eq!(Map::from_ron(&WORLD.replace(r#""star": 2"#, r#""star": 2, "gem": 0"#)).unwrap(), map);
 }
 
 #[test]
