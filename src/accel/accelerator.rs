@@ -93,7 +93,8 @@ impl Accelerator {
     pub fn update(&mut self, graph: &Graph, bounds: &CostBounds, touched: Option<&[u32]>) -> bool {
         // Past this, starting again is quicker than following each change.
         let few = touched.filter(|touched| touched.len() <= graph.bound() / 200 + 64);
-        match (self, few.map(|touched| graph.all_surroundings(touched.iter().copied()))) {
+        let size = if let Self::Cch(cch) = self { cch.largest_size() } else { 1 };
+        match (self, few.map(|touched| graph.affected_by(touched, size))) {
             (Self::Cch(cch), Some(nodes)) => return cch.update(graph, &nodes).is_some(),
             (Self::Landmarks(landmarks), Some(nodes)) => landmarks.update(graph, bounds.scale, &nodes),
             (Self::NextHops(table), _) if graph.bound() < FEWEST_NODES => table.clear(graph, bounds.scale),

@@ -8,8 +8,8 @@ use super::node::{Location, Node};
 use crate::error::{self, Error, Result, quote};
 use crate::geometry::{Axes, Layout, bounds, z_order};
 use crate::graph::{
-    Board, Data, Facts, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable, Names,
-    Slots, Span, Stamps, StoredLink, Terrains,
+    Board, BySize, Data, Facts, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable,
+    Names, Slots, Span, Stamps, StoredLink, Terrains,
 };
 use crate::hash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -73,6 +73,7 @@ impl Graph {
             empty_nodes: Vec::new(),
             empty_links: Vec::new(),
             history: History::new(),
+            clearances: BySize::default(),
         };
         if let Some(grid) = parts.grid {
             graph.lay_board(grid)?;

@@ -92,6 +92,6 @@ fn is_open(areas: &Partition, model: &CostModel, start: u32, [left, entered]: [u
     match Access::of(&all[entered as usize]) {
         Access::Open => true,
         Access::Terrain(terrain) => model.factor(terrain).is_finite(),
-        Access::Door(door) => model.is_walkable(door),
+        Access::Door(door) => model.is_walkable_cell(door),
     }
 }

@@ -3,18 +3,20 @@
 use super::area_search::{AreaSearch, Verdict};
 use super::partition::Partition;
 use crate::cost::CostModel;
-use crate::graph::{Graph, Side};
+use crate::graph::{BySize, Fit, Graph, Side};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Connectivity {
     pub rooms: Partition,
     /// `None` while areas and rooms are the same.
     areas: Option<Partition>,
+    /// The rooms of large travellers, which narrow gaps divide.
+    large: BySize<Partition>,
 }
 
 impl Connectivity {
     pub fn new(graph: &Graph) -> Self {
-        Self { rooms: Partition::rooms(graph), areas: Partition::areas(graph) }
+        Self { rooms: Partition::rooms(graph), areas: Partition::areas(graph), large: BySize::default() }
     }
 
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
@@ -27,6 +29,9 @@ impl Connectivity {
             }
         };
         update(&mut self.rooms);
+        for (size, rooms) in self.large.iter_mut() {
+            graph.clearance(size).inspect(|clearance| rooms.update(graph, &clearance.anchors_near(graph, touched)));
+        }
         if is_repriced {
             self.areas = Partition::areas(graph);
             return;
@@ -35,6 +40,20 @@ impl Connectivity {
             self.areas = Some(self.rooms.stricter());
         }
         self.areas.iter_mut().for_each(update);
+    }
+
+    /// The rooms that a traveller who starts on a node is kept to.
+    ///
+    /// One that starts astride a thin wall may step off into any of the rooms for its size, so it gets the map's own.
+    #[inline]
+    pub fn rooms_for(&self, model: &CostModel, start: u32) -> &Partition {
+        let clearance = model.clearance.filter(|clearance| clearance.fit(start) >= Fit::Whole);
+        clearance.and_then(|clearance| self.large_rooms(model.graph, clearance.size)).unwrap_or(&self.rooms)
+    }
+
+    /// The rooms for a size, if it means anything on this map. They are made on first use.
+    pub fn large_rooms(&self, graph: &Graph, size: u32) -> Option<&Partition> {
+        graph.clearance(size).map(|_| self.large.get_or_init(size, || Partition::large_rooms(graph, size)))
     }
 
     pub fn areas(&self) -> &Partition {
@@ -50,10 +69,12 @@ impl Connectivity {
     /// What is known of a route without expanding a node. It is never `Yes` if that takes extra work.
     #[inline]
     pub fn verdict(&self, model: &CostModel, search: &mut AreaSearch, from: u32, to: u32) -> Verdict {
-        let room = self.rooms.component(from);
-        if room.is_none() || room != self.rooms.component(to) {
+        let rooms = self.rooms_for(model, from);
+        let room = rooms.component(from);
+        let fits = model.clearance.is_none_or(|clearance| clearance.fit(from) >= Fit::Whole);
+        if room.is_none() || room != rooms.component(to) {
             Verdict::No
-        } else if from == to || model.class.is_plain && self.areas.is_none() {
+        } else if from == to || fits && model.class.is_unhindered && !model.class.is_repriced && self.areas.is_none() {
             Verdict::Yes
         } else if model.enter(to).is_err() || !model.may_stop(to) {
             Verdict::No

@@ -3,7 +3,7 @@
 use super::levels::{Cluster, FIRM, Levels};
 use super::sector::{SIZE, Sector, members};
 use crate::geometry::{SIDES, bearings};
-use crate::graph::{Graph, Hop, Moves, NONE, Side};
+use crate::graph::{Fit, Graph, Hop, Moves, NONE, Side};
 
 /// The label of a join between touching cells of different access. Other loose joins are labelled by their link.
 pub(super) const TOUCHING: u32 = NONE - 1;
@@ -49,6 +49,8 @@ type Join = (u32, u32, u32);
 pub(crate) struct Partition {
     /// Whether doors, one-way links and blocked terrain divide it, making areas of what would be rooms.
     strict: bool,
+    /// The size of traveller that it is for.
+    size: u32,
     cluster_of: Vec<u32>,
     pub(super) levels: Levels,
     /// The size of map that the levels were chosen for.
@@ -62,12 +64,17 @@ pub(crate) struct Partition {
 
 impl Partition {
     pub fn rooms(graph: &Graph) -> Self {
-        Self::new(graph, false)
+        Self::new(graph, false, 1)
+    }
+
+    /// The rooms of a large traveller. A node on which it does not fit is in none, as a wall is.
+    pub fn large_rooms(graph: &Graph, size: u32) -> Self {
+        Self::new(graph, false, size)
     }
 
     /// The areas, or `None` if they are the same as the rooms.
     pub fn areas(graph: &Graph) -> Option<Self> {
-        (0..graph.bound() as u32).any(|node| Self::divides(graph, node)).then(|| Self::new(graph, true))
+        (0..graph.bound() as u32).any(|node| Self::divides(graph, node)).then(|| Self::new(graph, true, 1))
     }
 
     /// Whether the node, or a link at it, makes areas differ from rooms.
@@ -83,9 +90,10 @@ impl Partition {
         Self { strict: true, ..self.clone() }
     }
 
-    fn new(graph: &Graph, strict: bool) -> Self {
+    fn new(graph: &Graph, strict: bool, size: u32) -> Self {
         let mut partition = Self {
             strict,
+            size,
             cluster_of: vec![NONE; graph.bound()],
             levels: Levels::new(),
             planned_for: graph.bound(),
@@ -121,11 +129,12 @@ impl Partition {
     /// Redoes the sectors of the touched nodes, and their joins.
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
         if graph.bound() > 4 * self.planned_for {
-            *self = Self::new(graph, self.strict);
+            *self = Self::new(graph, self.strict, self.size);
             return;
         }
         self.cluster_of.resize(graph.bound(), NONE);
         if let &[node] = touched
+            && self.size == 1
             && let Some(cluster) = self.cluster_if_harmless(graph, node)
         {
             self.cluster_of[node as usize] = cluster;
@@ -248,8 +257,10 @@ impl Partition {
 
     /// The links at a node that can join what no others do. Under the corner rule a diagonal can
     /// only between two stages, which may be entered and yet not be walked through.
-    fn hops(graph: &Graph, node: u32) -> impl Iterator<Item = Hop> {
-        graph.hops(node).filter(|hop| !graph.passes_corner(hop.link, |cell| graph.kind(cell).clearing == 0))
+    fn hops(graph: &Graph, size: u32, node: u32) -> impl Iterator<Item = Hop> {
+        let clearance = graph.clearance(size);
+        let hops = graph.hops(node).filter(|hop| !graph.passes_corner(hop.link, |cell| graph.kind(cell).clearing == 0));
+        hops.filter(move |hop| clearance.is_none_or(|clearance| clearance.allows(graph, hop.link, hop.node)))
     }
 
     fn is_free(graph: &Graph, link: u32) -> bool {
@@ -295,6 +306,7 @@ impl Partition {
     /// Divides a sector into clusters, keeping old indices where it can. Lists old and new clusters, and those left unused.
     fn label(&mut self, graph: &Graph, sector: Sector) {
         let (compass, listed) = (Self::compass(graph), self.clusters.len());
+        let clearance = graph.clearance(self.size);
         let mut open = 0u64;
         let mut restricted = 0u64;
         let mut firm = [0u64; SIZE];
@@ -308,13 +320,14 @@ impl Partition {
                     self.clusters.push(old);
                 }
             }
-            open |= u64::from(!graph.is_wall(node)) << member;
+            open |= u64::from(!graph.is_wall(node) && clearance.is_none_or(|it| it.fit(node) >= Fit::Whole)) << member;
             restricted |= u64::from(self.access(graph, node) != 0) << member;
             if let Some(moves) = self.regular(graph, node) {
-                firm[member] = Sector::beside(member, moves.mask() & compass & !Sector::outwards(member));
+                let mask = clearance.map_or(moves.mask(), |clearance| clearance.mask(node));
+                firm[member] = Sector::beside(member, mask & compass & !Sector::outwards(member));
                 continue;
             }
-            for hop in Self::hops(graph, node) {
+            for hop in Self::hops(graph, self.size, node) {
                 let (there, other) = Sector::of(graph, hop.node);
                 if there == sector && self.label_of(graph, node, hop) == Some(FIRM) {
                     firm[member] |= 1 << other;
@@ -356,6 +369,7 @@ impl Partition {
     fn survey(&mut self, graph: &Graph, sector: Sector) {
         let compass = Self::compass(graph);
         let mixed = self.strict && members(sector.all).any(|member| Access::packed(graph, sector.node(member)) != 0);
+        let clearance = graph.clearance(self.size);
         let mut recent = [(NONE, NONE, NONE); 8];
         for member in members(sector.all) {
             let node = sector.node(member);
@@ -363,11 +377,13 @@ impl Partition {
             match self.regular(graph, node) {
                 _ if cluster == NONE => {}
                 Some(moves) if !self.strict || graph.kinds.stages == 0 => {
-                    for bearing in
-                        bearings(moves.mask() & compass & if mixed { u8::MAX } else { Sector::outwards(member) })
-                    {
+                    let mask = clearance.map_or(moves.mask(), |clearance| clearance.mask(node));
+                    for bearing in bearings(mask & compass & if mixed { u8::MAX } else { Sector::outwards(member) }) {
                         let other = self.cluster_of[node.wrapping_add(graph.board.strides[bearing]) as usize];
-                        if other != cluster && (recent[bearing].0, recent[bearing].1) != (cluster, other) {
+                        if other != cluster
+                            && other != NONE
+                            && (recent[bearing].0, recent[bearing].1) != (cluster, other)
+                        {
                             let alike = self.levels.cluster(cluster).access == self.levels.cluster(other).access;
                             recent[bearing] = (cluster, other, if alike { FIRM } else { TOUCHING });
                             self.wanted.push(recent[bearing]);
@@ -375,7 +391,7 @@ impl Partition {
                     }
                 }
                 _ => {
-                    for hop in Self::hops(graph, node) {
+                    for hop in Self::hops(graph, self.size, node) {
                         let other = self.cluster_of[hop.node as usize];
                         if let Some(label) = self.label_of(graph, node, hop).filter(|_| other != cluster) {
                             self.wanted.push((cluster, other, label));

@@ -8,7 +8,7 @@ use crate::graph::Graph;
 pub(crate) struct Class {
     /// Every step has its base cost, and every node can be walked through.
     pub is_plain: bool,
-    /// No gate, mark or closure closes a step or changes its cost. Only terrain costs may differ from the map's.
+    /// No gate, mark or closure closes a step or changes its cost. Only terrain costs and size may differ.
     pub is_unhindered: bool,
     /// Only what areas record can close a step: gates, one-way links and terrain that the map blocks.
     pub obeys_areas: bool,
@@ -23,6 +23,8 @@ pub(crate) struct Class {
     /// A toll can spend a count. The cost model judges each step by the whole counts, so a route of open steps may
     /// still be more than the traveller can afford.
     pub spends: bool,
+    /// The traveller is large and the ground is not all alike, so another cell's step can be dearer than the anchor's.
+    pub pays_dearest: bool,
     /// Every open step counts as 1.
     pub counts_steps: bool,
 }
@@ -33,10 +35,12 @@ impl Class {
         let is_unmarked = rules.marks.is_empty() && closure.is_none();
         let has_discounts = !rules.favoured.is_empty() || closure.is_some_and(|closure| closure.floor < 1.0);
         let spends = !rules.counts.is_empty() && graph.has_tolls();
+        let is_large = rules.size > 1 && graph.has_board();
         let mut class = Self {
+            pays_dearest: is_large && (graph.kinds.uniform.is_none() || !graph.board.edges.is_empty()),
             spends,
             is_unhindered: is_unmarked && !graph.has_gates(),
-            obeys_areas: is_unmarked && !spends,
+            obeys_areas: is_unmarked && !spends && !is_large,
             is_repriced: !rules.map_offsets || closure.is_some(),
             is_cheapened: !rules.map_offsets || has_discounts,
             has_discounts,
@@ -49,7 +53,7 @@ impl Class {
             class.is_cheapened |= factor < own;
             class.obeys_areas &= factor.is_finite() || factor == own;
         }
-        class.is_plain = class.is_unhindered && !class.is_repriced;
+        class.is_plain = class.is_unhindered && !class.is_repriced && !is_large;
         class
     }
 
@@ -67,6 +71,6 @@ impl Class {
 
     /// Whether every open step costs just what the map says.
     pub const fn pays_map_costs(self) -> bool {
-        !(self.is_repriced || self.has_discounts || self.has_surcharges)
+        !(self.is_repriced || self.has_discounts || self.has_surcharges || self.pays_dearest)
     }
 }

@@ -2,6 +2,7 @@
 
 mod class;
 mod headings;
+mod large;
 mod marks;
 mod model;
 mod purse;

@@ -5,7 +5,7 @@ use super::marks::{Mark, Presence};
 use super::rules::{NO_RULES, Rules};
 use super::step::{Closure, Step};
 use crate::error::{Error, Result};
-use crate::graph::{Graph, Hop, NONE, rounded, step_cost};
+use crate::graph::{Clearance, Graph, Hop, NONE, rounded, step_cost};
 
 /// Terrains below this index have their multiplier looked up once for the whole query.
 const TABLE: usize = 32;
@@ -24,6 +24,13 @@ pub(crate) enum Closed {
     /// The node's `blocks_until`.
     Uncleared,
     StopOnly,
+}
+
+/// Whether a step against a one-way link or edge is closed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OneWay {
+    Holds,
+    Waived,
 }
 
 /// What a search makes of things in the way.
@@ -59,7 +66,9 @@ pub(crate) struct CostModel<'a> {
     pub closure: Option<Closure<'a>>,
     pub class: Class,
     pub crossing: Crossing,
-    /// The node whose presence is the traveller's own, and so is not in its way.
+    /// `None` for a traveller that covers one node.
+    pub clearance: Option<&'a Clearance>,
+    /// The node on which the presences under the traveller are its own, and so are not in its way.
     pub own: u32,
     /// One more than the place of each terrain's multiplier in the rules, or 0 where the map's holds.
     replaced: [u8; TABLE],
@@ -75,7 +84,16 @@ impl<'a> CostModel<'a> {
             }
         }
         let class = Class::of(graph, rules, closure.as_ref());
-        Self { graph, rules, closure, class, crossing: Crossing::Never, own: NONE, replaced }
+        Self {
+            graph,
+            rules,
+            closure,
+            class,
+            crossing: Crossing::Never,
+            clearance: graph.clearance(rules.size),
+            own: NONE,
+            replaced,
+        }
     }
 
     /// The map's own costs with every gate open, for searches and downhill walks only.
@@ -127,12 +145,25 @@ impl<'a> CostModel<'a> {
     #[cold]
     fn look_up(&self, node: u32) -> Mark {
         let mark = self.rules.marks.get(self.graph.id(node));
-        Mark { presence: mark.presence.filter(|_| node != self.own), ..mark }
+        let is_own = || node == self.own || self.clearance.is_some() && self.covered(self.own).contains(&node);
+        Mark { presence: mark.presence.filter(|_| !is_own()), ..mark }
     }
 
     /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
     #[inline(always)]
     pub fn enter(&self, node: u32) -> Result<f64, Closed> {
+        self.spread(node).map_or_else(|| self.enter_cell(node), |clearance| self.enter_large(clearance, node))
+    }
+
+    /// The clearance, if the traveller is large and its anchor alone does not tell what it meets on the node.
+    #[inline(always)]
+    fn spread(&self, node: u32) -> Option<&'a Clearance> {
+        self.clearance.filter(|clearance| !self.is_like_anchor(clearance, node))
+    }
+
+    /// Each method that is named for a cell looks at that one alone, whatever the traveller's size.
+    #[inline(always)]
+    pub(super) fn enter_cell(&self, node: u32) -> Result<f64, Closed> {
         let (kind, mark) = (self.graph.kind(node), self.mark(node));
         if kind.wall {
             Err(Closed::NoStep)
@@ -148,13 +179,19 @@ impl<'a> CostModel<'a> {
     /// Whether the node can be entered over its own terrain.
     #[inline(always)]
     pub fn is_walkable(&self, node: u32) -> bool {
-        self.enter(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
+        let fits = || self.enter(node).is_ok() && self.covered(node).into_iter().all(|it| self.is_walkable_cell(it));
+        self.is_walkable_cell(node) && (self.spread(node).is_none() || fits())
+    }
+
+    #[inline(always)]
+    pub fn is_walkable_cell(&self, node: u32) -> bool {
+        self.enter_cell(node).is_ok() && self.factor(self.graph.kind(node).terrain).is_finite()
     }
 
     /// Whether a cell holds its corners as a wall does: it cannot be entered, or only for a toll.
     #[inline(always)]
     pub fn holds_corner(&self, cell: u32) -> bool {
-        !self.is_walkable(cell) || self.class.spends && self.rules.owes(&self.graph.kind(cell).details().gate)
+        !self.is_walkable_cell(cell) || self.class.spends && self.rules.owes(&self.graph.kind(cell).details().gate)
     }
 
     /// Whether a link is a diagonal past a cell that cannot be entered, or past the end of an edge that hinders.
@@ -178,21 +215,38 @@ impl<'a> CostModel<'a> {
     /// The cost and the travel (distance × terrain) of a step.
     #[inline(always)]
     pub fn cost(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
-        if self.graph.leads(link, to) { self.cost_either_way(from, to, link) } else { Err(Closed::NoStep) }
+        self.price(from, to, link, OneWay::Holds)
     }
 
     /// The same, even against a one-way link: a walker may retreat that way from an uncleared stage.
     #[inline(always)]
     pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
+        self.price(from, to, link, OneWay::Waived)
+    }
+
+    #[inline(always)]
+    fn price(&self, from: u32, to: u32, link: u32, one_way: OneWay) -> Result<(f64, f64), Closed> {
+        let (cost, travel) = match self.clearance {
+            None => self.cell_cost(link, to, one_way)?,
+            Some(it) => self.large_cost(it, Hop { node: to, link }, one_way).map_err(|(closed, _)| closed)?,
+        };
+        let Some(closure) = &self.closure else { return Ok((cost, travel)) };
+        Ok((closure.price(&self.describe(from, to, link, cost)).ok_or(Closed::Forbidden)?, travel))
+    }
+
+    /// The cost and the travel of one cell's step, before any closure.
+    #[inline(always)]
+    pub(super) fn cell_cost(&self, link: u32, to: u32, one_way: OneWay) -> Result<(f64, f64), Closed> {
         let graph = self.graph;
         let edge = graph.board.edge(link).map(|edge| &edge.kind);
-        if self.is_held(link) || edge.is_some_and(|edge| edge.wall) {
+        let is_against = one_way == OneWay::Holds && !graph.leads(link, to);
+        if is_against || self.is_held(link) || edge.is_some_and(|edge| edge.wall) {
             return Err(Closed::NoStep);
         }
         if graph.link_gate(link).is_some_and(|gate| !self.rules.opens(gate)) {
             return Err(Closed::LinkGate);
         }
-        let mut offset = self.enter(to)?;
+        let mut offset = self.enter_cell(to)?;
         if edge.is_some() {
             offset = self.step_offset(link, to);
         }
@@ -201,9 +255,7 @@ impl<'a> CostModel<'a> {
             return Err(Closed::Terrain);
         }
         let travel = graph.distance(link) * factor;
-        let cost = step_cost(travel, offset);
-        let Some(closure) = &self.closure else { return Ok((cost, travel)) };
-        Ok((closure.price(&self.describe(from, to, link, cost)).ok_or(Closed::Forbidden)?, travel))
+        Ok((step_cost(travel, offset), travel))
     }
 
     /// The cost of a step that is known to be open.
@@ -241,9 +293,12 @@ impl<'a> CostModel<'a> {
         }
     }
 
-    /// What a search would add for a step if only terrain and the map's offsets counted.
+    /// What a search would add for a step if only its size, terrain and the map's offsets counted.
     #[inline]
     pub fn ungated_cost(&self, link: u32, entered: u32) -> f64 {
+        if let Some(clearance) = self.clearance {
+            return self.large_ungated_cost(clearance, link, entered);
+        }
         self.graph.ungated_cost(link, entered, |terrain| self.factor(terrain), self.rules.map_offsets)
     }
 
@@ -251,6 +306,10 @@ impl<'a> CostModel<'a> {
     #[inline(always)]
     pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
         let graph = self.graph;
+        if let Some(clearance) = self.clearance {
+            let is_usual = !self.class.is_repriced && self.is_like_anchors_step(clearance, link, to);
+            return if is_usual { base } else { self.search_cost(from, to, link) };
+        }
         let gated = graph.has_gates()
             && (graph.kind(to).locked
                 || graph.gated_links + graph.board.edges.gated > 0 && graph.link_gate(link).is_some());
@@ -263,6 +322,14 @@ impl<'a> CostModel<'a> {
     /// Passes a node that can be walked through once entered. Says whether it is occupied.
     #[inline(always)]
     pub fn pass(&self, node: u32) -> Result<bool, Closed> {
+        if self.clearance.is_some() && self.class.is_unhindered {
+            return Ok(false);
+        }
+        if self.spread(node).is_some() { self.pass_large(node) } else { self.pass_cell(node) }
+    }
+
+    #[inline(always)]
+    pub(super) fn pass_cell(&self, node: u32) -> Result<bool, Closed> {
         let is_cleared = |flag: &smol_str::SmolStr| self.rules.has_flag(flag);
         if self.graph.has_gates()
             && let kind = self.graph.kind(node)
@@ -291,6 +358,17 @@ impl<'a> CostModel<'a> {
     /// Whether a move that starts elsewhere may end on the node, if it gets there.
     #[inline]
     pub fn may_stop(&self, node: u32) -> bool {
+        self.may_stop_on_cell(node)
+            && (self.spread(node).is_none() || self.covered(node).into_iter().all(|cell| self.may_stop_on_cell(cell)))
+    }
+
+    /// Whether the traveller on a node would share it, or any cell that it covers, with someone who occupies it.
+    pub fn is_occupied(&self, node: u32) -> bool {
+        self.covered(node).into_iter().any(|cell| self.mark(cell).presence == Some(Presence::Occupied))
+    }
+
+    #[inline]
+    pub(super) fn may_stop_on_cell(&self, node: u32) -> bool {
         !matches!(self.mark(node).presence, Some(Presence::PassOnly | Presence::Contested))
     }
 }

@@ -25,7 +25,23 @@ pub(crate) struct Shortfall<'a> {
 
 impl<'a> CostModel<'a> {
     /// What the step along a link into a node asks of each count, with the tolls of both together.
+    ///
+    /// A large traveller is asked the most that any cell under it is.
     pub fn demands(&self, link: u32, entered: u32) -> SmallVec<[Demand<'a>; 2]> {
+        let mut demands = self.cell_demands(link, entered);
+        let others = self.clearance.into_iter().flat_map(|_| self.parts(link, entered).into_iter().skip(1));
+        for other in others.flat_map(|part| self.cell_demands(part.link, part.node)) {
+            match demands.iter_mut().find(|demand| demand.count == other.count) {
+                Some(it) => {
+                    *it = Demand { at_least: it.at_least.max(other.at_least), toll: it.toll.max(other.toll), ..other }
+                }
+                None => demands.push(other),
+            }
+        }
+        demands
+    }
+
+    fn cell_demands(&self, link: u32, entered: u32) -> SmallVec<[Demand<'a>; 2]> {
         let graph = self.graph;
         let mut demands = SmallVec::<[Demand; 2]>::new();
         let mut add = |count: &'a str, at_least: u32, toll: u32| {

@@ -1,6 +1,5 @@
 //! A way from one node to another.
 
-use super::marks::Presence;
 use super::model::CostModel;
 use crate::graph::{Board, Graph, Handle, Hop, LinkId, NodeId};
 use bytemuck::{TransparentWrapper, cast, cast_slice};
@@ -73,7 +72,7 @@ impl Route {
             }),
         };
         if model.rules.occupied > 0 {
-            let occupied = hops.iter().filter(|hop| model.mark(hop.node).presence == Some(Presence::Occupied));
+            let occupied = hops.iter().filter(|hop| model.is_occupied(hop.node));
             route.words.extend(occupied.map(|hop| word(graph.id(hop.node))));
         }
         route
@@ -155,7 +154,7 @@ impl Route {
         self.length
     }
 
-    /// The [`Presence::Occupied`] nodes that it enters, in order, the goal included.
+    /// The [`Presence::Occupied`](crate::Presence::Occupied) nodes that it enters, in order, the goal included.
     #[must_use]
     pub fn occupied(&self) -> &[NodeId] {
         ids(&self.words[3 * self.steps + 2..])

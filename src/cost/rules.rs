@@ -1,8 +1,8 @@
 //! What differs from one traveller to the next.
 
 use super::marks::{Mark, Marks, Presence};
-use crate::error::{Result, number};
-use crate::graph::{Gate, Multiplier, NodeId, name_key};
+use crate::error::{Error, Result, number};
+use crate::graph::{Gate, MAX_SIZE, Multiplier, NodeId, name_key};
 use crate::hash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -40,6 +40,7 @@ pub struct Rules {
     /// How many marks have a positive offset.
     pub(crate) hazards: usize,
     pub(crate) map_offsets: bool,
+    pub(crate) size: u32,
     /// A digest of the contents, to tell at once whether a result was made under these rules.
     pub(crate) digest: u64,
 }
@@ -67,6 +68,7 @@ impl Rules {
             occupied: 0,
             hazards: 0,
             map_offsets: true,
+            size: 1,
             digest: 0,
         }
     }
@@ -226,13 +228,48 @@ impl Rules {
         self.toggle(changed.then_some(true))
     }
 
-    /// The terrain costs and whether the map's offsets count, with no flags or marks.
+    /// Sets how many cells the traveller covers, from 1 to 8. By default it is 1.
+    ///
+    /// On squares it covers `size` × `size` cells, with its node at the top left. On hexes it covers all within
+    /// `size` − 1 of its node: 1, 7, 19 and so on. Nodes that are not cells have room for any size.
+    ///
+    /// ```
+    /// # use downhill::{Grid, Map, Rules, Shape};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["..#..", "....."])?).build()?;
+    /// let mut ogre = Rules::new();
+    /// ogre.set_size(2)?;
+    /// assert_eq!(map.query(&ogre).reachable(map.cell((0, 0))?, map.cell((3, 0))?), Ok(false));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the size is 0 or above 8.
+    pub fn set_size(&mut self, size: u32) -> Result<&mut Self> {
+        match size {
+            0 => Err(Error::Invalid("the size must be 1 or more, but is 0".into())),
+            1..=MAX_SIZE => Ok(self.resize(size)),
+            _ => Err(Error::Limit(format!("the size is {size}, past the limit of {MAX_SIZE}"))),
+        }
+    }
+
+    fn resize(&mut self, size: u32) -> &mut Self {
+        let old = std::mem::replace(&mut self.size, size);
+        self.toggle((old > 1).then_some(old)).toggle((size > 1).then_some(size))
+    }
+
+    /// The traveller's [size](Self::set_size).
+    #[must_use]
+    pub const fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// The size, the terrain costs and whether the map's offsets count, with no flags or marks.
     pub(crate) fn costs_only(&self) -> Self {
         let mut costs = Self { terrains: self.terrains.clone(), ..Self::new() };
         for (terrain, factor) in &self.terrains {
             costs.toggle(Some((terrain.as_str(), factor.to_bits())));
         }
-        costs.use_map_offsets(self.map_offsets);
+        costs.use_map_offsets(self.map_offsets).resize(self.size);
         costs
     }
 

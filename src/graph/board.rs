@@ -101,6 +101,9 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// A link between cells that no board has: straight, with no edge, and from nowhere.
+    pub const ARRIVAL: u32 = !1;
+
     pub fn new(layout: Layout, legend: Vec<(char, Kind)>, ground: impl Fn(u32) -> Ground + Copy) -> Self {
         let shape = layout.shape;
         let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };

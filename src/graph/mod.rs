@@ -1,10 +1,13 @@
 //! Ids, and how nodes, links and boards are stored and changed.
 
 mod board;
+mod clearance;
 mod direction;
 mod edge;
 mod facts;
+mod fitting;
 mod floors;
+mod footprint;
 mod gate;
 mod half_edge;
 mod history;
@@ -21,9 +24,11 @@ mod storage;
 mod terrain;
 
 pub(crate) use board::{Board, Moves};
+pub(crate) use clearance::{BySize, Clearance, Fit};
 pub(crate) use direction::Direction;
 pub(crate) use edge::{EdgeKind, Origin, Side, StoredEdge};
 pub(crate) use facts::Facts;
+pub(crate) use footprint::{Covered, MAX_SIZE};
 pub use gate::Gate;
 pub(crate) use gate::{Counts, Names, counts, name_key, names};
 pub(crate) use half_edge::{ARCS_AT_ONCE, HalfEdges, Hop, PackedArc, Span};

@@ -4,6 +4,7 @@
 //! neighbours close in memory. A removed node leaves an empty slot whose kind is a wall.
 
 use super::board::Board;
+use super::clearance::{BySize, Clearance};
 use super::direction::Direction;
 use super::edge::{Side, StoredEdge};
 use super::facts::Facts;
@@ -66,6 +67,7 @@ pub(crate) struct Graph {
     pub empty_nodes: Vec<u32>,
     pub empty_links: Vec<u32>,
     pub history: History,
+    pub clearances: BySize<Clearance>,
 }
 
 impl Graph {

@@ -85,6 +85,7 @@ impl Map {
         self.changes.touched.dedup();
         let Changes { touched, repriced, .. } = &self.changes;
         self.picking.update(&self.graph, touched, self.changes.links());
+        self.graph.update_clearances(touched);
         self.indexes.update(&self.graph, touched, *repriced, self.changes.sole_edge());
         self.graph.history.record((!repriced).then_some(touched));
     }

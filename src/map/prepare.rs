@@ -44,9 +44,10 @@ impl Map {
         self.indexes.prepare_for(&self.graph, &NO_RULES);
     }
 
-    /// Prepares the map, and also for travellers with the terrain costs of these rules, who share its regions.
+    /// Prepares the map, and also for travellers with the size and terrain costs of these rules, who share its regions.
     ///
     /// Without this, rules that make a terrain cheaper than the map does, or turn its offsets off, get plain search.
+    /// A large traveller gets routes that are found for size 1 and then repaired, which is slower.
     pub fn prepare_for(&mut self, rules: &Rules) {
         self.prepare();
         self.indexes.prepare_for(&self.graph, rules);

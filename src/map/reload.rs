@@ -3,7 +3,7 @@
 use super::base::Map;
 use super::edges::EdgeRef;
 use super::refs::{LinkRef, NodeRef};
-use crate::graph::{Graph, LinkId, NodeId};
+use crate::graph::{BySize, Graph, LinkId, NodeId};
 use crate::spatial::Picking;
 
 /// The nodes, links or edges that a reload added, removed and changed, each in the order of its map.
@@ -104,6 +104,7 @@ impl Map {
     /// Catches up with a change after which nothing that is stored by index holds.
     pub(super) fn reindex(&mut self) {
         self.picking = Picking::default();
+        self.graph.clearances = BySize::default();
         self.indexes.rebuild(&self.graph);
         self.graph.history.record(None);
     }

@@ -68,7 +68,7 @@ pub(crate) fn hindrances(
     to: u32,
     held: bool,
 ) -> Option<(usize, Barrier)> {
-    let rooms = &indexes.connectivity.rooms;
+    let rooms = indexes.connectivity.rooms_for(model, from);
     (rooms.component(from)? == rooms.component(to)?).then_some(())?;
     let mut forcing = model.clone();
     forcing.cross(Crossing::Anything(indexes.bounds.penalty(model)));
@@ -108,6 +108,7 @@ pub(crate) fn hindrances(
 /// The full story of what keeps a traveller from going on from `left` by `hop`. `None` if only counts do.
 fn reason(model: &CostModel, left: u32, hop: Hop, closed: Closed) -> Option<Reason> {
     let graph = model.graph;
+    let (left, hop) = model.blame(left, hop, closed);
     let unmet = |gate: &Gate| Some(gate.unmet(|flag| model.rules.has_flag(flag))).filter(|unmet| !unmet.is_empty());
     Some(match closed {
         Closed::Blocked => Reason::Presence(graph.id(hop.node)),

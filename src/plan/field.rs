@@ -171,7 +171,10 @@ impl GoalField {
         }
         changed.extend(self.invalidated.iter().filter_map(|&node| graph.index(node).ok()));
         if self.rules.digest != rules.digest {
-            if self.rules.terrains != rules.terrains || self.rules.map_offsets != rules.map_offsets {
+            if self.rules.terrains != rules.terrains
+                || self.rules.map_offsets != rules.map_offsets
+                || self.rules.size != rules.size
+            {
                 return None;
             }
             changed.extend(self.rules.marked_differently(rules).filter_map(|node| graph.index(node).ok()));
@@ -181,7 +184,7 @@ impl GoalField {
                 changed.extend(graph.board.edges.iter().filter(|edge| edge.kind.gate.is_some()).map(|edge| edge.to));
             }
         }
-        Some(graph.all_surroundings(changed.into_iter()))
+        Some(graph.affected_by(&changed, rules.size))
     }
 
     /// Checks that a node has a value that is current, and has the model cross as the values did.

@@ -78,7 +78,7 @@ impl<'a> Targets<'a> {
             },
             Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
-            Goals::Beside(target) => graph.beside(graph.index(target)?, |link| model.is_held(link)).collect(),
+            Goals::Beside(target) => model.beside(graph.index(target)?),
         };
         listed.sort_unstable();
         listed.dedup();

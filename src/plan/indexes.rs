@@ -68,6 +68,8 @@ impl Indexes {
     /// Prepares for the terrain costs of `rules`, unless that is done. The first must be the map's own.
     pub fn prepare_for(&mut self, graph: &Graph, rules: &Rules) {
         let costs = rules.costs_only();
+        // A large traveller's clearance and rooms would otherwise wait for its first query.
+        self.connectivity.large_rooms(graph, rules.size);
         if self.travellers.contains(&costs) {
             return;
         }

@@ -77,7 +77,9 @@ fn seek(
     let mut stop = run(&mut first)?;
     *allowance += first;
     if stop == Stop::Paused && head_start != usize::MAX {
-        let open = targets.known().filter(|&node| node == source || model.enter(node).is_ok());
+        let rooms = indexes.connectivity.rooms_for(model, source);
+        let is_near = |node| model.clearance.is_none() || rooms.component(node) == rooms.component(source);
+        let open = targets.known().filter(|&node| node == source || model.enter(node).is_ok() && is_near(node));
         let partition = indexes.connectivity.coarse_areas(model.graph).unwrap_or(&indexes.connectivity.rooms);
         let is_hopeless = areas.verdict(partition, model, source, open) == Verdict::No;
         stop = if is_hopeless { Stop::Exhausted } else { run(allowance)? };

@@ -36,7 +36,8 @@ pub(super) fn likely_ends(indexes: &Indexes, model: &CostModel, from: u32, goal:
     let graph = model.graph;
     let Some((column, row)) = graph.cell_of(goal) else { return Vec::new() };
     let layout = &graph.board.layout;
-    let room = |node| indexes.connectivity.rooms.component(node);
+    let rooms = indexes.connectivity.rooms_for(model, from);
+    let room = |node| rooms.component(node);
     let is_likely = |&node: &u32| {
         node == from || node != goal && room(node) == room(from) && model.enter(node).is_ok() && model.may_stop(node)
     };

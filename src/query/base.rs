@@ -126,6 +126,15 @@ impl<'a> Query<'a> {
         self
     }
 
+    /// The query for a journey from a node, where the presences under a large traveller are its own.
+    #[inline(always)]
+    pub(crate) fn starting(mut self, start: NodeId) -> Self {
+        if self.rules.size > 1 && self.own == NONE {
+            self.own = self.map.graph.index(start).unwrap_or(NONE);
+        }
+        self
+    }
+
     #[inline]
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.map.graph, self.rules, self.closure.as_ref())
@@ -157,6 +166,8 @@ impl<'a> Query<'a> {
     }
 
     /// Whether the traveller can enter a node: it is no wall, its gate and terrain are open, and it is not blocked.
+    ///
+    /// For a large traveller that goes for every cell that it would cover, with no thin wall or closed door between them.
     #[must_use]
     pub fn is_walkable(self, node: NodeId) -> bool {
         let (Ok(model), Ok(node)) = (self.cost_model(), self.map.graph.index(node)) else { return false };
@@ -170,15 +181,29 @@ impl<'a> Query<'a> {
         !model.graph.is_wall(node) && model.pass(node).is_ok()
     }
 
+    /// The nodes that the traveller covers when it is on a node, that one first. Cells off the board are left out.
+    ///
+    /// ```
+    /// # use downhill::{Cell, Grid, Map, Rules, Shape};
+    /// let map = Map::builder().grid(Grid::hexagon(Shape::HexOddRows, 3, |_| Cell::open())?).build()?;
+    /// let mut dragon = Rules::new();
+    /// assert_eq!(map.query(dragon.set_size(2)?).footprint(map.cell((3, 3))?)?.len(), 7);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn footprint(self, node: NodeId) -> Result<impl ExactSizeIterator<Item = NodeId> + Clone + 'a> {
+        let graph = &self.map.graph;
+        Ok(self.cost_model()?.covered(graph.index(node)?).into_iter().map(|cell| graph.id(cell)))
+    }
+
     /// The open steps out of a node, for a traveller who starts there.
     pub fn steps(self, from: NodeId) -> Result<impl Iterator<Item = Step> + Clone + 'a> {
-        let (model, from) = (self.cost_model()?, self.map.graph.index(from)?);
+        let (model, from) = (self.starting(from).cost_model()?, self.map.graph.index(from)?);
         Ok(self.map.graph.hops(from).filter_map(move |hop| model.step(from, hop.node, hop.link).ok()))
     }
 
     /// The step along a link out of `from`, if that is one of its ends and the step is open.
     pub fn step(self, from: NodeId, link: LinkId) -> Result<Option<Step>> {
-        let model = self.cost_model()?;
+        let model = self.starting(from).cost_model()?;
         let from = model.graph.index(from)?;
         let (first, second) = model.graph.ends(link)?;
         let to = [(first, second), (second, first)].into_iter().find(|ends| ends.0 == from);

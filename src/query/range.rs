@@ -35,7 +35,13 @@ impl Query<'_> {
         let start = self.map.graph.index(from)?;
         let constraints = &self.options.constraints;
         constraints.check()?;
-        let passes = reach(&self.map.indexes, &mut self.cost_model()?, constraints, start, budget.into().limit()?)?;
+        let passes = reach(
+            &self.map.indexes,
+            &mut self.starting(from).cost_model()?,
+            constraints,
+            start,
+            budget.into().limit()?,
+        )?;
         let len = passes.iter().flatten().map(|pass| pass.destinations().count()).sum();
         Ok(Range { start: from, passes, len, fingerprint: self.fingerprint(), revision: self.map.revision() })
     }
@@ -90,7 +96,7 @@ impl Range {
         let end = query.map.graph.index(to)?;
         stale_unless(self.is_current(query))?;
         let pass = self.passes.iter().flatten().find(|pass| pass.cost(to).is_some()).ok_or(Error::Unreachable)?;
-        pass.route(&query.map.indexes, &mut query.cost_model()?, end).ok_or(Error::Stale)
+        pass.route(&query.map.indexes, &mut query.starting(self.start).cost_model()?, end).ok_or(Error::Stale)
     }
 
     /// Whether it was found under this query. If not, its nodes and costs are of the past: ask for a new range.

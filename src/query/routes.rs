@@ -14,8 +14,9 @@ impl Query<'_> {
     /// # Errors
     /// [`Error::NotARoute`](crate::Error::NotARoute) if the list is empty, repeats a node, or is no way that the traveller can go.
     pub fn route_through(self, nodes: impl IntoIterator<Item = NodeId>) -> Result<Route> {
-        let model = self.cost_model()?;
-        let nodes: Vec<u32> = nodes.into_iter().map(|node| model.graph.index(node)).collect::<Result<_>>()?;
+        let mut nodes = nodes.into_iter().peekable();
+        let model = nodes.peek().map_or(self, |&start| self.starting(start)).cost_model()?;
+        let nodes: Vec<u32> = nodes.map(|node| model.graph.index(node)).collect::<Result<_>>()?;
         hops_through(&model, &nodes).map(|hops| Route::new(&model, nodes[0], &hops))
     }
 
@@ -24,14 +25,16 @@ impl Query<'_> {
     /// `None` means that it still holds, though it may no longer be the cheapest.
     #[must_use]
     pub fn first_break(self, route: &Route) -> Option<usize> {
-        self.cost_model().map_or(Some(0), |model| first_break(&model, route.start(), route.steps()))
+        self.starting(route.start())
+            .cost_model()
+            .map_or(Some(0), |model| first_break(&model, route.start(), route.steps()))
     }
 
     /// The longest beginning of a route that fits a budget and ends where the traveller may stop.
     ///
     /// It is priced under today's map and rules, and ends early if the route has broken.
     pub fn cut(self, route: &Route, budget: impl Into<Budget>) -> Result<Route> {
-        let model = self.cost_model()?;
+        let model = self.starting(route.start()).cost_model()?;
         let limit = budget.into().limit()?.unwrap_or(f64::MAX);
         let start = self.map.graph.index(route.start())?;
         let mut hops: Vec<Hop> = route

@@ -33,7 +33,7 @@ impl Query<'_> {
     /// The cost of [`route`](Self::route). On a prepared map it often needs no route, and is then right to six digits.
     pub fn cost(self, from: NodeId, to: NodeId) -> Result<f64> {
         let Map { graph, indexes, .. } = self.map;
-        let model = &self.cost_model()?;
+        let model = &self.starting(from).cost_model()?;
         let problem = Problem { model, bounds: &indexes.bounds, from: graph.index(from)?, to: graph.index(to)? };
         let is_exact = self.options.strategy == Strategy::Exact && self.options.constraints.is_none();
         let cost = (is_exact && !graph.is_wall(problem.from) && !graph.is_wall(problem.to))
@@ -49,7 +49,7 @@ impl Query<'_> {
     #[inline(always)]
     fn plan(self, from: NodeId, to: NodeId) -> Result<Report> {
         let Map { graph, indexes, .. } = self.map;
-        let mut model = self.strategy_model()?;
+        let mut model = self.starting(from).strategy_model()?;
         Planner::new(graph.index(from)?, graph.index(to)?, self.options).run(indexes, &mut model)
     }
 
@@ -70,10 +70,11 @@ impl Query<'_> {
     /// [`Error::Unreachable`] if no goal is within reach and budget, or [`Error::Unfinished`] if
     /// [`max_expansions`](Self::max_expansions) came first.
     pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: impl Into<Budget>) -> Result<Route> {
+        let mut model = self.starting(from).cost_model()?;
         let from = self.map.graph.index(from)?;
         self.options.constraints.check()?;
         let limit = budget.into().limit()?;
-        nearest_goal(&self.map.indexes, &mut self.cost_model()?, from, goals.into(), limit, &self.options)
+        nearest_goal(&self.map.indexes, &mut model, from, goals.into(), limit, &self.options)
     }
 
     /// Whether a route exists, true to gates, one-way links and the rules.
@@ -82,7 +83,7 @@ impl Query<'_> {
     /// search for a route, which is [`Error::Unfinished`] if it spends [`max_expansions`](Self::max_expansions).
     pub fn reachable(mut self, from: NodeId, to: NodeId) -> Result<bool> {
         let Map { graph, indexes, .. } = self.map;
-        let model = self.cost_model()?;
+        let model = self.starting(from).cost_model()?;
         let (start, goal) = (graph.index(from)?, graph.index(to)?);
         let verdict = indexes.pool.lend(|it| indexes.connectivity.verdict(&model, &mut it.areas, start, goal));
         if verdict == Verdict::No || verdict == Verdict::Yes && self.options.constraints.turns.is_none() {
@@ -115,7 +116,7 @@ impl Query<'_> {
             return Ok(None);
         }
         let Map { graph, indexes, .. } = self.map;
-        let found = hindrances(indexes, &self.cost_model()?, graph.at(from), graph.at(to), false);
+        let found = hindrances(indexes, &self.starting(from).cost_model()?, graph.at(from), graph.at(to), false);
         found.map(|(_, barrier)| Some(barrier)).ok_or(Error::Unreachable)
     }
 }

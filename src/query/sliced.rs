@@ -77,7 +77,7 @@ impl Search {
         if self.report.outcome != Outcome::Searching {
             return Ok(&self.report);
         }
-        let mut model = query.strategy_model()?;
+        let mut model = query.starting(self.from).strategy_model()?;
         let is_first = self.scratch.is_none();
         let scratch = self.scratch.get_or_insert_default();
         let passes = scratch.passes;
@@ -112,7 +112,11 @@ impl Search {
             Outcome::Searching => {
                 let mut unbegun = Box::default();
                 let scratch = self.scratch.as_mut().unwrap_or(&mut unbegun);
-                Some(self.planner.best_so_far(&query.map.indexes, &mut query.strategy_model()?, scratch))
+                Some(self.planner.best_so_far(
+                    &query.map.indexes,
+                    &mut query.starting(self.from).strategy_model()?,
+                    scratch,
+                ))
             }
             ended => ended.clone().into_route(),
         })

@@ -285,6 +285,8 @@ impl CostBounds {
         let marked = model.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max)
             * model.rules.marks.iter().len() as f64;
         let mut most = self.totals[0] * dearest + self.totals[1] + marked;
+        // A large traveller can pay a cell's offset once for each cell that it covers.
+        most *= model.clearance.map_or(1.0, |clearance| f64::from(3 * clearance.size * clearance.size));
         if model.class.counts_steps {
             most = model.graph.bound() as f64;
         } else if model.closure.is_some() {

@@ -168,7 +168,8 @@ impl LabelSetting<'_> {
     fn pay(&mut self, next: &mut Label, entered: u32) -> f64 {
         let graph = self.model.graph;
         let is_gated = graph.gates(next.link, entered).next().is_some();
-        if is_gated || graph.passes_corner(next.link, |cell| graph.kind(cell).locked) {
+        let is_spread = self.model.clearance.is_some_and(|it| !self.model.is_like_anchors_step(it, next.link, entered));
+        if is_gated || is_spread || graph.passes_corner(next.link, |cell| graph.kind(cell).locked) {
             self.pay_gates(next, entered)
         } else {
             0.0

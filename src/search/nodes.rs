@@ -120,7 +120,10 @@ impl<const PLAIN: bool, const CELLS: bool> Nodes<'_, PLAIN, CELLS> {
         let Self { graph, direction, .. } = self;
         let board = &graph.board;
         let may_open_more = !self.is_bounded() && self.model.class.is_repriced;
-        let open = if may_open_more { moves.mask() } else { moves.base_mask() };
+        let mut open = if may_open_more { moves.mask() } else { moves.base_mask() };
+        if !PLAIN && let Some(clearance) = self.model.clearance {
+            open &= clearance.mask(node);
+        }
         if !moves.is_simple() {
             let edges = board.edges_around(node, moves);
             for bearing in bearings(open) {

@@ -320,7 +320,7 @@ impl Walker {
     fn review(&mut self, tick: &mut Tick, whole: bool) {
         let (model, footing) = (&tick.order.model, &mut self.footing);
         if let Plan::Course { trail, .. } = &mut self.plan {
-            trail.own.take_if(|own| model.rules.presence(*own).is_none());
+            trail.own.take_if(|own| model.rules.size == 1 && model.rules.presence(*own).is_none());
             trail.basis.take_if(|basis| basis.state != tick.order.query.fingerprint());
         }
         match &mut self.plan {

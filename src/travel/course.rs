@@ -3,7 +3,7 @@
 use super::footing::{Footing, Way};
 use super::track::{THERE, Track};
 use super::trail::{Basis, Trail};
-use crate::cost::{CostModel, Presence, Route, first_break};
+use crate::cost::{CostModel, Route, first_break};
 use crate::error::{Error, Result};
 use crate::geometry::Pos;
 use crate::graph::{Hop, LinkId, NodeId};
@@ -39,7 +39,7 @@ pub struct Course {
 }
 
 fn is_occupied(model: &CostModel, node: NodeId) -> bool {
-    model.mark(model.graph.at(node)).presence == Some(Presence::Occupied)
+    model.is_occupied(model.graph.at(node))
 }
 
 /// Distances to a goal that differ by less than this share are a tie.

@@ -123,7 +123,9 @@ impl Footing {
     pub fn view<'a>(&self, mut query: Query<'a>) -> Query<'a> {
         // A walker moves in real time.
         query.options.constraints.turns = None;
-        let is_own = query.rules.presence(self.node).is_some_and(|presence| Some(presence) != self.found);
+        let is_mine = |node| query.rules.presence(node).is_some_and(|presence| Some(presence) != self.found);
+        let is_own = is_mine(self.node)
+            || query.rules.size > 1 && query.footprint(self.node).is_ok_and(|mut it| it.any(is_mine));
         query.own = if is_own { query.map.graph.index(self.node).unwrap_or(NONE) } else { NONE };
         query
     }

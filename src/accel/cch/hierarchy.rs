@@ -56,6 +56,11 @@ impl Cch {
         Some(())
     }
 
+    /// The size of the largest traveller that it has weights for.
+    pub fn largest_size(&self) -> u32 {
+        self.weights.iter().map(|weights| weights.rules.size).max().unwrap_or(1)
+    }
+
     /// Whether plain search is nearly as quick.
     pub const fn is_small(&self) -> bool {
         self.nodes < 2500

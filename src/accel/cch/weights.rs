@@ -2,7 +2,7 @@
 
 use super::tree::{EliminationTree, MARGIN};
 use crate::cost::{CostModel, Rules};
-use crate::graph::{Board, Graph, Hop, NONE};
+use crate::graph::{Board, Clearance, Fit, Graph, Hop, NONE};
 
 /// No way, or one too dear to count. Two of these still add up without overflow.
 pub(super) const FAR: u32 = u32::MAX / 2;
@@ -119,7 +119,7 @@ impl Quantizer<'_> {
 
 #[derive(Clone, Debug)]
 pub(super) struct Weights {
-    /// The terrain costs, and whether offsets count. Every gate is taken as open.
+    /// The size, the terrain costs, and whether offsets count. Every gate is taken as open.
     pub rules: Rules,
     /// Weight units to a unit of cost.
     pub scale: f64,
@@ -167,7 +167,9 @@ impl Weights {
         for node in nodes {
             let is_edged = graph.board.moves(node).is_edged();
             graph.hops(node).for_each(|hop| {
-                let is_typical = Board::is_implied(hop.link) && !is_edged;
+                let is_even = |it: &Clearance| it.fit(node).min(it.fit(hop.node)) == Fit::Even;
+                let is_typical =
+                    Board::is_implied(hop.link) && !is_edged && quantizer.model.clearance.is_none_or(is_even);
                 // Most steps on a board repeat the one before.
                 let kinds = (graph.kind_of[node as usize], graph.kind_of[hop.node as usize]);
                 let last = &mut seen[usize::from(Board::is_slanted(hop.link))];
@@ -215,6 +217,9 @@ impl Weights {
 
     /// Whether no step can cost this traveller less than its weight says.
     pub fn are_admissible(&self, model: &CostModel) -> bool {
+        if self.rules.size > model.rules.size && model.graph.has_board() {
+            return false;
+        }
         if !model.class.is_cheapened && self.rules.terrains.is_empty() && self.rules.map_offsets {
             return true;
         }
@@ -233,10 +238,11 @@ impl Weights {
             && rules.terrains.keys().chain(self.rules.terrains.keys()).all(no_cheaper)
     }
 
-    /// Whether these are the traveller's own terrain costs. Rules that change none on this map have the map's.
+    /// Whether these are the traveller's own size and terrain costs. Rules that change none on this map have the map's.
     pub fn fit(&self, model: &CostModel) -> bool {
-        let Rules { map_offsets, terrains, .. } = &self.rules;
+        let Rules { map_offsets, terrains, size, .. } = &self.rules;
         *map_offsets == model.rules.map_offsets
+            && (*size == model.rules.size || !model.graph.has_board())
             && if model.class.is_repriced { *terrains == model.rules.terrains } else { terrains.is_empty() }
     }
 

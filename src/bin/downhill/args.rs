@@ -28,6 +28,9 @@ pub struct Setup {
     /// Replaces the multiplier of a terrain
     #[arg(long = "terrain", value_name = "NAME=MULTIPLIER|blocked", value_parser = terrain, help_heading = RULES)]
     terrains: Vec<(String, Multiplier)>,
+    /// The traveller covers N×N squares from its node, or the hexes within N−1 of it
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    size: u32,
 }
 
 const RULES: &str = "Rules, each repeatable";
@@ -65,6 +68,7 @@ impl Setup {
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
         let map = Map::load(&self.map)?;
         let mut rules = Rules::new();
+        rules.set_size(self.size)?;
         for flag in &self.flags {
             rules.set_flag(flag);
         }
