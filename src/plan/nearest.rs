@@ -21,6 +21,7 @@ pub(crate) fn nearest_goal(
     let graph = model.graph;
     let Options { constraints, max_expansions: mut allowance, .. } = *options;
     let limit = budget.map(|budget| constraints.limit(budget));
+    constraints.free_start(model, from);
     let mut targets = Targets::new(model, goals)?;
     if graph.is_wall(from) {
         return Err(Error::Unreachable);

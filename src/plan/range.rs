@@ -44,6 +44,7 @@ pub(crate) fn reach(
 ) -> Result<[Option<Reached>; 2]> {
     let graph = model.graph;
     let limit = budget.map_or(f64::MAX, |budget| constraints.limit(budget));
+    constraints.free_start(model, start);
     let crossings = [Some(Crossing::Never), occupancy::fallback(model, &indexes.bounds, true)];
     let mut passes: [Option<Reached>; 2] = [None, None];
     for (at, crossing) in crossings.into_iter().flatten().filter(|_| !graph.is_wall(start)).enumerate() {

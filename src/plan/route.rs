@@ -123,6 +123,7 @@ impl Planner {
         heuristics: &mut HeuristicScratch,
         mut allowance: usize,
     ) -> Result<Outcome> {
+        self.options.constraints.free_start(model, self.from);
         loop {
             // 3. Search.
             model.cross(self.crossing);

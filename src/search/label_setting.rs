@@ -246,7 +246,9 @@ impl LabelSetting<'_> {
     fn dominates(&self, one: &Label, other: &Label, is_in_passing: bool) -> bool {
         let lead = if one.heading == other.heading {
             0.0
-        } else if self.constraints.turns.is_some() || other.heading.is_none() || other.link == NONE {
+        } else if self.constraints.turns.is_some()
+            || other.heading.is_none_or(|it| self.finish == Some((other.node, it)))
+        {
             return false;
         } else {
             self.bend(one.heading, other.heading)

@@ -163,6 +163,13 @@ impl Constraints {
         self.headings.iter().try_for_each(Headings::check)
     }
 
+    /// Has the model ignore a presence on the start, which only a search under these can come back to.
+    pub const fn free_start(&self, model: &mut CostModel, start: u32) {
+        if !self.is_none() && model.own == NONE {
+            model.own = start;
+        }
+    }
+
     /// The goals that a heuristic may measure to: none, if a step can take fewer points than it costs.
     pub fn bounded<'a>(&self, goals: &'a [u32]) -> &'a [u32] {
         if self.turns.is_none_or(|turns| turns.charges_in_full()) { goals } else { &[] }

@@ -7,6 +7,7 @@ mod plain;
 mod prepared;
 mod routes;
 mod spread;
+mod states;
 mod strategies;
 mod travel;
 
@@ -41,6 +42,10 @@ pub enum Suite {
     Local,
     /// Walkers and picking.
     Travel,
+    /// Routes that must be paid for with keys and coins.
+    Tolls,
+    /// Routes over turns, and with a cost for changing heading, on hex boards.
+    Turns,
     /// Every suite.
     All,
 }
@@ -48,16 +53,22 @@ pub enum Suite {
 type OnEachMap = fn(&Options, &Workload, &mut Report) -> Result<()>;
 type OnItsOwnMaps = fn(&Options, &mut Report) -> Result<()>;
 
-const ON_EACH_MAP: [(&[Suite], OnEachMap); 5] = [
+const ON_EACH_MAP: [(&[Suite], OnEachMap); 6] = [
     (&[Suite::Plain], plain::run),
     (&[Suite::Range], spread::range),
     (&[Suite::Field], spread::field),
+    (&[Suite::Turns], states::turns),
     (&[Suite::Strategies], strategies::run),
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 4] =
-    [(Suite::Live, live::run), (Suite::Load, load::run), (Suite::Local, local::run), (Suite::Travel, travel::run)];
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 5] = [
+    (Suite::Live, live::run),
+    (Suite::Tolls, states::tolls),
+    (Suite::Load, load::run),
+    (Suite::Local, local::run),
+    (Suite::Travel, travel::run),
+];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let wanted = ON_EACH_MAP.iter().filter(|(suites, _)| suites.iter().any(|&suite| options.runs(suite)));
