@@ -34,7 +34,7 @@ pub use io::tiled::{Imported, TiledImport};
 pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
 pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
-pub use spatial::LinkPoint;
+pub use spatial::{Hit, LinkPoint};
 pub use travel::{
     Course, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Opened, Pace, Progress, Restored, Save, Stick,
     Walker,

@@ -27,6 +27,7 @@ pub struct Grid {
     pub(crate) floors: Option<u32>,
     pub(crate) floor_height: f64,
     pub(crate) cell_size: Option<[f64; 2]>,
+    pub(crate) isometric: bool,
     pub(crate) origin: Point,
     pub(crate) wrap: [bool; 2],
     pub(crate) cut_corners: bool,
@@ -52,6 +53,7 @@ impl Grid {
             floors: None,
             floor_height: 1.0,
             cell_size: None,
+            isometric: false,
             origin: Point::Ground([0.0; 2]),
             wrap: [false; 2],
             cut_corners: false,
@@ -256,6 +258,19 @@ impl Grid {
         self
     }
 
+    /// Shows squares as diamonds. Columns then run down to the right, and rows down to the left, from `origin` at the top.
+    ///
+    /// ```
+    /// use downhill::{Grid, Map, Pos, Shape};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square8, [], &[".."])?.isometric().cell_size(64, 32)).build()?;
+    /// assert_eq!(map.pos(map.cell((1, 0))?)?, Pos::new(32.0, 32.0, 0.0));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn isometric(mut self) -> Self {
+        self.isometric = true;
+        self
+    }
+
     /// Joins the left and right edges.
     pub fn wrap_x(mut self) -> Self {
         self.wrap[0] = true;
@@ -276,14 +291,14 @@ impl Grid {
 
     pub(super) fn layout(&self, axes: Axes) -> Result<Layout, Fault> {
         let refuse = |field, message: String| Err(Part::Grid.fault(field, Error::Invalid(message)));
-        let cell_size = self.cell_size.unwrap_or_else(|| self.shape.unit_size());
+        let cell_size = self.cell_size.unwrap_or_else(|| self.shape.unit_size(self.isometric));
         let sides = [("cell_size", cell_size[0]), ("cell_size", cell_size[1]), ("floor_height", self.floor_height)];
         for (field, side) in sides {
             if number(field, side).map_err(|error| Part::Grid.fault(field, error))? <= 0.0 {
                 return refuse(field, format!("{field} must be above zero, but is {side}"));
             }
         }
-        let staggered = self.shape.orient([false, self.shape.is_hex()]);
+        let staggered = self.shape.orient([false, self.shape.has_shifts()]);
         for (axis, (field, lines, count)) in
             [("wrap_x", "columns", self.size.0), ("wrap_y", "rows", self.size.1)].into_iter().enumerate()
         {
@@ -297,6 +312,12 @@ impl Grid {
                 );
             }
         }
+        if self.isometric && self.shape.has_shifts() {
+            return refuse("isometric", format!("isometric is only for Square4 and Square8, not {:?}", self.shape));
+        }
+        if self.isometric && self.wrap != [false; 2] {
+            return refuse("isometric", "a diamond board cannot wrap, but one of shape StaggeredOddRows can".into());
+        }
         if self.cut_corners && self.shape != Shape::Square8 {
             return refuse("cut_corners", format!("cut_corners is only for Square8, not {:?}", self.shape));
         }
@@ -308,6 +329,7 @@ impl Grid {
             has_floors: self.floors.is_some(),
             floor_height: self.floor_height,
             cell_size,
+            isometric: self.isometric,
             origin: position(axes, self.origin).map_err(|error| Part::Grid.fault("origin", error))?,
             axes,
             wrap: self.wrap,

@@ -2,7 +2,7 @@
 
 use super::shape::{AROUND, Shape, bearings};
 use super::space::{Axes, Point, Pos};
-use super::vector::minus;
+use super::vector::{Xy, dot, length, minus, unit};
 
 /// A board's size, and where its cells lie in the world. Get it from [`Map::layout`](crate::Map::layout).
 ///
@@ -23,7 +23,9 @@ pub struct Layout {
     pub(crate) has_floors: bool,
     pub(crate) floor_height: f64,
     pub(crate) cell_size: [f64; 2],
-    /// The top left corner.
+    /// Whether squares are shown as diamonds.
+    pub(crate) isometric: bool,
+    /// The top left corner, which on a diamond board is at the top.
     pub(crate) origin: Pos,
     pub(crate) axes: Axes,
     pub(crate) wrap: [bool; 2],
@@ -43,6 +45,7 @@ impl Layout {
             has_floors: false,
             floor_height: 1.0,
             cell_size: [1.0; 2],
+            isometric: false,
             origin,
             axes,
             wrap: [false; 2],
@@ -58,6 +61,12 @@ impl Layout {
     #[must_use]
     pub const fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// Whether the cells are diamonds: squares with `isometric`, or a staggered shape.
+    #[must_use]
+    pub const fn is_isometric(&self) -> bool {
+        self.isometric || self.shape.is_staggered()
     }
 
     /// How many columns and rows there are.
@@ -99,7 +108,8 @@ impl Layout {
         const HEX: &[[f64; 2]] = &[[0.0, -FAR], [0.5, -NEAR], [0.5, NEAR], [0.0, FAR], [-0.5, NEAR], [-0.5, -NEAR]];
         let (layout, [x, y]) = (*self, self.shape.spot(cell));
         (if self.shape.is_hex() { HEX } else { SQUARE }).iter().map(move |&corner| {
-            let [dx, dy] = layout.shape.orient(corner);
+            let shape = layout.shape;
+            let [dx, dy] = if shape.is_hex() { shape.orient(corner) } else { shape.spot_gap(corner) };
             layout.pos_at([x + dx, y + dy])
         })
     }
@@ -116,7 +126,7 @@ impl Layout {
     /// The cell that holds a point, whether or not it is on the board.
     ///
     /// A point on a border, or within `f64` rounding of it, belongs to the later row or column.
-    /// Between hexes, the later of the staggered rows or columns comes first.
+    /// Between hexes, the later of the shifted rows or columns comes first. Between diamonds it is the lower.
     #[must_use]
     pub fn cell_at(&self, point: impl Into<Point>) -> (i32, i32) {
         let pos = self.axes.pos(point);
@@ -125,6 +135,13 @@ impl Layout {
         let [along_error, across_error] = self.shape.orient(self.rounding_at(pos));
         let along = along + along_error;
         let round = |value: f64| (value + 0.5).floor() as i32;
+        if self.shape.is_staggered() {
+            let gap = minus(self.spot_at(pos), self.shape.spot((0, 0)));
+            let [q, r] = self.shape.axial_gap(gap).map(|value| round(value + along_error + across_error));
+            // Far enough out, the conversion would wrap around and could land on the board.
+            let [q, r] = [q, r].map(|value| value.clamp(-(1 << 29), 1 << 29));
+            return self.shape.from_axial((q, r));
+        }
         if !self.shape.is_hex() {
             return (round(along), round(across + across_error));
         }
@@ -149,31 +166,99 @@ impl Layout {
         bearings(self.shape.touching(cell)).filter_map(move |bearing| layout.beside(cell, bearing))
     }
 
+    /// The length in cells of a route between two cells with nothing in the way, across a seam if that is shorter.
+    ///
+    /// ```
+    /// let map = downhill::Map::from_ron(r#"(grid: (shape: Square8, wrap_x: true, rows: [".....", "....."]))"#)?;
+    /// let layout = map.layout().expect("it has a board");
+    /// assert_eq!((layout.distance((0, 0), (4, 1)), layout.steps((0, 0), (4, 1))), (2f64.sqrt(), 1));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    #[must_use]
+    pub fn distance(&self, from: (i32, i32), to: (i32, i32)) -> f64 {
+        self.measure([from, to], self.shape.slant())
+    }
+
+    /// The same as [`distance`](Self::distance), but a diagonal counts as 1: the fewest steps.
+    #[must_use]
+    pub fn steps(&self, from: (i32, i32), to: (i32, i32)) -> u32 {
+        self.measure([from, to], 1.0) as u32
+    }
+
+    fn measure(&self, cells: [(i32, i32); 2], slant: f64) -> f64 {
+        let (gap, period) = (minus(self.shape.spot(cells[0]), self.shape.spot(cells[1])), self.period());
+        let gap = [0, 1].map(|i| gap[i].abs() % period[i]);
+        let gap = [0, 1].map(|i| gap[i].min(period[i] - gap[i]));
+        let [one, other] = self.shape.weights(1.0, slant).map(|weights| dot(weights, gap));
+        one.max(other)
+    }
+
     /// A bound, in columns and rows, on the rounding error of a trip through [`Self::pos_at`] and [`Self::spot_at`].
     fn rounding_at(&self, pos: Pos) -> [f64; 2] {
         let [corner, at] = [self.origin, pos].map(|pos| self.axes.ground(pos));
         // The cap keeps centres in their own cells, even where floats can barely tell cells apart.
-        [0, 1].map(|i| (4.0 * f64::EPSILON * ((at[i].abs() + corner[i].abs()) / self.pitch()[i] + 1.5)).min(0.03))
+        let [x, y] = [0, 1].map(|i| 4.0 * f64::EPSILON * ((at[i].abs() + corner[i].abs()) / self.pitch()[i] + 1.5));
+        (if self.isometric { [x + y; 2] } else { [x, y] }).map(|error| error.min(0.03))
     }
 
-    /// How far apart columns and rows are, in world units.
+    /// How far apart columns and rows are, in world units. On a diamond board, how far right and down each leads.
     pub(crate) fn pitch(&self) -> [f64; 2] {
-        let [x, y] = self.shape.orient([1.0, if self.shape.is_hex() { 0.75 } else { 1.0 }]);
+        let [x, y] = match self.shape {
+            _ if self.isometric => [0.5; 2],
+            shape if shape.is_staggered() => shape.orient([1.0, 0.5]),
+            shape => shape.orient([1.0, if shape.is_hex() { 0.75 } else { 1.0 }]),
+        };
         [x * self.cell_size[0], y * self.cell_size[1]]
+    }
+
+    /// The least distance between two lines of cells, in world units.
+    pub(crate) fn least_pitch(&self) -> f64 {
+        let [x, y] = self.pitch();
+        if self.isometric { 2.0 * x * y / length([x, y]) } else { x.min(y) }
+    }
+
+    /// A difference of spots in world units, rightwards and downwards on screen.
+    #[inline]
+    pub(crate) fn stretch(&self, [x, y]: Xy) -> Xy {
+        let (gap, pitch) = (if self.isometric { [x - y, x + y] } else { [x, y] }, self.pitch());
+        [0, 1].map(|i| gap[i] * pitch[i])
+    }
+
+    /// The inverse of [`Self::stretch`].
+    pub(crate) fn unstretch(&self, screen: Xy) -> Xy {
+        let pitch = self.pitch();
+        let [x, y] = [0, 1].map(|i| screen[i] / pitch[i]);
+        if self.isometric { [y.midpoint(x), y.midpoint(-x)] } else { [x, y] }
+    }
+
+    /// A direction on screen as it would be if diamonds were as high as wide, so that their sides lie at 45°.
+    pub(crate) fn unsquashed(&self, way: Xy) -> Xy {
+        let scaled = || unit([0, 1].map(|i| way[i] / self.cell_size[i]));
+        self.is_isometric().then(scaled).flatten().unwrap_or(way)
+    }
+
+    /// The inverse of [`Self::unsquashed`].
+    pub(crate) fn squashed(&self, way: Xy) -> Xy {
+        let scaled = || unit([0, 1].map(|i| way[i] * self.cell_size[i]));
+        self.is_isometric().then(scaled).flatten().unwrap_or(way)
+    }
+
+    /// From the origin to the spot (0, 0), on screen.
+    fn inset(&self) -> Xy {
+        [if self.isometric { 0.0 } else { self.cell_size[0] / 2.0 }, self.cell_size[1] / 2.0]
     }
 
     /// The world position of a [`Shape::spot`].
     pub(crate) fn pos_at(&self, spot: [f64; 2]) -> Pos {
-        let (corner, pitch) = (self.axes.screen(self.origin), self.pitch());
-        let screen = [0, 1].map(|i| corner[i] + self.cell_size[i] / 2.0 + spot[i] * pitch[i]);
+        let (corner, inset, gap) = (self.axes.screen(self.origin), self.inset(), self.stretch(spot));
+        let screen = [0, 1].map(|i| corner[i] + inset[i] + gap[i]);
         self.axes.raise(self.axes.flip(screen), self.axes.height(self.origin))
     }
 
     /// The inverse of [`Self::pos_at`].
     pub(crate) fn spot_at(&self, pos: Pos) -> [f64; 2] {
         let offset = minus(self.axes.screen(pos), self.axes.screen(self.origin));
-        let pitch = self.pitch();
-        [0, 1].map(|i| offset[i] / pitch[i] - self.cell_size[i] / pitch[i] / 2.0)
+        minus(self.unstretch(offset), self.unstretch(self.inset()))
     }
 
     /// The columns and rows after which the board repeats; infinite where it does not wrap.
@@ -207,12 +292,6 @@ impl Layout {
     #[inline]
     pub(crate) const fn on_floor(&self, floor: u32, index: u32) -> u32 {
         floor * self.cells_per_floor() + index
-    }
-
-    /// The index of the cell that `cell` stands for, once the board wraps around, on the floor of the one at `near`.
-    #[inline]
-    pub(crate) fn index_near(&self, near: u32, cell: (i32, i32)) -> Option<u32> {
-        self.wrapped_index(cell).map(|index| self.on_floor(self.floor(near), index))
     }
 
     /// The index of the cell in a bearing from the one at `index`.

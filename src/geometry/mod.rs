@@ -4,6 +4,7 @@ mod curve;
 mod layout;
 mod shape;
 mod space;
+mod traversal;
 mod vector;
 
 pub(crate) use curve::Curve;
@@ -12,4 +13,5 @@ pub use shape::Shape;
 pub(crate) use shape::{AROUND, SIDES, bearings, is_slanted};
 pub use space::{Axes, Dir, Point, Pos};
 pub(crate) use space::{cos, degrees};
+pub(crate) use traversal::{HAIR, Traversal};
 pub(crate) use vector::{Spot, Xy, bounds, distance, dot, length, minus, unit, z_order};

@@ -109,7 +109,7 @@ impl Board {
         let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };
         let spot_steps =
             samples.map(|(c, r)| AROUND.map(|(x, y)| minus(shape.spot((c + x, r + y)), shape.spot((c, r)))));
-        let heading = |step: Xy| unit([0, 1].map(|i| step[i] * layout.pitch()[i])).unwrap_or_default();
+        let heading = |step: Xy| unit(layout.stretch(step)).unwrap_or_default();
         let mut board = Self {
             layout,
             moves: Vec::new(),
@@ -175,7 +175,7 @@ impl Board {
     pub fn sides(&self, cell: u32) -> impl Iterator<Item = Side> + Clone {
         let moves = self.moves(cell);
         let touching =
-            if self.layout.shape.is_hex() { self.layout.shape.touching(self.layout.cell(cell)) } else { SIDES };
+            if self.layout.shape.has_shifts() { self.layout.shape.touching(self.layout.cell(cell)) } else { SIDES };
         let sides = bearings(if moves == Moves::NO_CELL { 0 } else { touching });
         let sides = sides.map(move |bearing| Side { cell, beyond: self.neighbour(cell, moves, bearing), bearing });
         sides.filter(|side| side.beyond != side.cell)

@@ -4,6 +4,7 @@ use super::base::Map;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::graph::NodeId;
+use crate::spatial::GroundRay;
 
 /// One floor of a board, from [`Map::floor`]. [`Map::cell`] and [`Map::cell_at`] are short for those of floor 0.
 ///
@@ -28,6 +29,28 @@ impl Map {
     pub fn floor(&self, floor: i32) -> Result<Floor<'_>> {
         self.graph.floor_index(floor).map(|index| Floor { map: self, index })
     }
+
+    /// The nearest cell in which a ray from a camera meets a floor. It passes a floor where it meets a wall.
+    ///
+    /// For a view that is cut away above some floor, use [`Floor::cell_on_ray`].
+    ///
+    /// ```
+    /// let map = downhill::Map::from_ron(r##"(grid: (shape: Square4, floors: [[".."], ["#."]]))"##)?;
+    /// assert_eq!(map.cell_on_ray((1.9, 0.1, 9), (0, 0, -1)), map.id("1,0,1").ok());
+    /// assert_eq!(map.cell_on_ray((0.9, 0.1, 9), (0, 0, -1)), map.id("0,0,0").ok());
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn cell_on_ray(&self, origin: impl Into<Point>, direction: impl Into<Point>) -> Option<NodeId> {
+        let ray = self.ground_ray(origin.into(), direction.into())?;
+        let cells = (0..self.layout()?.floors).filter_map(|floor| ray.first_cell(floor));
+        let (_, cell) = cells.filter(|&(_, cell)| !self.graph.is_wall(cell)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(self.graph.id(cell))
+    }
+
+    fn ground_ray(&self, origin: Point, direction: Point) -> Option<GroundRay<'_>> {
+        let graph = &self.graph;
+        GroundRay::new(graph, graph.axes.pos(origin), graph.axes.pos(direction), self.picking.relief(graph))
+    }
 }
 
 impl Floor<'_> {
@@ -45,6 +68,14 @@ impl Floor<'_> {
         let graph = &self.map.graph;
         let layout = &graph.board.layout;
         layout.index_at(graph.axes.pos(point)).map(|node| graph.id(layout.on_floor(self.index, node)))
+    }
+
+    /// Its cell, wall or not, in which a ray from a camera first meets the ground. A raised cell has sides too.
+    ///
+    /// `direction` can have any length but zero. A wrapped board does not repeat.
+    pub fn cell_on_ray(self, origin: impl Into<Point>, direction: impl Into<Point>) -> Option<NodeId> {
+        let (_, cell) = self.map.ground_ray(origin.into(), direction.into())?.first_cell(self.index)?;
+        Some(self.map.graph.id(cell))
     }
 
     /// The height in the world of its cells that have no `height` of their own.

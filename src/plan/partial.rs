@@ -41,7 +41,7 @@ pub(super) fn likely_ends(indexes: &Indexes, model: &CostModel, from: u32, goal:
     let is_likely = |&node: &u32| {
         node == from || node != goal && room(node) == room(from) && model.enter(node).is_ok() && model.may_stop(node)
     };
-    let pitch = layout.pitch()[0].min(layout.pitch()[1]);
+    let pitch = layout.least_pitch();
     let mut ends: Vec<u32> = graph.free_nodes().filter(is_likely).collect();
     let on_each_floor = |cell| {
         let index = layout.wrapped_index(cell);

@@ -4,6 +4,7 @@ mod base;
 mod field;
 mod pick;
 mod range;
+mod raycast;
 mod routes;
 mod search;
 mod sliced;

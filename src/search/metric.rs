@@ -1,6 +1,6 @@
 //! Distances between spots: the lower bound that heuristics use, and the line that breaks ties.
 
-use crate::geometry::{Shape, Spot};
+use crate::geometry::Spot;
 use crate::graph::Graph;
 
 #[inline(always)]
@@ -25,16 +25,10 @@ impl Metric {
     /// The metric in which a unit of distance costs `side`, and a diagonal between squares `slant`.
     pub fn new(graph: &Graph, side: f64, slant: f64) -> Self {
         let layout = &graph.board.layout;
-        let weights = match layout.shape {
-            _ if !graph.has_board() => return Self::Straight(side),
-            Shape::Square4 => [[side; 2]; 2],
-            Shape::Square8 => {
-                let side = side.min(slant);
-                let extra = (slant - side).min(side);
-                [[side, extra], [extra, side]]
-            }
-            hex => [[side, side / 2.0], [0.0, side]].map(|weights| hex.orient(weights)),
-        };
+        if !graph.has_board() {
+            return Self::Straight(side);
+        }
+        let weights = layout.shape.weights(side, slant);
         if layout.is_wrapped() { Self::Wrapped(weights, layout.period()) } else { Self::Cells(weights) }
     }
 
@@ -123,9 +117,8 @@ impl Line {
         }
         let board = &graph.board;
         let [x, y, _] = Self::apart(graph.spot(a), graph.spot(b), Some(board.layout.period()));
-        let pitch = board.layout.pitch();
         let z = graph.axes.height(one) - graph.axes.height(other);
-        let (x, y) = (x * pitch[0], y * pitch[1]);
+        let [x, y] = board.layout.stretch([x, y]);
         (x * x + y * y + z * z).sqrt()
     }
 }

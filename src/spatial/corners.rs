@@ -12,8 +12,7 @@ fn step_vector(graph: &Graph, from: u32, hop: Hop, [start, end]: [Drift; 2]) -> 
         Some(link) if link.jump || !link.details().via.is_empty() => None,
         None => {
             let step = layout.step(from, Board::bearing(hop.link, from));
-            let pitch = layout.pitch();
-            let ground = graph.axes.flip([0, 1].map(|i| (step[i] + end[i] - start[i]) * pitch[i]));
+            let ground = graph.axes.flip(layout.stretch([0, 1].map(|i| step[i] + end[i] - start[i])));
             Some(graph.axes.raise(ground, 0.0).coordinates())
         }
         Some(_) => Some(minus(graph.pos(hop.node).coordinates(), graph.pos(from).coordinates())),

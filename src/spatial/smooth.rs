@@ -3,15 +3,11 @@
 //! A line of sight visits every cell that it crosses (Amanatides and Woo, "A Fast Voxel Traversal Algorithm", 1987).
 
 use crate::cost::{CostModel, Route};
-use crate::geometry::{AROUND, Layout, Shape, bearings};
+use crate::geometry::{Layout, Shape, bearings};
 use crate::graph::{Board, Hop};
 
 /// Columns and rows from a cell's centre.
 pub(crate) type Drift = [f64; 2];
-
-/// A cell's neighbours in axial coordinates, in order of angle. A corner lies between each two.
-const SQUARE: &[[i64; 2]] = &[[1, 0], [0, 1], [-1, 0], [0, -1]];
-const HEX: &[[i64; 2]] = &[[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 
 /// Rates and headings that differ by less than this share are the same.
 pub(super) const SAME: f64 = 1e-9;
@@ -29,14 +25,6 @@ impl SmoothedLine {
         self.hops.truncate(len);
         self.drifts.truncate(len);
     }
-}
-
-/// The change of axial coordinates that a step from a cell makes.
-fn axial_step(shape: Shape, cell: (i32, i32), bearing: usize) -> [i64; 2] {
-    let (columns, rows) = AROUND[bearing];
-    let here = shape.to_axial(cell);
-    let there = shape.to_axial((cell.0 + columns, cell.1 + rows));
-    [there.0 - here.0, there.1 - here.1].map(i64::from)
 }
 
 /// Follows the straight line between the centres of two cells. It counts in whole numbers, so no corner is missed.
@@ -71,9 +59,9 @@ impl LineOfSight<'_> {
     /// Counts a corner that lies on the line as on the `lean` side. Says whether there was one.
     fn trace(&self, lean: i64, line: &mut SmoothedLine) -> Option<bool> {
         let shape = self.board.layout.shape;
-        let (around, scale) = if shape.is_hex() { (HEX, 3) } else { (SQUARE, 2) };
+        let (around, scale) = (shape.axial_sides(), if shape.is_hex() { 3 } else { 2 });
         let next = |i: usize| (i + 1) % around.len();
-        let corner = |i: usize| [0, 1].map(|axis| around[i][axis] + around[next(i)][axis]);
+        let corner = |i: usize| [0, 1].map(|axis| i64::from(around[i][axis] + around[next(i)][axis]));
         let mut node = self.start;
         let mut at = [0; 2];
         let mut entry = None::<[f64; 2]>;
@@ -84,7 +72,7 @@ impl LineOfSight<'_> {
             let right = (0..around.len()).find(|&i| 2 * side(i) + lean < 0 && 2 * side(next(i)) + lean > 0)?;
             let left = next(right);
             let on_line = [right, left].into_iter().find(|&i| side(i) == 0);
-            let step = on_line.filter(|_| shape == Shape::Square8).map_or(around[left], corner);
+            let step = on_line.filter(|_| shape == Shape::Square8).map_or(around[left].map(i64::from), corner);
             grazed |= on_line.is_some() && shape != Shape::Square8;
 
             let share = side(right) as f64 / (side(right) - side(left)) as f64;
@@ -93,7 +81,7 @@ impl LineOfSight<'_> {
                 (from + (to - from) * share) / scale as f64
             });
             if let Some(entry) = entry {
-                *line.drifts.last_mut()? = drift(shape, [0, 1].map(|axis| entry[axis].midpoint(exit[axis])));
+                *line.drifts.last_mut()? = shape.spot_gap([0, 1].map(|axis| entry[axis].midpoint(exit[axis])));
             }
             at = [at[0] + step[0], at[1] + step[1]];
             let hop = self.cross(node, step, at == self.end)?;
@@ -110,7 +98,7 @@ impl LineOfSight<'_> {
         let Layout { shape, .. } = self.board.layout;
         let cell = self.board.layout.cell(node);
         let (moves, model) = (self.board.moves[node as usize], self.model);
-        let bearing = bearings(moves.mask()).find(|&d| axial_step(shape, cell, d) == step)?;
+        let bearing = bearings(moves.mask()).find(|&d| shape.axial_step(cell, d).map(i64::from) == step)?;
         let hop = self.board.hop(node, moves, bearing);
         // A hazard is charged by the cell, and a straight line can cross more cells than the route did.
         let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.pass(hop.node) == Ok(false);
@@ -119,12 +107,6 @@ impl LineOfSight<'_> {
         let is_free = !model.class.spends || model.demands(hop.link, hop.node).is_empty();
         (is_harmless && is_bare && is_free && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
     }
-}
-
-/// A place in axial coordinates from a cell's centre, as columns and rows.
-fn drift(shape: Shape, axial: [f64; 2]) -> Drift {
-    let [along, across] = shape.orient(axial);
-    shape.orient([if shape.is_hex() { along + across / 2.0 } else { along }, across])
 }
 
 /// What each unit of a step's distance costs, if it is open.
@@ -158,7 +140,7 @@ fn pull(model: &CostModel, nodes: &[u32], hops: &[Hop], line: &mut SmoothedLine)
     let mut places = vec![[0; 2]];
     let mut rates = Vec::with_capacity(hops.len());
     for (at, (&node, &hop)) in nodes.iter().zip(hops).enumerate() {
-        let step = axial_step(layout.shape, layout.cell(node), Board::bearing(hop.link, node));
+        let step = layout.shape.axial_step(layout.cell(node), Board::bearing(hop.link, node)).map(i64::from);
         places.push([places[at][0] + step[0], places[at][1] + step[1]]);
         rates.push(rate(model, node, hop).unwrap_or(0.0));
     }

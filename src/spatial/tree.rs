@@ -159,6 +159,11 @@ fn line(graph: &Graph, link: u32) -> Option<Rect> {
     Some(Rect::from_corners([0, 1].map(|i| low[i] - room[i]), [0, 1].map(|i| high[i] + room[i])))
 }
 
+/// All four corners of a rectangle, given two. Any may be outermost once a board is isometric.
+const fn box_corners([low, high]: [[f64; 2]; 2]) -> [[f64; 2]; 4] {
+    [low, high, [low[0], high[1]], [high[0], low[1]]]
+}
+
 fn widen([low, high]: [f64; 2], height: f64) -> [f64; 2] {
     [low.min(height), high.max(height)]
 }
@@ -168,6 +173,7 @@ pub(crate) struct Picking {
     stages: OnceLock<PickTree>,
     links: OnceLock<PickTree>,
     heights: OnceLock<[f64; 2]>,
+    relief: OnceLock<[f64; 2]>,
 }
 
 impl Picking {
@@ -175,6 +181,7 @@ impl Picking {
         let free = nodes.iter().copied().filter(|&node| node >= graph.cells);
         PickTree::update(&mut self.stages, free, |node| stage(graph, node));
         PickTree::update(&mut self.links, links, |link| line(graph, link));
+        self.relief.take();
         if let Some(heights) = self.heights.get_mut() {
             *heights = nodes.iter().map(|&node| graph.height(node)).fold(*heights, widen);
         }
@@ -184,6 +191,11 @@ impl Picking {
     pub fn heights(&self, graph: &Graph) -> [f64; 2] {
         let all = (0..graph.bound() as u32).map(|node| graph.height(node));
         *self.heights.get_or_init(|| all.fold([f64::MAX, f64::MIN], widen))
+    }
+
+    /// The lowest and the highest `height` of a cell, with 0 between them.
+    pub fn relief(&self, graph: &Graph) -> [f64; 2] {
+        *self.relief.get_or_init(|| graph.kinds.all.iter().map(|kind| kind.height.0).fold([0.0; 2], widen))
     }
 
     /// The stages that a probe finds, cells included.
@@ -304,14 +316,14 @@ impl<'a, P: Probe> Nearest<'a, P> {
 
     /// Offers the columns and rows within the probe's reach, or all of them where that wraps around the board.
     fn offer_board(&mut self, layout: &Layout) {
-        let spots =
-            self.probe.reach().map(|rect| [rect.lower(), rect.upper()].map(|at| layout.spot_at(layout.axes.pos(at))));
+        let spot = |at| layout.spot_at(layout.axes.pos(at));
+        let spots = self.probe.reach().map(|rect| bounds(box_corners([rect.lower(), rect.upper()]).map(spot)));
         let spans = [0, 1].map(|i| {
             let count = [layout.columns, layout.rows][i];
-            let Some([one, other]) = spots else { return [0, count] };
+            let Some([least, most]) = spots else { return [0, count] };
             // Hexes are shifted by half a cell, and the rest allows for rounding.
-            let low = (one[i].min(other[i]) - 0.625).ceil();
-            let high = (one[i].max(other[i]) + 1.125).floor();
+            let low = (least[i] - 0.625).ceil();
+            let high = (most[i] + 1.125).floor();
             let is_inside = low >= 0.0 && high <= f64::from(count);
             if layout.wrap[i] && !is_inside { [0, count] } else { [low as u32, count.min(high as u32)] }
         });
@@ -324,9 +336,9 @@ impl<'a, P: Probe> Nearest<'a, P> {
         let [columns, rows] = spans.map(|[first, end]| first..end);
         if columns.len() * rows.len() > FANOUT {
             // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
-            let corner = |end: usize| layout.axes.ground(layout.pos_at(spans.map(|span| f64::from(span[end]) - 0.25)));
-            return self
-                .offer(self.probe.bound(&Rect::from_corners(corner(0), corner(1)), true), Candidate::Cells(spans));
+            let ends = [0, 1].map(|end| spans.map(|span| f64::from(span[end]) - 0.25));
+            let [low, high] = bounds(box_corners(ends).map(|spot| layout.axes.ground(layout.pos_at(spot))));
+            return self.offer(self.probe.bound(&Rect::from_corners(low, high), true), Candidate::Cells(spans));
         }
         for row in rows {
             for column in columns.clone() {

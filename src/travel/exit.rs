@@ -30,7 +30,7 @@ pub struct Exit {
 
 pub(super) type Exits = SmallVec<[Exit; 8]>;
 
-/// A unit vector, rightwards and downwards on screen.
+/// A unit vector, rightwards and downwards on screen. On an isometric board it is unsquashed, to give each side its own direction.
 pub(super) type Aim = Xy;
 
 /// As seen on screen.
@@ -64,7 +64,9 @@ pub(super) fn given_dir(graph: &Graph, link: u32, end: u32) -> Option<Dir> {
 pub(super) fn aim_between(graph: &Graph, from: Pos, to: Pos) -> Option<Aim> {
     let axes = graph.axes;
     let [here, there] = [from, to].map(|pos| graph.axes.screen(pos));
-    unit(minus(there, here)).or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
+    unit(minus(there, here))
+        .map(|way| graph.board.layout.unsquashed(way))
+        .or_else(|| unit([0.0, axes.height(from) - axes.height(to)]))
 }
 
 /// The direction on screen that is nearest a heading.
@@ -90,7 +92,7 @@ pub(super) fn exits(graph: &Graph, node: u32, also: Option<LinkId>) -> Exits {
         link: graph.link_id(hop.link),
         to: graph.id(hop.node),
         dir: aim.map(nearest_dirs).map(|[one, other]| if is_taken(one) && !is_taken(other) { other } else { one }),
-        heading: aim.map(|aim| graph.axes.raise(graph.axes.flip(aim), 0.0)),
+        heading: aim.map(|aim| graph.axes.raise(graph.axes.flip(graph.board.layout.squashed(aim)), 0.0)),
     };
     aims.iter().map(exit).collect()
 }

@@ -23,7 +23,8 @@ impl Push {
 
     /// The exit nearest the push. Of equally near ones: that listed under its direction, the clockwise one, the first by name.
     pub fn choose<'a>(self, graph: &Graph, exits: impl Iterator<Item = &'a Exit> + Clone) -> Option<&'a Exit> {
-        let aims = exits.filter_map(|exit| Some((exit, graph.axes.screen(exit.heading?))));
+        let aims =
+            exits.filter_map(|exit| Some((exit, graph.board.layout.unsquashed(graph.axes.screen(exit.heading?)))));
         let aims = aims.filter(|&(_, aim)| self.matches(aim));
         let best = aims.clone().map(|(_, aim)| dot(self.aim, aim)).fold(f64::MIN, f64::max);
         let rank = |&(exit, aim): &(&Exit, Aim)| {

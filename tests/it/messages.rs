@@ -93,7 +93,8 @@ fn at_most_twenty_mistakes_are_reported() {
 #[test]
 fn what_people_guess_is_answered_with_what_to_write() {
     let node = |fields| format!("(nodes: [\n(id: \"a\", {fields})])");
-    let fields = r#"expected one of "id", "pos", "cell", "wall", "height", "junction", "terrain", "offset", "needs""#;
+    let fields =
+        r#"expected one of "id", "pos", "cell", "wall", "height", "up", "junction", "terrain", "offset", "needs""#;
     assert_errors(&node("pos: (0, 0), requires: \"key\""), &[&format!("2: unknown field \"requires\"; {fields}")]);
     assert_errors(&node("pos: (0, 0), label: \"A\""), &[&format!("2: unknown field \"label\"; {fields}")]);
     assert_errors(&node("pos: (0, 0), offset: 0x10"), &["2: \"0x10\" is not a decimal number"]);

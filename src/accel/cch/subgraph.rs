@@ -33,7 +33,7 @@ impl Subgraph {
     pub fn new(graph: &Graph, nodes: Vec<u32>, number: impl Fn(u32) -> Option<u32>) -> Self {
         let shape = graph.board.layout.shape;
         // Rows of hexes run in three directions, and a separator along one is a single cell thick.
-        let slope = if shape.is_hex() { 0.5 } else { 1.0 };
+        let slope = if shape.has_shifts() { 0.5 } else { 1.0 };
         let mut subgraph = Self { first: vec![0], ..Self::default() };
         for &node in &nodes {
             let [x, y] = shape.orient(ground(graph, node));

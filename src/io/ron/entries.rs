@@ -119,6 +119,7 @@ entry! {
     #[serde(bound(serialize = "C: Serialize, R: Serialize"))]
     GridEntry<C, R> as "Grid" {
         shape: Shape,
+        isometric: bool,
         cell_size: Numbers,
         floor_height: Real,
         origin: Numbers,

@@ -183,6 +183,7 @@ fn grid(entry: GridEntry<Option<CellEntry>, List<Row>>) -> Result<Grid, Fault> {
     };
     grid.origin = entry.origin.map_or(grid.origin, |origin| origin.0);
     grid.wrap = [entry.wrap_x, entry.wrap_y].map(Option::unwrap_or_default);
+    grid.isometric = entry.isometric.unwrap_or_default();
     grid.cut_corners = entry.cut_corners.unwrap_or_default();
     Ok(grid)
 }

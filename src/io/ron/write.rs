@@ -91,8 +91,8 @@ impl Writer<'_> {
         let entry = |(symbol, kind): &(char, Kind)| {
             (Symbol(*symbol), OneLine(CellEntry::from(overrides(graph, &Kind::default(), kind)), self.in_lines))
         };
-        // With spaces, rows of pointy hexes can be shifted as they are on the board.
-        let is_spaced = shape.is_hex() && !shape.is_flat_topped() && !legend.has(' ');
+        // With spaces, rows can be shifted as they are on the board.
+        let is_spaced = shape.has_shifts() && !shape.shifts_columns() && !legend.has(' ');
         let row = move |floor: u32, row: u32| {
             let mut text = String::new();
             for column in 0..layout.columns {
@@ -104,7 +104,9 @@ impl Writer<'_> {
         let rows = |floor: u32| Lazy((0..layout.rows).map(move |index| row(floor, index)));
         GridEntry {
             shape: Some(shape),
-            cell_size: (layout.cell_size != shape.unit_size()).then(|| Numbers(layout.cell_size.into())),
+            isometric: layout.isometric.then_some(true),
+            cell_size: (layout.cell_size != shape.unit_size(layout.isometric))
+                .then(|| Numbers(layout.cell_size.into())),
             floor_height: (layout.floor_height != 1.0).then_some(Real(layout.floor_height)),
             origin: (layout.origin != Pos::default()).then(|| Numbers::of(graph.axes, layout.origin)),
             wrap_x: layout.wrap[0].then_some(true),

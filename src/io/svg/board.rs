@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Sample, text};
 use super::outline::{Outline, Px, shift};
 use super::scene::Scene;
 use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, PATH, WALL};
-use crate::geometry::Layout;
+use crate::geometry::{Layout, length};
 use crate::graph::Kind;
 use std::collections::BTreeMap;
 use svg::node::element::Group;
@@ -81,12 +81,15 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
     let (shape, frame) = (layout.shape, &scene.frame);
     let [count, lines] = shape.orient(layout.size().into());
     let pitch = shape.orient(layout.pitch()).map(|side| side * frame.scale);
+    // The lines of a diamond board slant, so each is as thick as they are apart, and as long as a cell's side.
+    let along = layout.stretch(shape.orient([1.0, 0.0])).map(|part| part * frame.scale);
+    let pitch = if layout.isometric { [length(along), layout.least_pitch() * frame.scale] } else { pitch };
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
     let lines = (0..lines).step_by(stride(pitch[1]));
     for (floor, line) in (0..layout.floors).flat_map(|floor| lines.clone().map(move |line| (floor, line))) {
         let fill = |cell| fill(floor, cell);
         let cell = |place| shape.orient([place, line]).into();
-        let border = |place| shift(frame.at(layout.centre(cell(place)), floor), shape.orient([pitch[0], 0.0]), -0.5);
+        let border = |place| shift(frame.at(layout.centre(cell(place)), floor), along, -0.5);
         let mut first = 0;
         for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
             if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {
@@ -95,7 +98,8 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
             }
         }
     }
-    let width = (pitch[1] * stride(pitch[1]) as f64 * 10.0).ceil() / 10.0;
+    let overlap = if layout.isometric { 0.3 } else { 0.0 };
+    let width = (pitch[1] * stride(pitch[1]) as f64 * 10.0).ceil() / 10.0 + overlap;
     for (colour, outline) in outlines {
         let paint = Group::new().set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
         canvas.paint(&outline, paint.set("shape-rendering", "crispEdges"));

@@ -50,7 +50,7 @@ pub(super) fn crop(endless: &Layout, [first, last]: [[i32; 2]; 2]) -> Result<Lay
     })?;
     let (shape, pitch) = (endless.shape, endless.pitch());
     // Starting on an odd line swaps which lines are the shifted ones.
-    let shape = if shape.is_hex() { hexes(shape.is_flat_topped(), !shape.is_shifted(first.into())) } else { shape };
+    let shape = if shape.is_hex() { hexes(shape.shifts_columns(), !shape.is_shifted(first.into())) } else { shape };
     let corner = plus(endless.axes.ground(endless.origin), [0, 1].map(|i| f64::from(first[i]) * pitch[i]));
     let origin = endless.axes.pos(corner.map(super::shapes::short));
     Ok(Layout { shape, columns: columns as u32, rows: rows as u32, origin, ..*endless })

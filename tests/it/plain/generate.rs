@@ -216,16 +216,20 @@ impl Style {
         let columns = if self.size < 400 { rng.usize(1..=2 * side) } else { side + rng.usize(..8) };
         let size = [columns, self.size.div_ceil(columns)];
         let staggered = match shape {
-            Shape::HexOddRows | Shape::HexEvenRows => [false, true],
-            Shape::HexOddColumns | Shape::HexEvenColumns => [true, false],
-            _ => [false; 2],
+            Shape::HexOddRows | Shape::HexEvenRows | Shape::StaggeredOddRows | Shape::StaggeredEvenRows => {
+                [false, true]
+            }
+            Shape::Square4 | Shape::Square8 => [false; 2],
+            _ => [true, false],
         };
         let wrap = [0, 1].map(|i| chance(rng, 0.35) && size[i] >= 3 && !(staggered[i] && size[i] % 2 == 1));
+        let isometric = staggered == [false; 2] && wrap == [false; 2] && self.floors == 3;
         let cell_size = pick(rng, &[[1.0, 1.0], [28.0, 32.0], [0.004, 0.001]]);
         world.board = Some(Board {
             shape,
             size,
             floors: self.floors,
+            isometric,
             cell_size,
             wrap,
             cut_corners: shape == Shape::Square8 && chance(rng, 0.3),

@@ -13,7 +13,7 @@ mod world;
 pub use generate::{SHAPES, Style};
 pub use judge::{Crowds, Judge};
 pub use traveller::Traveller;
-pub use world::Twin;
+pub use world::{STAGGERED, Twin};
 
 use downhill::Map;
 use fastrand::Rng;

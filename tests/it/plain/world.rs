@@ -6,6 +6,8 @@ use std::collections::HashMap;
 
 pub const FLAGS: [&str; 4] = ["key", "rope", "wings", "quake"];
 pub const TAG: &str = "food";
+pub const STAGGERED: [Shape; 4] =
+    [Shape::StaggeredOddRows, Shape::StaggeredEvenRows, Shape::StaggeredOddColumns, Shape::StaggeredEvenColumns];
 const FLOOR_HEIGHT: f64 = 2.5;
 
 /// The flags in a set, which has a bit for each of [`FLAGS`].
@@ -109,6 +111,7 @@ pub struct Board {
     pub cell_size: [f64; 2],
     pub wrap: [bool; 2],
     pub cut_corners: bool,
+    pub isometric: bool,
 }
 
 impl Board {
@@ -116,10 +119,10 @@ impl Board {
     pub fn staggered(&self, [column, row]: [i64; 2]) -> [f64; 2] {
         let half = |line: i64, parity| if line.rem_euclid(2) == parity { 0.5 } else { 0.0 };
         let [x, y] = match self.shape {
-            Shape::HexOddRows => [half(row, 1), 0.0],
-            Shape::HexEvenRows => [half(row, 0), 0.0],
-            Shape::HexOddColumns => [0.0, half(column, 1)],
-            Shape::HexEvenColumns => [0.0, half(column, 0)],
+            Shape::HexOddRows | Shape::StaggeredOddRows => [half(row, 1), 0.0],
+            Shape::HexEvenRows | Shape::StaggeredEvenRows => [half(row, 0), 0.0],
+            Shape::HexOddColumns | Shape::StaggeredOddColumns => [0.0, half(column, 1)],
+            Shape::HexEvenColumns | Shape::StaggeredEvenColumns => [0.0, half(column, 0)],
             _ => [0.0, 0.0],
         };
         [column as f64 + x, row as f64 + y]
@@ -131,6 +134,8 @@ impl Board {
         match self.shape {
             Shape::HexOddRows | Shape::HexEvenRows => [width, 0.75 * height],
             Shape::HexOddColumns | Shape::HexEvenColumns => [0.75 * width, height],
+            Shape::StaggeredOddRows | Shape::StaggeredEvenRows => [width, 0.5 * height],
+            Shape::StaggeredOddColumns | Shape::StaggeredEvenColumns => [0.5 * width, height],
             _ => [width, height],
         }
     }
@@ -187,6 +192,8 @@ impl World {
         let Some(board) = self.board.filter(|_| place < self.cells()) else { return pos };
         let at = board.staggered(board.cell(place));
         let [x, y] = [0, 1].map(|i| at[i] * board.pitch()[i] + board.cell_size[i] / 2.0);
+        let diamond = [(at[0] - at[1]) * board.cell_size[0] / 2.0, (at[0] + at[1] + 1.0) * board.cell_size[1] / 2.0];
+        let [x, y] = if board.isometric { diamond } else { [x, y] };
         [x, y, (place / board.area()) as f64 * FLOOR_HEIGHT + pos[2]]
     }
 
@@ -230,7 +237,8 @@ impl World {
             let sides = [[column + x, row], [column, row + y]];
             let corner_is_clear = || board.cut_corners || sides.iter().all(|&side| open(side).is_some_and(&clear));
             let distance = match apart {
-                1.0 | 1.5 => 1.0,
+                1.0 if !STAGGERED.contains(&board.shape) => 1.0,
+                1.5 => 1.0,
                 2.0 if board.shape == Shape::Square8 && corner_is_clear() => std::f64::consts::SQRT_2,
                 _ => return None,
             };
@@ -320,6 +328,7 @@ impl World {
             };
             grid = grid.floor_height(FLOOR_HEIGHT);
             grid = grid.cell_size(board.cell_size[0], board.cell_size[1]);
+            grid = if board.isometric { grid.isometric() } else { grid };
             grid = if board.wrap[0] { grid.wrap_x() } else { grid };
             grid = if board.wrap[1] { grid.wrap_y() } else { grid };
             builder = builder.grid(if board.cut_corners { grid.cut_corners() } else { grid });
