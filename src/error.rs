@@ -62,12 +62,14 @@ pub enum Error {
         size: (i32, i32),
     },
     /// The board has no floor of this number.
-    #[error("the grid has no floor {floor}: it has {floors}, counted from 0")]
+    #[error("the grid has no floor {floor}: it has {floors}, counted from {first}")]
     NoSuchFloor {
         /// The floor that was asked for.
         floor: i32,
         /// How many floors the board has.
         floors: i32,
+        /// The number of its lowest.
+        first: i32,
     },
     /// An edit tried to move or remove a cell, or to change the link that touching cells have.
     #[error("cells cannot be moved or removed, nor the links between them changed; change the cell or make it a wall")]

@@ -21,7 +21,7 @@ mod search;
 mod spatial;
 mod travel;
 
-pub use build::{Cell, Edge, End, Grid, Link, Node};
+pub use build::{Cell, Edge, End, Grid, Growth, Link, Node};
 pub use check::{Concern, Warning};
 pub use cost::{Headings, Presence, Route, Rules, Step, Turns};
 pub use error::{Error, FileError, Result};

@@ -2,6 +2,7 @@
 
 use super::edge::Edge;
 use super::fault::{Checked, position};
+use super::grow::Growth;
 use super::link::Link;
 use super::node::{Cell, Location, Node};
 use crate::error::{self, Error, Result};
@@ -20,6 +21,8 @@ enum Undo {
     Edge(Side, Option<StoredEdge>),
     Factor(u32, f64),
     Facts(Facts),
+    /// All of it, from before the board grew.
+    Graph(Box<Graph>),
     NewTerrain,
     NewNodeSlot,
     NewLinkSlot,
@@ -37,6 +40,8 @@ pub(crate) struct Changes {
     pub touched: Vec<u32>,
     /// Whether a terrain's multiplier changed, which can touch any step.
     pub repriced: bool,
+    /// Whether the board grew, which gives nodes other indices, those in `touched` too.
+    pub has_grown: bool,
 }
 
 fn plain<T>(checked: Checked<T>) -> Result<T> {
@@ -63,10 +68,14 @@ impl Changes {
         self.undo.clear();
         self.touched.clear();
         self.repriced = false;
+        self.has_grown = false;
         self.stamp = None;
     }
 
     pub fn roll_back(&mut self, graph: &mut Graph) {
+        if let Some(growth) = self.undo.iter().position(|undo| matches!(undo, Undo::Graph(_))) {
+            self.undo.truncate(growth + 1);
+        }
         while let Some(undo) = self.undo.pop() {
             match undo {
                 Undo::Kind(node, kind) => drop(graph.swap_kind(node, kind)),
@@ -77,6 +86,7 @@ impl Changes {
                 Undo::Edge(side, edge) => drop(graph.swap_edge(side, edge)),
                 Undo::Factor(terrain, factor) => drop(graph.swap_factor(terrain, factor)),
                 Undo::Facts(facts) => graph.facts = facts,
+                Undo::Graph(old) => *graph = *old,
                 Undo::NewTerrain => graph.terrains.pop(),
                 Undo::NewNodeSlot => graph.pop_node_slot(),
                 Undo::NewLinkSlot => drop((graph.links.pop(), graph.empty_links.pop())),
@@ -87,6 +97,17 @@ impl Changes {
 
     fn stamp(&mut self, graph: &mut Graph) -> u32 {
         *self.stamp.get_or_insert_with(|| graph.lineage.fresh())
+    }
+
+    pub fn grow(&mut self, graph: &mut Graph, growth: Growth, fill: Cell) -> Result<()> {
+        let grown = graph.grown(growth, fill)?;
+        let old = std::mem::replace(graph, grown);
+        // The graph from before the first growth undoes all that follows, so no other is kept.
+        if !std::mem::replace(&mut self.has_grown, true) {
+            self.undo.push(Undo::Graph(Box::new(old)));
+        }
+        self.stamp = None;
+        Ok(())
     }
 
     pub fn set_facts(&mut self, graph: &mut Graph, facts: Facts) {

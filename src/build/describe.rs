@@ -8,7 +8,7 @@ use crate::graph::{Derived, Graph, Kind, Names, StoredLink};
 impl Graph {
     pub fn describe_node(&self, node: u32) -> Node {
         let place = match self.cell_of(node) {
-            Some(cell) => Location::Cell(cell, self.floor(node) as i32),
+            Some(cell) => Location::Cell(cell, self.floor_number(node)),
             None => Location::Point(self.shortest(self.pos(node))),
         };
         Node { id: self.names.given(node).cloned(), place, cell: overrides(self, &Kind::default(), self.kind(node)) }

@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, Part, position};
 use super::node::Cell;
-use crate::error::{self, Error, Result, amount, number};
+use crate::error::{self, Error, MAX_NODES, Result, amount, number};
 use crate::geometry::{Axes, Layout, Point, Shape};
 use crate::hash::{HashMap, HashSet};
 use smol_str::{SmolStr, format_smolstr};
@@ -25,6 +25,8 @@ pub struct Grid {
     pub(crate) size: (u32, u32),
     /// How many floors there are, if it was given as floors.
     pub(crate) floors: Option<u32>,
+    /// The lowest column, row and floor, if they were given.
+    pub(crate) first: Option<[i32; 3]>,
     pub(crate) floor_height: f64,
     pub(crate) cell_size: Option<[f64; 2]>,
     pub(crate) isometric: bool,
@@ -51,6 +53,7 @@ impl Grid {
             shape,
             size: (columns as u32, rows as u32),
             floors: None,
+            first: None,
             floor_height: 1.0,
             cell_size: None,
             isometric: false,
@@ -271,6 +274,25 @@ impl Grid {
         self
     }
 
+    /// The column and row of its top left cell, by default `(0, 0)`. The board lies where it would had it [grown](crate::Edit::grow) there.
+    ///
+    /// ```
+    /// use downhill::{Grid, Map, Pos, Shape};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["..."])?.first_cell((-1, 0))).build()?;
+    /// assert_eq!(map.pos(map.id("-1,0")?)?, Pos::new(-0.5, 0.5, 0.0));
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn first_cell(mut self, (column, row): (i32, i32)) -> Self {
+        self.first.get_or_insert_default()[..2].copy_from_slice(&[column, row]);
+        self
+    }
+
+    /// The number of its lowest floor: 0 by default, or less for cellars. One of its floors must be floor 0.
+    pub fn first_floor(mut self, floor: i32) -> Self {
+        self.first.get_or_insert_default()[2] = floor;
+        self
+    }
+
     /// Joins the left and right edges.
     pub fn wrap_x(mut self) -> Self {
         self.wrap[0] = true;
@@ -321,12 +343,22 @@ impl Grid {
         if self.cut_corners && self.shape != Shape::Square8 {
             return refuse("cut_corners", format!("cut_corners is only for Square8, not {:?}", self.shape));
         }
+        let first = self.first.unwrap_or_default();
+        if first.iter().any(|number| number.unsigned_abs() as usize > MAX_NODES) {
+            let message = format!("first_cell is past the limit of {MAX_NODES} (2^24) cells from 0");
+            return Err(Part::Grid.fault("first_cell", Error::Limit(message)));
+        }
+        if !(first[2]..first[2] + self.floors.unwrap_or(1) as i32).contains(&0) {
+            return refuse("first_cell", format!("the grid needs a floor 0, but its floors start at {}", first[2]));
+        }
         Ok(Layout {
             shape: self.shape,
             columns: self.size.0,
             rows: self.size.1,
             floors: self.floors.unwrap_or(1),
             has_floors: self.floors.is_some(),
+            first,
+            states_first: self.first.is_some(),
             floor_height: self.floor_height,
             cell_size,
             isometric: self.isometric,

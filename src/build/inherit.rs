@@ -10,7 +10,8 @@ impl Graph {
     /// Whether each cell has the same index in both.
     pub fn has_cells_of(&self, other: &Self) -> bool {
         let corners = |graph: &Self| {
-            [0, graph.cells.wrapping_sub(1)].map(|node| graph.is_cell(node).then(|| graph.board.layout.place(node)))
+            [0, graph.cells.wrapping_sub(1)]
+                .map(|node| graph.cell_of(node).map(|cell| (cell, graph.floor_number(node))))
         };
         self.cells == other.cells && corners(self) == corners(other)
     }
@@ -51,10 +52,7 @@ impl Graph {
     /// The node of `old` that this one stands for: a cell by its coordinates, and any other by its name.
     fn forebear(&self, old: &Self, node: u32) -> u32 {
         let forebear = match self.cell_of(node) {
-            Some(cell) => {
-                let floor = old.floor_index(self.floor(node) as i32).ok();
-                floor.zip(old.board.layout.index(cell)).map(|(floor, index)| old.board.layout.on_floor(floor, index))
-            }
+            Some(cell) => old.board.layout.index_on(self.floor_number(node), cell),
             None if self.stamps[(node - self.cells) as usize] == 0 => None,
             None => old.names.find(&self.name(node)).filter(|&other| !old.is_cell(other)),
         };

@@ -31,15 +31,16 @@ impl Sector {
     /// The node's sector, and which member it is.
     #[inline]
     pub fn of(graph: &Graph, node: u32) -> (Self, usize) {
-        let Some((column, row)) = graph.cell_of(node) else {
+        let Some(cell) = graph.cell_of(node) else {
             let member = (node - graph.cells) % SIZE as u32;
             let count = (graph.bound() - (node - member) as usize).min(SIZE);
             return (Self { first: node - member, stride: SIDE, all: u64::MAX >> (SIZE - count) }, member as usize);
         };
         let layout = &graph.board.layout;
-        let (x, y) = (column as u32 % SIDE, row as u32 % SIDE);
-        let wide = (layout.columns - column as u32 + x).min(SIDE);
-        let high = (layout.rows - row as u32 + y).min(SIDE);
+        let [column, row] = layout.counted(cell);
+        let (x, y) = (column % SIDE, row % SIDE);
+        let wide = (layout.columns - column + x).min(SIDE);
+        let high = (layout.rows - row + y).min(SIDE);
         let all = (((1 << wide) - 1) * 0x0101_0101_0101_0101) & u64::MAX >> (SIDE * (SIDE - high));
         (Self { first: node - y * layout.columns - x, stride: layout.columns, all }, (y * SIDE + x) as usize)
     }
@@ -59,10 +60,10 @@ impl Sector {
 
     /// A number that differs from those of nearby sectors only in its low bits.
     pub fn key(self, graph: &Graph) -> u64 {
-        match graph.cell_of(self.first) {
-            Some((column, row)) => {
+        match graph.cell_of(self.first).map(|cell| graph.board.layout.counted(cell)) {
+            Some([column, row]) => {
                 let below = graph.floor(self.first) * graph.board.layout.rows.div_ceil(SIDE);
-                z_order([below + row as u32 / SIDE, column as u32 / SIDE], 24)
+                z_order([below + row / SIDE, column / SIDE], 24)
             }
             None => (1 << 60) | (u64::from(self.first - graph.cells) / SIZE as u64),
         }

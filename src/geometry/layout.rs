@@ -21,11 +21,15 @@ pub struct Layout {
     pub(crate) floors: u32,
     /// Whether the board was given as floors, even as one. Its cells then print with three numbers.
     pub(crate) has_floors: bool,
+    /// The lowest column, row and floor.
+    pub(crate) first: [i32; 3],
+    /// Whether that was given, even as zeros, which says that cells have kept their coordinates as the board grew.
+    pub(crate) states_first: bool,
     pub(crate) floor_height: f64,
     pub(crate) cell_size: [f64; 2],
     /// Whether squares are shown as diamonds.
     pub(crate) isometric: bool,
-    /// The top left corner, which on a diamond board is at the top.
+    /// The top left corner if the first cell is `(0, 0)`, which on a diamond board is at the top.
     pub(crate) origin: Pos,
     pub(crate) axes: Axes,
     pub(crate) wrap: [bool; 2],
@@ -43,6 +47,8 @@ impl Layout {
             rows: 0,
             floors: 1,
             has_floors: false,
+            first: [0; 3],
+            states_first: false,
             floor_height: 1.0,
             cell_size: [1.0; 2],
             isometric: false,
@@ -73,6 +79,24 @@ impl Layout {
     #[must_use]
     pub const fn size(&self) -> (i32, i32) {
         (self.columns as i32, self.rows as i32)
+    }
+
+    /// The lowest column and row: `(0, 0)`, unless the board has [grown](crate::Edit::grow) or was given another.
+    #[must_use]
+    pub const fn first_cell(&self) -> (i32, i32) {
+        (self.first[0], self.first[1])
+    }
+
+    /// The number of the lowest floor: 0, or less under cellars.
+    #[must_use]
+    pub const fn first_floor(&self) -> i32 {
+        self.first[2]
+    }
+
+    /// The highest column and row.
+    #[must_use]
+    pub const fn last_cell(&self) -> (i32, i32) {
+        (self.first[0] + self.columns as i32 - 1, self.first[1] + self.rows as i32 - 1)
     }
 
     /// How many floors there are: 1 or more.
@@ -279,7 +303,13 @@ impl Layout {
     /// The height of a floor in the world.
     #[inline]
     pub(crate) fn level(&self, floor: u32) -> f64 {
-        self.axes.height(self.origin) + f64::from(floor) * self.floor_height
+        self.axes.height(self.origin) + f64::from(self.floor_number(floor)) * self.floor_height
+    }
+
+    /// What a floor is called. Inside the library, floors are counted from the lowest.
+    #[inline]
+    pub(crate) const fn floor_number(&self, floor: u32) -> i32 {
+        self.first[2] + floor as i32
     }
 
     /// The floor of the cell at an index.
@@ -288,7 +318,7 @@ impl Layout {
         self.place(index).1
     }
 
-    /// The index of the cell on `floor` that is above the one at `index` on floor 0.
+    /// The index of the cell on `floor` that is above the one at `index` on the lowest.
     #[inline]
     pub(crate) const fn on_floor(&self, floor: u32, index: u32) -> u32 {
         floor * self.cells_per_floor() + index
@@ -301,7 +331,7 @@ impl Layout {
         Some(self.on_floor(floor, self.index(self.beside(cell, bearing)?)?))
     }
 
-    /// The index of the cell on floor 0 that holds a position, once the board wraps around.
+    /// The index of the cell on the lowest floor that holds a position, once the board wraps around.
     pub(crate) fn index_at(&self, pos: Pos) -> Option<u32> {
         let is_finite = self.axes.ground(pos).iter().all(|value| value.is_finite());
         self.wrapped_index(self.cell_at(pos)).filter(|_| is_finite)
@@ -310,10 +340,12 @@ impl Layout {
     /// The cell on the board that `cell` stands for once the board wraps around.
     #[inline]
     pub(crate) fn wrapped(&self, cell: (i32, i32)) -> Option<(i32, i32)> {
-        let fold = |value: i32, size: u32, wraps: bool| {
-            if (value as u32) < size { Some(value) } else { wraps.then(|| value.rem_euclid(size as i32)) }
+        let fold = |value: i32, axis: usize, size: u32| {
+            let first = self.first[axis];
+            let wrap = || first + (i64::from(value) - i64::from(first)).rem_euclid(size.into()) as i32;
+            if (value.wrapping_sub(first) as u32) < size { Some(value) } else { self.wrap[axis].then(wrap) }
         };
-        Some((fold(cell.0, self.columns, self.wrap[0])?, fold(cell.1, self.rows, self.wrap[1])?))
+        Some((fold(cell.0, 0, self.columns)?, fold(cell.1, 1, self.rows)?))
     }
 
     #[inline]
@@ -322,7 +354,7 @@ impl Layout {
         self.wrapped((cell.0.saturating_add(columns), cell.1.saturating_add(rows)))
     }
 
-    /// The index of the cell on floor 0 that `cell` stands for once the board wraps around.
+    /// The index of the cell on the lowest floor that `cell` stands for once the board wraps around.
     pub(crate) fn wrapped_index(&self, cell: (i32, i32)) -> Option<u32> {
         self.index(self.wrapped(cell)?)
     }
@@ -334,10 +366,23 @@ impl Layout {
         minus(self.shape.spot((cell.0 + columns, cell.1 + rows)), self.shape.spot(cell))
     }
 
-    /// The index of a cell on floor 0, if it is on the board as it stands, without wrapping.
+    /// The index of a cell on the lowest floor, if it is on the board as it stands, without wrapping.
     #[inline]
-    pub(crate) fn index(&self, (column, row): (i32, i32)) -> Option<u32> {
-        ((column as u32) < self.columns && (row as u32) < self.rows).then(|| row as u32 * self.columns + column as u32)
+    pub(crate) fn index(&self, cell: (i32, i32)) -> Option<u32> {
+        let [column, row] = self.counted(cell);
+        (column < self.columns && row < self.rows).then(|| row * self.columns + column)
+    }
+
+    /// The same on the floor with this number.
+    pub(crate) fn index_on(&self, number: i32, cell: (i32, i32)) -> Option<u32> {
+        let floor = Some(number.wrapping_sub(self.first[2]) as u32).filter(|&floor| floor < self.floors)?;
+        Some(self.on_floor(floor, self.index(cell)?))
+    }
+
+    /// A cell's column and row, counted from the board's first. Those before it wrap around to numbers past the last.
+    #[inline(always)]
+    pub(crate) const fn counted(&self, (column, row): (i32, i32)) -> [u32; 2] {
+        [column.wrapping_sub(self.first[0]) as u32, row.wrapping_sub(self.first[1]) as u32]
     }
 
     /// The column and row of the cell at an index, on its own floor.
@@ -351,10 +396,10 @@ impl Layout {
     pub(crate) const fn place(&self, index: u32) -> ((i32, i32), u32) {
         // Without a possible panic, a division is dropped wherever its result goes unused.
         let columns = if self.columns == 0 { 1 } else { self.columns };
-        let (column, row) = ((index % columns) as i32, index / columns);
+        let (column, row) = (self.first[0] + (index % columns) as i32, index / columns);
         if row < self.rows || self.rows == 0 {
-            return ((column, row as i32), 0);
+            return ((column, self.first[1] + row as i32), 0);
         }
-        ((column, (row % self.rows) as i32), row / self.rows)
+        ((column, self.first[1] + (row % self.rows) as i32), row / self.rows)
     }
 }

@@ -253,8 +253,9 @@ impl Board {
         (old, cells)
     }
 
-    fn is_rim(&self, (column, row): (i32, i32)) -> bool {
-        let (columns, rows) = self.layout.size();
+    fn is_rim(&self, cell: (i32, i32)) -> bool {
+        let Layout { columns, rows, .. } = self.layout;
+        let [column, row] = self.layout.counted(cell);
         column == 0 || row == 0 || column == columns - 1 || row == rows - 1
     }
 

@@ -19,13 +19,18 @@ impl Graph {
         ((storeys + 1e-9) as u32).min(layout.floors - 1)
     }
 
-    /// Checks the number of a floor.
+    /// What the node's [`Self::floor`] is called.
+    pub fn floor_number(&self, node: u32) -> i32 {
+        self.board.layout.floor_number(self.floor(node))
+    }
+
+    /// Checks the number of a floor, and counts it from the lowest.
     pub fn floor_index(&self, floor: i32) -> Result<u32> {
         let floors = self.board.layout.floors;
-        match u32::try_from(floor) {
+        match u32::try_from(floor.saturating_sub(self.board.layout.first_floor())) {
             _ if !self.has_board() => Err(Error::NoBoard),
             Ok(index) if index < floors => Ok(index),
-            _ => Err(Error::NoSuchFloor { floor, floors: floors as i32 }),
+            _ => Err(Error::NoSuchFloor { floor, floors: floors as i32, first: self.board.layout.first_floor() }),
         }
     }
 

@@ -27,7 +27,7 @@ impl Graph {
             let layout = &self.board.layout;
             // On a board without floors, three numbers are free to be another node's id.
             let (cell, floor) = parse_cell(name).filter(|(_, floor)| floor.is_none() || layout.has_floors)?;
-            Some(layout.on_floor(self.floor_index(floor.unwrap_or(0)).ok()?, layout.index(cell)?))
+            layout.index_on(floor.unwrap_or(0), cell)
         })
     }
 
@@ -37,9 +37,11 @@ impl Graph {
         let wrapped = || parse_cell(name).and_then(|(cell, floor)| self.cell_on(floor.unwrap_or(0), cell).ok());
         self.find(name).or_else(wrapped).ok_or_else(|| {
             if let Some(((column, row), floor)) = parse_cell(name).filter(|_| self.has_board()) {
-                let (columns, rows) = self.board.layout.size();
-                let floor = floor.unwrap_or(0).clamp(0, self.board.layout.floors() - 1);
-                let nearest = self.cell_on(floor, (column.clamp(0, columns - 1), row.clamp(0, rows - 1)));
+                let layout = &self.board.layout;
+                let (left, top) = layout.first_cell();
+                let (right, bottom) = layout.last_cell();
+                let floor = floor.unwrap_or(0).clamp(layout.first_floor(), layout.floor_number(layout.floors - 1));
+                let nearest = self.cell_on(floor, (column.clamp(left, right), row.clamp(top, bottom)));
                 let nearest = nearest.ok().map(|cell| self.coordinates(cell).into());
                 return Error::Unknown { what: "cell", name: harmless(name).into(), nearest, known: Box::default() };
             }
@@ -57,7 +59,8 @@ impl Graph {
 
     /// What a cell is called if it has no name.
     pub fn coordinates(&self, cell: u32) -> String {
-        let ((column, row), floor) = self.board.layout.place(cell);
+        let (column, row) = self.board.layout.cell(cell);
+        let floor = self.floor_number(cell);
         if self.board.layout.has_floors { format!("{column},{row},{floor}") } else { format!("{column},{row}") }
     }
 
@@ -66,7 +69,7 @@ impl Graph {
         Ok(self.board.layout.on_floor(self.floor_index(floor)?, self.cell(cell)?))
     }
 
-    /// The index of a cell on floor 0.
+    /// The index of a cell on the lowest floor.
     pub fn cell(&self, cell: (i32, i32)) -> Result<u32> {
         let size = self.board.layout.size();
         self.board.layout.wrapped_index(cell).ok_or(if self.has_board() {

@@ -292,8 +292,9 @@ impl Graph {
     #[cold]
     fn spot_over(&self, node: u32) -> Spot {
         let [x, y] = self.board.layout.spot_at(self.pos(node));
-        let (columns, rows) = self.board.layout.size();
-        [x.max(0.0).min(f64::from(columns - 1)), y.max(0.0).min(f64::from(rows - 1)), f64::from(self.floor(node))]
+        let (left, top) = self.board.layout.first_cell();
+        let (right, bottom) = self.board.layout.last_cell();
+        [x.max(left.into()).min(right.into()), y.max(top.into()).min(bottom.into()), f64::from(self.floor(node))]
     }
 
     #[inline(always)]

@@ -84,12 +84,12 @@ impl Map {
     /// # Errors
     /// If the map has no such cell.
     pub fn cell(&self, cell: (i32, i32)) -> Result<NodeId> {
-        self.graph.cell(cell).map(|node| self.graph.id(node))
+        self.graph.cell_on(0, cell).map(|node| self.graph.id(node))
     }
 
     /// The cell on floor 0 that holds a point in the world, wall or not. Past a wrapped edge the board repeats.
     pub fn cell_at(&self, point: impl Into<Point>) -> Option<NodeId> {
-        self.layout()?.index_at(self.axes().pos(point)).map(|node| self.graph.id(node))
+        self.floor(0).ok()?.cell_at(point)
     }
 
     /// The board's geometry, if the map has a board.

@@ -3,7 +3,7 @@
 use super::base::Map;
 use super::edges::EdgeRef;
 use super::refs::{LinkRef, NodeRef};
-use crate::build::{Cell, Changes, Edge, Link, Node, data};
+use crate::build::{Cell, Changes, Edge, Growth, Link, Node, data};
 use crate::error::{Error, Result, amount};
 use crate::geometry::Point;
 use crate::graph::{Board, Facts, Graph, Kind, LinkId, Multiplier, NodeId, Number, StoredLink};
@@ -81,6 +81,9 @@ impl Map {
 
     fn update_indexes(&mut self) {
         self.numbering.take();
+        if self.changes.has_grown {
+            return self.reindex();
+        }
         self.changes.touched.sort_unstable();
         self.changes.touched.dedup();
         let Changes { touched, repriced, .. } = &self.changes;
@@ -189,6 +192,35 @@ impl Edit<'_> {
     pub fn set_link_terrain(&mut self, link: LinkId, terrain: Option<&str>) -> Result<()> {
         let terrain = self.terrain(terrain)?;
         self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { terrain, ..link })
+    }
+
+    /// Adds columns, rows or floors of `fill` around the board, and gives the new cells in order.
+    ///
+    /// Every cell keeps its id, its coordinates and its position, so those before the first have negative numbers.
+    /// It takes as long as building the map, and as preparing it if it is prepared.
+    ///
+    /// ```
+    /// use downhill::{Cell, Grid, Growth, Map, Shape};
+    /// let mut map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["..", ".."])?).build()?;
+    /// let home = map.cell((1, 0))?;
+    /// map.edit(|edit| edit.grow(Growth { left: 3, ..Growth::default() }, Cell::open()))?;
+    /// assert_eq!(map.route(home, map.cell((-3, 0))?)?.cost(), 4.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NoBoard`], or whatever would be an error in a file of the larger map, such as a node whose name is
+    /// now a cell's. A wrapped side cannot grow while an edge lies across it.
+    pub fn grow(&mut self, growth: Growth, fill: Cell) -> Result<Vec<NodeId>> {
+        self.graph.floor_index(0)?;
+        if growth == Growth::default() {
+            return Ok(Vec::new());
+        }
+        let old = self.graph.board.layout;
+        self.changes.grow(self.graph, growth, fill)?;
+        let graph = &*self.graph;
+        let is_new = |&cell: &u32| old.index_on(graph.floor_number(cell), graph.board.layout.cell(cell)).is_none();
+        Ok((0..graph.cells).filter(is_new).map(|cell| graph.id(cell)).collect())
     }
 
     /// Names the node on which a new game starts, or with `None` no node.

@@ -22,7 +22,7 @@ pub struct Floor<'a> {
 }
 
 impl Map {
-    /// A floor of the board, counted from the bottom. A board without floors has just floor 0.
+    /// A floor of the board, by its number. The lowest is 0, unless the board has cellars. A board without floors has just floor 0.
     ///
     /// # Errors
     /// If the map has no such floor.

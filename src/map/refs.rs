@@ -55,7 +55,7 @@ impl<'a> NodeRef<'a> {
     /// Its floor, if it is a cell.
     #[must_use]
     pub fn floor(self) -> Option<i32> {
-        self.cell().map(|_| self.graph.floor(self.index) as i32)
+        self.cell().map(|_| self.graph.floor_number(self.index))
     }
 
     /// The distance of its stair to the cell above, if it has one.

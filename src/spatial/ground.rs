@@ -32,8 +32,8 @@ impl<'a> GroundRay<'a> {
         let layout = &graph.board.layout;
         let shape = layout.shape;
         let [enters, leaves] = self.within([
-            [-2.0, f64::from(layout.columns) + 1.0],
-            [-2.0, f64::from(layout.rows) + 1.0],
+            [layout.first_cell().0 - 2, layout.last_cell().0 + 2].map(f64::from),
+            [layout.first_cell().1 - 2, layout.last_cell().1 + 2].map(f64::from),
             relief.map(|height| layout.level(floor) + height),
         ])?;
         let [start, end] = [enters, leaves].map(|at| [0, 1].map(|i| origin[i] + at * rate[i]));

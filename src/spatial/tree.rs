@@ -322,8 +322,8 @@ impl<'a, P: Probe> Nearest<'a, P> {
             let count = [layout.columns, layout.rows][i];
             let Some([least, most]) = spots else { return [0, count] };
             // Hexes are shifted by half a cell, and the rest allows for rounding.
-            let low = (least[i] - 0.625).ceil();
-            let high = (most[i] + 1.125).floor();
+            let low = (least[i] - 0.625).ceil() - f64::from(layout.first[i]);
+            let high = (most[i] + 1.125).floor() - f64::from(layout.first[i]);
             let is_inside = low >= 0.0 && high <= f64::from(count);
             if layout.wrap[i] && !is_inside { [0, count] } else { [low as u32, count.min(high as u32)] }
         });
@@ -336,13 +336,14 @@ impl<'a, P: Probe> Nearest<'a, P> {
         let [columns, rows] = spans.map(|[first, end]| first..end);
         if columns.len() * rows.len() > FANOUT {
             // A quarter of a cell beyond the outermost centres, even those of shifted hexes.
-            let ends = [0, 1].map(|end| spans.map(|span| f64::from(span[end]) - 0.25));
+            let ends = [0, 1].map(|end| [0, 1].map(|i| f64::from(layout.first[i] + spans[i][end] as i32) - 0.25));
             let [low, high] = bounds(box_corners(ends).map(|spot| layout.axes.ground(layout.pos_at(spot))));
             return self.offer(self.probe.bound(&Rect::from_corners(low, high), true), Candidate::Cells(spans));
         }
         for row in rows {
             for column in columns.clone() {
-                let at = layout.axes.ground(layout.centre((column as i32, row as i32)));
+                let at =
+                    layout.axes.ground(layout.centre((layout.first[0] + column as i32, layout.first[1] + row as i32)));
                 for index in (0..layout.floors).map(|floor| layout.on_floor(floor, row * layout.columns + column)) {
                     let key = self.probe.key(&Pickable { at, index }, true);
                     self.offer(key.filter(|_| is_stage(self.graph.kind(index))), Candidate::Found(index));

@@ -350,7 +350,7 @@ fn laps(layout: &Layout, pos: Pos, nudge: f64) -> [i32; 2] {
     let [x, y] = layout.spot_at(pos);
     let cell = <[i32; 2]>::from(layout.cell_at(layout.pos_at([x + nudge, y + 0.3 * nudge])));
     let size = <[i32; 2]>::from(layout.size());
-    [0, 1].map(|i| if layout.wrap[i] { cell[i].div_euclid(size[i]) } else { 0 })
+    [0, 1].map(|i| if layout.wrap[i] { cell[i].saturating_sub(layout.first[i]).div_euclid(size[i]) } else { 0 })
 }
 
 fn shift(layout: &Layout, pos: Pos, laps: [i32; 2]) -> Pos {

@@ -20,7 +20,7 @@ pub fn edit_in_style(
 ) -> usize {
     let mut twin = Twin::new(style.world(rng, shape), setup);
     let mut traveller = style.traveller(rng, &twin.world);
-    let (mut field, goals) = Judge::with(&twin, &traveller, |judge| judge.any_lasting_field(rng));
+    let (mut field, mut goals) = Judge::with(&twin, &traveller, |judge| judge.any_lasting_field(rng));
     let (mut route, mut coarse) = (None, 0);
     for batch in 1..=batches {
         if rng.u8(..4) == 0 {
@@ -31,6 +31,7 @@ pub fn edit_in_style(
             0 | 1 => twin.fail_to_edit(rng, &style, changes),
             2 => twin.map = twin.map.clone(),
             3 | 4 => style.change(rng, &twin.world, &mut traveller),
+            5 if shape.is_some() => twin.grow(rng, &style, &mut traveller, &mut goals),
             // A large map takes many edits between checks, since it is the checks that take the time.
             _ => (0..=size / 200).for_each(|_| twin.edit(rng, &style, changes)),
         }

@@ -61,7 +61,7 @@ fn cells_answer_to_two_or_three_numbers() {
     assert_eq!((&*bed.name(), bed.cell(), bed.floor()), ("bed", Some((1, 0)), Some(1)));
     assert_eq!((bed.pos(), bed.to_node()), (Pos::new(1.5, 0.5, 3.0), Node::on_floor("bed", 1, (1, 0))));
     assert_eq!(map.node(map.id("2,1").unwrap()).unwrap().name(), "2,1,0");
-    assert_eq!(map.floor(2).unwrap_err(), Error::NoSuchFloor { floor: 2, floors: 2 });
+    assert_eq!(map.floor(2).unwrap_err(), Error::NoSuchFloor { floor: 2, floors: 2, first: 0 });
     assert!(map.id("0,0,7").unwrap_err().to_string().contains("0,0,1"));
     assert!(map.to_ron().contains(r#""<#.", // the hall"#));
 

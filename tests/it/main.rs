@@ -11,6 +11,7 @@ mod edits;
 mod facts;
 mod floors;
 mod geometry;
+mod growing;
 mod including;
 mod isometric;
 mod layers;

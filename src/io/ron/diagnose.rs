@@ -100,7 +100,7 @@ impl Blanks {
         let written = &self.text[region.span.clone()];
         let keys: Vec<&str> = region.keys.iter().map(String::as_str).collect();
         self.has_lost_cells |= region.is_row()
-            || keys == ["grid"]
+            || matches!(keys[..], ["grid"] | ["grid", "first_cell"])
             || keys.len() == 1 && (written.contains("rows") || written.contains("floors"));
         self.has_lost_symbols |= matches!(keys[..], ["grid", "legend", _]);
         self.definitions.extend((!matches!(keys[..], ["links" | "edges", ..])).then(|| written.to_owned()));

@@ -123,6 +123,7 @@ entry! {
         cell_size: Numbers,
         floor_height: Real,
         origin: Numbers,
+        first_cell: Numbers,
         wrap_x: bool,
         wrap_y: bool,
         cut_corners: bool,

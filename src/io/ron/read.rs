@@ -181,6 +181,9 @@ fn grid(entry: GridEntry<Option<CellEntry>, List<Row>>) -> Result<Grid, Fault> {
         Some(_) => return Err(invalid(Part::Grid, "cell_size", "cell_size must be two numbers: (width, height)")),
         None => None,
     };
+    let not_whole =
+        || invalid(Part::Grid, "first_cell", "first_cell must be whole numbers: (column, row) or (column, row, floor)");
+    grid.first = entry.first_cell.map(|first| first.whole().ok_or_else(not_whole)).transpose()?;
     grid.origin = entry.origin.map_or(grid.origin, |origin| origin.0);
     grid.wrap = [entry.wrap_x, entry.wrap_y].map(Option::unwrap_or_default);
     grid.isometric = entry.isometric.unwrap_or_default();

@@ -96,7 +96,9 @@ impl Writer<'_> {
         let row = move |floor: u32, row: u32| {
             let mut text = String::new();
             for column in 0..layout.columns {
-                text.extend((is_spaced && (column > 0 || shape.is_shifted((0, row as i32)))).then_some(' '));
+                text.extend(
+                    (is_spaced && (column > 0 || shape.is_shifted((0, layout.first[1] + row as i32)))).then_some(' '),
+                );
                 text.push(legend.entry(graph, layout.on_floor(floor, row * layout.columns + column)).0);
             }
             text
@@ -109,6 +111,9 @@ impl Writer<'_> {
                 .then(|| Numbers(layout.cell_size.into())),
             floor_height: (layout.floor_height != 1.0).then_some(Real(layout.floor_height)),
             origin: (layout.origin != Pos::default()).then(|| Numbers::of(graph.axes, layout.origin)),
+            first_cell: layout.states_first.then(|| {
+                Numbers(if layout.first_floor() == 0 { layout.first_cell().into() } else { layout.first.into() })
+            }),
             wrap_x: layout.wrap[0].then_some(true),
             wrap_y: layout.wrap[1].then_some(true),
             cut_corners: layout.cut_corners.then_some(true),
@@ -126,7 +131,7 @@ impl Writer<'_> {
             pos: cell.is_none().then(|| Numbers::of(graph.axes, graph.pos(node))),
             cell: cell.map(|(column, row)| {
                 let has_floors = graph.board.layout.has_floors;
-                Numbers(if has_floors { (column, row, graph.floor(node)).into() } else { (column, row).into() })
+                Numbers(if has_floors { (column, row, graph.floor_number(node)).into() } else { (column, row).into() })
             }),
             ..overrides(graph, base, graph.kind(node)).into()
         }

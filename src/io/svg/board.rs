@@ -38,7 +38,10 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
     if board.layout.floors > 1 && scene.frame.gutter >= 18.0 {
         for floor in 0..board.layout.floors {
-            let heading = text(&format!("floor {floor}"), shift(scene.frame.corner(floor), [0.0, -6.0], 1.0));
+            let heading = text(
+                &format!("floor {}", board.layout.floor_number(floor)),
+                shift(scene.frame.corner(floor), [0.0, -6.0], 1.0),
+            );
             canvas.add(heading.set("font-size", 12).set("fill", PATH));
         }
     }
@@ -88,7 +91,10 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
     let lines = (0..lines).step_by(stride(pitch[1]));
     for (floor, line) in (0..layout.floors).flat_map(|floor| lines.clone().map(move |line| (floor, line))) {
         let fill = |cell| fill(floor, cell);
-        let cell = |place| shape.orient([place, line]).into();
+        let cell = |place| {
+            let [column, row] = shape.orient([place, line]);
+            (layout.first[0] + column, layout.first[1] + row)
+        };
         let border = |place| shift(frame.at(layout.centre(cell(place)), floor), along, -0.5);
         let mut first = 0;
         for place in (0..count).step_by(stride(pitch[0])).chain([count]) {

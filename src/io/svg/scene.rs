@@ -73,7 +73,8 @@ impl Frame {
         let axes = graph.axes;
         let layout = graph.has_board().then_some(&graph.board.layout);
         let corners = layout.into_iter().flat_map(|layout| {
-            let [columns, rows] = <[i32; 2]>::from(layout.size()).map(|count| [0, 1.min(count - 1), count - 1]);
+            let last = <[i32; 2]>::from(layout.last_cell());
+            let [columns, rows] = [0, 1].map(|i| [layout.first[i], last[i].min(layout.first[i] + 1), last[i]]);
             columns.into_iter().flat_map(move |column| rows.map(|row| layout.corners((column, row)))).flatten()
         });
         let links = graph.stored_links().map(|(_, link)| link);

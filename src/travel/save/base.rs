@@ -77,7 +77,7 @@ pub enum Lost {
     Link(String),
     /// The save was made on a map with this other name, or with none. The walker's place was looked up by name.
     Map(Option<String>),
-    /// The board has another shape or size, so the walker's `"column,row"` may now mean other ground.
+    /// The board has another shape, or another size and no `first_cell`, so the walker's `"column,row"` may now mean other ground.
     Board,
 }
 
@@ -136,7 +136,7 @@ impl Save {
 
     /// Whether a cell's `"column,row"` may mean other ground on this map.
     fn is_reframed(&self, map: &Map) -> bool {
-        self.0.board.is_some() && self.0.board != BoardSize::of(map)
+        self.0.board.is_some_and(|board| !board.holds_on(map))
     }
 
     /// The names of its walkers, in alphabetical order.

@@ -43,6 +43,11 @@ impl BoardSize {
     pub fn of(map: &Map) -> Option<Self> {
         map.layout().map(|layout| Self { shape: layout.shape(), size: layout.size().into() })
     }
+
+    /// Whether coordinates mean the same on a map. A board that states its first cell has kept them as it grew.
+    pub fn holds_on(self, map: &Map) -> bool {
+        Some(self) == Self::of(map) || map.layout().is_some_and(|it| it.states_first && it.shape == self.shape)
+    }
 }
 
 /// The fields of a walker and its footing, with names in place of ids.

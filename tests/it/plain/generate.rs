@@ -230,6 +230,7 @@ impl Style {
             size,
             floors: self.floors,
             isometric,
+            first: [0; 3],
             cell_size,
             wrap,
             cut_corners: shape == Shape::Square8 && chance(rng, 0.3),

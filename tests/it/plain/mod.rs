@@ -6,6 +6,7 @@ mod checks;
 mod contents;
 mod edits;
 mod generate;
+mod growth;
 mod judge;
 mod traveller;
 mod world;

@@ -108,6 +108,8 @@ pub struct Board {
     pub shape: Shape,
     pub size: [usize; 2],
     pub floors: usize,
+    /// The column, row and floor of the first place. All other coordinates here are counted from it.
+    pub first: [i64; 3],
     pub cell_size: [f64; 2],
     pub wrap: [bool; 2],
     pub cut_corners: bool,
@@ -117,6 +119,7 @@ pub struct Board {
 impl Board {
     /// A cell's column and row, with its shift of half a cell.
     pub fn staggered(&self, [column, row]: [i64; 2]) -> [f64; 2] {
+        let [column, row] = [column + self.first[0], row + self.first[1]];
         let half = |line: i64, parity| if line.rem_euclid(2) == parity { 0.5 } else { 0.0 };
         let [x, y] = match self.shape {
             Shape::HexOddRows | Shape::StaggeredOddRows => [half(row, 1), 0.0],
@@ -140,12 +143,18 @@ impl Board {
         }
     }
 
-    fn cell(&self, place: usize) -> [i64; 2] {
+    pub fn cell(&self, place: usize) -> [i64; 2] {
         [(place % self.size[0]) as i64, (place / self.size[0] % self.size[1]) as i64]
     }
 
     pub fn area(&self) -> usize {
         self.size[0] * self.size[1]
+    }
+
+    /// What the column, row and floor of a place are called.
+    pub fn coordinates(&self, place: usize) -> [i64; 3] {
+        let [column, row] = self.cell(place);
+        [column + self.first[0], row + self.first[1], (place / self.area()) as i64 + self.first[2]]
     }
 
     /// The place of a cell on the floor of the place `near`.
@@ -162,6 +171,8 @@ impl Board {
 pub struct World {
     pub axes: Axes,
     pub board: Option<Board>,
+    /// How many cells have been added since it was made, and so how far the other places have moved.
+    pub grown: usize,
     pub terrains: Vec<Option<f64>>,
     pub places: Vec<Place>,
     pub ways: Vec<Way>,
@@ -194,7 +205,7 @@ impl World {
         let [x, y] = [0, 1].map(|i| at[i] * board.pitch()[i] + board.cell_size[i] / 2.0);
         let diamond = [(at[0] - at[1]) * board.cell_size[0] / 2.0, (at[0] + at[1] + 1.0) * board.cell_size[1] / 2.0];
         let [x, y] = if board.isometric { diamond } else { [x, y] };
-        [x, y, (place / board.area()) as f64 * FLOOR_HEIGHT + pos[2]]
+        [x, y, board.coordinates(place)[2] as f64 * FLOOR_HEIGHT + pos[2]]
     }
 
     /// A position under the map's axes.
@@ -290,10 +301,10 @@ impl World {
     }
 
     pub fn name(&self, place: usize) -> String {
-        match self.board.filter(|_| place < self.cells()).map(|board| (board, board.cell(place))) {
-            Some((board, [column, row])) if board.floors > 1 => format!("{column},{row},{}", place / board.area()),
-            Some((_, [column, row])) => format!("{column},{row}"),
-            None => format!("n{place}"),
+        match self.board.filter(|_| place < self.cells()).map(|board| (board, board.coordinates(place))) {
+            Some((board, [column, row, floor])) if board.floors > 1 => format!("{column},{row},{floor}"),
+            Some((_, [column, row, _])) => format!("{column},{row}"),
+            None => format!("n{}", place - self.grown),
         }
     }
 
@@ -327,6 +338,10 @@ impl World {
                 _ => Grid::from_floors(self.places[..self.cells()].chunks(board.area()).map(floor)).unwrap(),
             };
             grid = grid.floor_height(FLOOR_HEIGHT);
+            if board.first != [0; 3] {
+                let [column, row, floor] = board.first.map(|number| number as i32);
+                grid = grid.first_cell((column, row)).first_floor(floor);
+            }
             grid = grid.cell_size(board.cell_size[0], board.cell_size[1]);
             grid = if board.isometric { grid.isometric() } else { grid };
             grid = if board.wrap[0] { grid.wrap_x() } else { grid };
