@@ -37,5 +37,5 @@ pub use query::{Field, Query, Range, Search};
 pub use spatial::{Hit, LinkPoint};
 pub use travel::{
     Course, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Opened, Pace, Progress, Restored, Save, Stick,
-    Walker,
+    Toll, Walker,
 };

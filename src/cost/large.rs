@@ -58,7 +58,7 @@ impl CostModel<'_> {
     /// The link across an edge under the traveller whose gate is closed.
     fn closed_edge_under(&self, anchor: u32) -> Option<u32> {
         (self.graph.board.edges.gated > 0).then_some(())?;
-        let is_closed = |&link: &u32| self.graph.link_gate(link).is_some_and(|gate| !self.rules.opens(gate));
+        let is_closed = |&link: &u32| self.graph.link_gate(link).is_some_and(|gate| !self.opens(gate));
         self.graph.links_within(&self.covered(anchor)).find(is_closed)
     }
 

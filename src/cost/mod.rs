@@ -15,7 +15,7 @@ mod validity;
 pub(crate) use headings::Angle;
 pub use headings::Headings;
 pub use marks::Presence;
-pub(crate) use model::{Closed, CostModel, Crossing, Fingerprint};
+pub(crate) use model::{Closed, CostModel, Crossing, Fingerprint, Waiver};
 pub(crate) use purse::{Demand, Purse};
 pub use route::Route;
 pub(crate) use rules::NO_RULES;

@@ -5,7 +5,7 @@ use super::marks::{Mark, Presence};
 use super::rules::{NO_RULES, Rules};
 use super::step::{Closure, Step};
 use crate::error::{Error, Result};
-use crate::graph::{Clearance, Graph, Hop, NONE, rounded, step_cost};
+use crate::graph::{Clearance, Gate, Graph, Hop, NONE, rounded, step_cost};
 
 /// Terrains below this index have their multiplier looked up once for the whole query.
 const TABLE: usize = 32;
@@ -44,6 +44,14 @@ pub(crate) enum Crossing {
     Anything(f64),
 }
 
+/// What of the gates does not count for one step of a walker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Waiver {
+    Nothing,
+    Counts,
+    Gates,
+}
+
 /// What tells a result made under one state of a map, rules and closure from any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Fingerprint {
@@ -70,6 +78,7 @@ pub(crate) struct CostModel<'a> {
     pub clearance: Option<&'a Clearance>,
     /// The node on which the presences under the traveller are its own, and so are not in its way.
     pub own: u32,
+    waiver: Waiver,
     /// One more than the place of each terrain's multiplier in the rules, or 0 where the map's holds.
     replaced: [u8; TABLE],
 }
@@ -92,6 +101,7 @@ impl<'a> CostModel<'a> {
             crossing: Crossing::Never,
             clearance: graph.clearance(rules.size),
             own: NONE,
+            waiver: Waiver::Nothing,
             replaced,
         }
     }
@@ -149,6 +159,20 @@ impl<'a> CostModel<'a> {
         Mark { presence: mark.presence.filter(|_| !is_own()), ..mark }
     }
 
+    /// The same model, for pricing single steps only.
+    pub fn waiving(&self, waiver: Waiver) -> Self {
+        Self { waiver, ..self.clone() }
+    }
+
+    #[inline]
+    pub(super) fn opens(&self, gate: &Gate) -> bool {
+        match self.waiver {
+            Waiver::Nothing => self.rules.opens(gate),
+            Waiver::Counts => gate.accepts_flags(|flag| self.rules.has_flag(flag)),
+            Waiver::Gates => true,
+        }
+    }
+
     /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
     #[inline(always)]
     pub fn enter(&self, node: u32) -> Result<f64, Closed> {
@@ -167,7 +191,7 @@ impl<'a> CostModel<'a> {
         let (kind, mark) = (self.graph.kind(node), self.mark(node));
         if kind.wall {
             Err(Closed::NoStep)
-        } else if kind.locked && !self.rules.opens(&kind.details().gate) {
+        } else if kind.locked && !self.opens(&kind.details().gate) {
             Err(Closed::NodeGate)
         } else if mark.presence == Some(Presence::Blocked) {
             Err(Closed::Blocked)
@@ -243,7 +267,7 @@ impl<'a> CostModel<'a> {
         if is_against || self.is_held(link) || edge.is_some_and(|edge| edge.wall) {
             return Err(Closed::NoStep);
         }
-        if graph.link_gate(link).is_some_and(|gate| !self.rules.opens(gate)) {
+        if graph.link_gate(link).is_some_and(|gate| !self.opens(gate)) {
             return Err(Closed::LinkGate);
         }
         let mut offset = self.enter_cell(to)?;

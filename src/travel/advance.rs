@@ -14,6 +14,9 @@ use crate::spatial::Drift;
 /// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
 const MOST_CHOICES: u32 = 1 << 16;
 
+/// A field's values are rounded by less than this share, and rounding must not turn a walker round.
+const SAME_VALUE: f64 = 1e-7;
+
 /// Whether a walker who can cover this distance stays on its leg. No time at an infinite speed is NaN, and ends the leg.
 #[inline]
 fn outlasts(leg: &Track, distance: f64) -> bool {
@@ -209,6 +212,9 @@ impl Walker {
             (Plan::Field(_), Some(_)) => {}
             (_, Some(_)) => {
                 self.plan = Plan::Field(None);
+                if self.footing.declined {
+                    self.footing.forget_toll();
+                }
                 self.patrol = None;
             }
             (Plan::Field(None), None) => self.plan = Plan::Rest { blocked: false },
@@ -247,11 +253,15 @@ impl Walker {
                 }
                 break;
             };
+            if self.waits_at_toll(tick, budget) {
+                break;
+            }
             self.footing.halted = false;
             self.note_pace(&tick.order.model);
             // A leg that is given up before it has begun is never told of.
             if !self.footing.announced && !leg.back {
                 self.footing.announced = true;
+                self.footing.forget_toll();
                 tick.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
             let effort = leg.distance / self.speed_share;
@@ -283,6 +293,18 @@ impl Walker {
             }
         }
         Ok(())
+    }
+
+    /// Whether its leg is yet to be paid for. The game is told once, and may still use the rest of that advance.
+    fn waits_at_toll(&mut self, tick: &mut Tick, budget: f64) -> bool {
+        let Some(step) = self.footing.unpaid(&tick.order.model) else { return false };
+        self.footing.halted = true;
+        self.footing.declined = false;
+        if self.footing.asked.replace(step) != Some(step) {
+            tick.log.push(Event::Toll { link: step.link, from: self.footing.node, to: step.from });
+            self.owe(budget);
+        }
+        true
     }
 
     /// Keeps what is left of a budget for the next call.
@@ -373,8 +395,7 @@ impl Walker {
     /// Turns a walker that is between nodes the way that leaves less to pay.
     fn turn_downhill(&mut self, model: &CostModel, slope: Slope) {
         let ways = self.footing.ways(model).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
-        // A field's values are rounded, and rounding must not turn a walker round.
-        match ways.reduce(|first, other| if other.0 * (1.0 + 1e-7) < first.0 { other } else { first }) {
+        match ways.reduce(|first, other| if other.0 * (1.0 + SAME_VALUE) < first.0 { other } else { first }) {
             Some((_, footing)) => self.footing = footing,
             None => self.turn_to_rest(model),
         }
@@ -391,9 +412,20 @@ impl Walker {
             let mut leads_on = self.footing.ways(model).filter(|way| slope.cost(way).is_some());
             leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop(model.graph))
         } else {
-            field.next(query, node).ok().flatten().map(|step| model.graph.hop(step.link, step.to))
+            let next = field.next(query, node).ok().flatten().filter(|step| !self.footing.has_declined(step.link));
+            self.prepaid(model, slope).or(next.map(|step| model.graph.hop(step.link, step.to)))
         };
         hop.ok_or(Event::Blocked(node))
+    }
+
+    /// The step that it has paid for, which the field knows nothing of, unless another way down is cheaper.
+    fn prepaid(&self, model: &CostModel, slope: Slope) -> Option<Hop> {
+        self.footing.ticket?;
+        let mut ways = self.footing.ways(model);
+        let (stay, paid) = (ways.next()?, ways.next()?);
+        let cost = slope.cost(&paid)?;
+        let is_best = slope.cost(&stay).is_none_or(|other| cost <= other * (1.0 + SAME_VALUE));
+        paid.footing.leg.filter(|_| is_best).map(|leg| leg.hop(model.graph))
     }
 
     /// Starts the plan's next leg, or else ends the trip. Says whether it goes on.
@@ -419,6 +451,9 @@ impl Walker {
         };
         if next.is_err() && self.resume_patrol(tick) {
             return self.footing.leg.is_some() || self.set_off(tick, drift, walked);
+        }
+        if next.is_err() && !self.footing.declined {
+            self.footing.forget_toll();
         }
         match (next, &mut self.plan) {
             (Ok((hop, aim)), plan) => {

@@ -51,6 +51,16 @@ pub enum Event {
     Stranded(NodeId),
     /// It reached a node on which [`advance_until`](crate::Walker::advance_until) was to halt. Advancing pauses here, as at a jump.
     Halted(NodeId),
+    /// It waits before a step with a [`Toll`](crate::Toll), until it is told to [`pay`](crate::Walker::pay), to
+    /// [`decline`](crate::Walker::decline) or to go elsewhere. Advancing pauses here, as at a jump.
+    Toll {
+        /// The link that it is to take.
+        link: LinkId,
+        /// The node that it stands on.
+        from: NodeId,
+        /// The node ahead.
+        to: NodeId,
+    },
     /// It met another walker of its [`Group`](crate::Group). Advancing pauses here, as at a jump.
     Met {
         /// The other's place in the group.
@@ -62,7 +72,7 @@ impl Event {
     /// Whether advancing pauses at it. To use up the time that is left over at once, advance by 0 until no event does.
     #[must_use]
     pub const fn pauses(self) -> bool {
-        matches!(self, Self::Jumped { .. } | Self::Halted(_) | Self::Met { .. })
+        matches!(self, Self::Jumped { .. } | Self::Halted(_) | Self::Toll { .. } | Self::Met { .. })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::exit::{Exits, exits};
 use super::track::{CENTRE, Track};
-use crate::cost::{Closed, CostModel, Presence};
+use crate::cost::{Closed, CostModel, Presence, Purse, Waiver};
 use crate::error::Result;
 use crate::geometry::Pos;
 use crate::graph::{Graph, Hop, LinkId, NONE, NodeId};
@@ -15,11 +15,17 @@ pub(super) const NO_NODE: NodeId = NodeId::new(NONE, 0);
 /// Stands for a link that the map does not have.
 pub(super) const NO_LINK: LinkId = LinkId::new(NONE, 0);
 
-/// A link that was walked, and the node at its other end. Either may since have been removed.
+/// A link at the walker's node, and the node at its other end. Either may since have been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Trace {
     pub link: LinkId,
     pub from: NodeId,
+}
+
+impl Trace {
+    fn of(graph: &Graph, hop: Hop) -> Self {
+        Self { link: graph.link_id(hop.link), from: graph.id(hop.node) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +37,11 @@ pub(super) struct Footing {
     pub announced: bool,
     /// Whether advancing paused on `node` for the game to decide, with the leg yet to begin.
     pub halted: bool,
+    /// The step from `node` whose toll the game has been told of, and whether it has declined to pay.
+    pub asked: Option<Trace>,
+    pub declined: bool,
+    /// The step from `node` that has been paid for.
+    pub ticket: Option<Trace>,
     /// How it reached `node`, unless the game placed it there. Setting out and turning back does not change this.
     pub came_by: Option<Trace>,
     /// The node at the far end of the link that it last walked, if only part of the way and back.
@@ -72,6 +83,9 @@ impl Footing {
             leg: None,
             announced: false,
             halted: false,
+            asked: None,
+            declined: false,
+            ticket: None,
             came_by: None,
             last_left: NO_NODE,
             found: None,
@@ -112,6 +126,45 @@ impl Footing {
             leg.back = true;
         }
         self.halted = false;
+    }
+
+    pub const fn forget_toll(&mut self) {
+        self.asked = None;
+        self.declined = false;
+    }
+
+    pub fn has_declined(&self, link: LinkId) -> bool {
+        self.declined && self.asked.is_some_and(|step| step.link == link)
+    }
+
+    /// What of the gates does not count for the step from the node by a hop.
+    ///
+    /// Counts are looked at once, before a step begins. The way back from an uncleared stage is free, or the toll that led
+    /// there could strand the walker.
+    fn waiver(&self, model: &CostModel, hop: Hop) -> Waiver {
+        let step = Trace::of(model.graph, hop);
+        let is_under_way = self.has_begun() && self.leg.as_ref().is_some_and(|leg| leg.link == step.link);
+        if self.ticket == Some(step) {
+            Waiver::Gates
+        } else if is_under_way || self.came_by == Some(step) && self.is_held(model) {
+            Waiver::Counts
+        } else {
+            Waiver::Nothing
+        }
+    }
+
+    fn owes(&self, model: &CostModel, hop: Hop) -> bool {
+        model.class.spends
+            && self.waiver(model, hop) == Waiver::Nothing
+            && model.demands(hop.link, hop.node).iter().any(|demand| demand.toll > 0)
+    }
+
+    /// Its leg, if that cannot begin until a toll is paid.
+    pub fn unpaid(&self, model: &CostModel) -> Option<Trace> {
+        let graph = model.graph;
+        let leg = self.leg.as_ref().filter(|leg| model.class.spends && !leg.back)?;
+        let is_due = graph.joins(leg.link, leg.from, leg.to) && self.owes(model, leg.hop(graph));
+        is_due.then_some(Trace { link: leg.link, from: leg.to })
     }
 
     /// Whether its node is no place for it to stop, because someone else is there.
@@ -192,7 +245,8 @@ impl Footing {
             let distance = if is_jump { f64::MAX } else { graph.distance(hop.link) };
             if self.is_way_back(graph, hop) {
                 back = self.price(model, hop).map_or(NO_NODE, |_| graph.id(hop.node));
-            } else if !is_held && distance < nearest[2].0 && self.price(model, hop).is_some() {
+            } else if !is_held && distance < nearest[2].0 && self.price(model, hop).is_some() && !self.owes(model, hop)
+            {
                 nearest[2] = (distance, graph.id(hop.node));
                 nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
@@ -213,7 +267,7 @@ impl Footing {
         let hops = hops.filter(|hop| !graph.facts.no_retreat || graph.leads(hop.link, hop.node));
         let open = hops.filter(|hop| model.cost_either_way(graph.at(self.node), hop.node, hop.link).is_ok());
         if let Some(hop) = open.min_by_key(|hop| hop.node != graph.at(from)) {
-            self.came_by = Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) });
+            self.came_by = Some(Trace::of(graph, hop));
         }
     }
 
@@ -221,6 +275,10 @@ impl Footing {
     fn reach(&mut self, model: &CostModel, node: NodeId, trace: Trace) {
         let presence = model.mark(model.graph.at(node)).presence;
         self.found = presence.filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly));
+        if node != self.node {
+            self.ticket = None;
+            self.forget_toll();
+        }
         self.node = node;
         self.came_by = Some(trace);
         self.stranded = false;
@@ -290,7 +348,7 @@ impl Footing {
     /// Whether it stands on an uncleared stage with no way back. Someone who stands in the way does not count.
     pub fn is_stranded(&self, model: &CostModel) -> bool {
         let is_shut = |trace: Trace| {
-            let step = model.cost_either_way(
+            let step = model.waiving(Waiver::Counts).cost_either_way(
                 model.graph.at(self.node),
                 model.graph.at(trace.from),
                 model.graph.link_at(trace.link),
@@ -305,14 +363,22 @@ impl Footing {
     }
 
     fn is_way_back(&self, graph: &Graph, hop: Hop) -> bool {
-        self.came_by == Some(Trace { link: graph.link_id(hop.link), from: graph.id(hop.node) })
+        self.came_by == Some(Trace::of(graph, hop))
     }
 
     /// The cost and travel of the step from the node by a hop, if it is open. The way back can be against a one-way link.
     fn price(&self, model: &CostModel, hop: Hop) -> Option<(f64, f64)> {
         let graph = model.graph;
         let leads = graph.leads(hop.link, hop.node) || self.is_way_back(graph, hop) && !graph.facts.no_retreat;
-        leads.then(|| model.cost_either_way(model.graph.at(self.node), hop.node, hop.link).ok())?
+        let price = |model: &CostModel| model.cost_either_way(graph.at(self.node), hop.node, hop.link).ok();
+        if !leads {
+            return None;
+        }
+        match graph.has_gates().then(|| self.waiver(model, hop)) {
+            None => price(model),
+            Some(Waiver::Nothing) if model.class.spends && Purse::new(model.rules).pay(model, hop).is_err() => None,
+            Some(waiver) => price(&model.waiving(waiver)),
+        }
     }
 
     /// The exits that can be taken from the node.
@@ -339,7 +405,8 @@ impl Footing {
             return forward();
         }
         let distance = graph.distance(hop.link);
-        let backward = is_whole.then(|| model.cost(hop.node, graph.at(leg.from), hop.link).ok()).flatten();
+        let backward =
+            is_whole.then(|| model.waiving(Waiver::Counts).cost(hop.node, graph.at(leg.from), hop.link).ok()).flatten();
         backward
             .or_else(|| (leg.is_at_start() || !self.has_begun() || forward().is_none()).then_some((distance, distance)))
     }
@@ -373,16 +440,22 @@ impl Footing {
     }
 
     /// The ways open to it, first that which it is going: on and back along a leg, or staying and retreating.
+    ///
+    /// A search from the way's node has the whole purse, so a step that is paid for is a way, and one that is yet to be is not.
     pub fn ways(&self, model: &CostModel) -> impl Iterator<Item = Way> + Clone + use<> {
         let back = self.is_going_back();
+        let is_usable = |step: &Trace| !self.is_held(model) && model.graph.joins(step.link, step.from, self.node);
         let other = match self.leg {
             Some(_) => self.way(model, !back),
-            None => self.retreat(model).and_then(|Trace { link, from }| {
+            None => self.retreat(model).or(self.ticket.filter(is_usable)).and_then(|Trace { link, from }| {
                 let mut footing = *self;
                 footing.enter(model.graph, model.graph.hop(link, from), [CENTRE; 2]);
                 footing.way(model, false)
             }),
         };
-        [self.way(model, back), other].into_iter().flatten()
+        [self.way(model, back), other]
+            .map(|way| way.filter(|way| way.footing.unpaid(model).is_none()))
+            .into_iter()
+            .flatten()
     }
 }

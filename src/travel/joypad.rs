@@ -118,7 +118,8 @@ impl Walker {
         } else {
             let exits = footing.exits(model);
             let is_stale = |exit: &Exit| {
-                footing.last_left == exit.to && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
+                (footing.last_left == exit.to || footing.has_declined(exit.link))
+                    && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
             };
             let exit = push.choose(graph, exits.iter()).filter(|exit| !is_stale(exit));
             exit.inspect(|exit| footing.enter(graph, model.graph.hop(exit.link, exit.to), [CENTRE; 2])).is_some()

@@ -15,6 +15,7 @@ mod progress;
 mod push;
 mod roam;
 mod save;
+mod toll;
 mod track;
 mod trail;
 mod wake;
@@ -29,6 +30,7 @@ pub use joypad::Stick;
 pub use pace::Pace;
 pub use progress::{Opened, Progress};
 pub use save::{Lost, Restored, Save};
+pub use toll::Toll;
 #[cfg(feature = "svg")]
 pub(crate) use track::Track;
 pub use walker::Walker;

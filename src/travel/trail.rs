@@ -161,7 +161,13 @@ impl Trail {
         let Some((link, to)) = self.steps(at).next() else { return footing.may_stop(model) };
         footing.may_go_on(model, Some(link))
             && if whole {
-                first_break(model, from, self.steps(at)).is_none()
+                match footing.unpaid(model) {
+                    None => first_break(model, from, self.steps(at)).is_none(),
+                    Some(step) => {
+                        let steps: Vec<_> = [(step.link, from)].into_iter().chain(self.steps(at)).collect();
+                        first_break(model, footing.node, steps.into_iter()).is_none()
+                    }
+                }
             } else {
                 model.cost(model.graph.at(from), model.graph.at(to), model.graph.link_at(link)).is_ok()
             }

@@ -187,6 +187,9 @@ impl Walker {
     /// Takes on a plan that holds under the order's query.
     pub(super) fn obey(&mut self, order: &Order, footing: &Footing, plan: Plan) {
         self.footing = *footing;
+        if footing.declined || footing.asked != footing.unpaid(&order.model) {
+            self.footing.forget_toll();
+        }
         self.plan = plan;
         self.patrol = None;
         self.pending = order.pending;
@@ -295,6 +298,7 @@ impl Walker {
     ///
     /// Where advancing has [paused](Event::pauses) on a node, that is the one.
     pub fn stop(&mut self) {
+        self.footing.forget_toll();
         self.patrol = None;
         match &mut self.plan {
             Plan::Idle | Plan::Rest { .. } => return,

@@ -165,9 +165,11 @@ impl Save {
     /// A save of format 1 holds only flags, so all else in the rules then stays.
     ///
     /// # Errors
-    /// As for those two. The rules are then as they were.
+    /// As for those two, or if it was not begun by [`Walker::save`]. The rules are then as they were.
     pub fn restore(&self, map: &Map, rules: &mut Rules) -> Result<Restored> {
-        let held = named("saved rules", &self.0.rules, MAIN)?.rules(&map.graph, rules)?;
+        let refusal = || Error::Invalid("the save holds only named walkers or rules; ask for them by name".into());
+        let saved = self.0.rules.get(MAIN).filter(|_| self.0.walkers.contains_key(MAIN)).ok_or_else(refusal)?;
+        let held = saved.rules(&map.graph, rules)?;
         let restored = self.walker(MAIN, map.query(&held))?;
         *rules = held;
         Ok(restored)

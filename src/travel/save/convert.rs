@@ -26,6 +26,7 @@ impl SavedWalker {
     pub fn new(walker: &Walker, order: &Order) -> Self {
         let (graph, footing) = (order.model.graph, &order.footing);
         let name = |node| name_of(graph, node);
+        let path = |trace: Trace| Path::new(graph, footing.node, trace.link, trace.from);
         let trip = match walker.plan {
             Plan::Idle => Trip::Standing,
             Plan::Rest { blocked } => Trip::Stopping { blocked },
@@ -44,13 +45,16 @@ impl SavedWalker {
             speed: walker.speed,
             pace: walker.pace.as_deref().cloned().unwrap_or_default(),
             smoothing: walker.smoothing,
-            came_by: footing.came_by.map(|trace| Path::new(graph, footing.node, trace.link, trace.from)),
+            came_by: footing.came_by.map(path),
             last_left: name(footing.last_left),
             found: footing.found,
             refuges: footing.refuges.map(name),
             leg: footing.leg.map(|leg| Leg::new(graph, &leg)),
             announced: footing.leg.is_some() && footing.announced,
             halted: footing.leg.is_some() && footing.halted,
+            asked: footing.asked.map(path),
+            declined: footing.declined,
+            ticket: footing.ticket.map(path),
             trip,
             patrol: walker.patrol.as_ref().map(|patrol| SavedPatrol {
                 stops: patrol.stops.iter().copied().map(name).collect(),
@@ -72,8 +76,14 @@ impl SavedWalker {
         // Scaling a unit vector again could change its last digit.
         let is_unit = (pos(self.heading).distance(Pos::default()) - 1.0).abs() < 1e-12;
         let heading = if is_unit { Some(pos(self.heading)) } else { direction(Pos::default(), pos(self.heading)) };
+        let trace = |path: &Option<Path>| {
+            path.as_ref().map(|path| path.find(model, node)).map(|(link, from)| Trace { link, from })
+        };
         let mut footing = Footing {
-            came_by: self.came_by.as_ref().map(|path| path.find(model, node)).map(|(link, from)| Trace { link, from }),
+            asked: trace(&self.asked),
+            declined: self.declined,
+            ticket: trace(&self.ticket),
+            came_by: trace(&self.came_by),
             last_left: node_named(graph, self.last_left.as_deref()),
             found: self.found,
             refuges: self.refuges.each_ref().map(|name| node_named(graph, name.as_deref())),

@@ -66,6 +66,9 @@ pub(super) struct SavedWalker {
     pub leg: Option<Leg>,
     pub announced: bool,
     pub halted: bool,
+    pub asked: Option<Path>,
+    pub declined: bool,
+    pub ticket: Option<Path>,
     pub trip: Trip,
     pub patrol: Option<SavedPatrol>,
     pub wake: Option<SavedWake>,
@@ -152,7 +155,12 @@ impl SavedWalker {
         let steps = trail.into_iter().flat_map(|trail| &trail.steps);
         let stretches = self.wake.iter().flat_map(|wake| &wake.stretches);
         let legs = self.leg.iter().chain(stretches.clone().map(|stretch| &stretch.leg));
-        for path in self.came_by.iter().chain(legs.clone().map(|leg| &leg.path)).chain(steps) {
+        for path in [&self.came_by, &self.asked, &self.ticket]
+            .into_iter()
+            .flatten()
+            .chain(legs.clone().map(|leg| &leg.path))
+            .chain(steps)
+        {
             if let By::Link(link) = &path.by {
                 within("a coordinate", link.middle, -VAST, VAST)?;
                 within("a link's distance", [link.distance], 0.0, VAST)?;

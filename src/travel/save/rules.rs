@@ -16,6 +16,7 @@ pub(super) struct SavedRules {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct OtherRules {
+    counts: BTreeMap<String, u32>,
     /// `None` is blocked.
     multipliers: BTreeMap<String, Option<f64>>,
     presences: BTreeMap<String, Presence>,
@@ -33,6 +34,7 @@ impl SavedRules {
         let marks = || rules.marks.iter().filter_map(|(node, mark)| Some((name_of(graph, node)?, mark)));
         let times = |factor: f64| factor.is_finite().then_some(factor);
         let others = OtherRules {
+            counts: rules.counts().map(|(name, count)| (name.into(), count)).collect(),
             multipliers: rules.terrains.iter().map(|(name, &factor)| (name.to_string(), times(factor))).collect(),
             presences: marks().filter_map(|(name, mark)| Some((name, mark.presence?))).collect(),
             offsets: marks().map(|(name, mark)| (name, mark.offset)).filter(|&(_, offset)| offset != 0.0).collect(),
@@ -68,6 +70,9 @@ impl OtherRules {
     fn rules(&self, graph: &Graph) -> Result<Rules> {
         let node = |name: &str| graph.find(name).map(|node| graph.id(node));
         let mut rules = Rules::new();
+        for (name, &count) in &self.counts {
+            rules.set_count(name, count);
+        }
         for (terrain, &times) in &self.multipliers {
             rules.set_multiplier(terrain, multiplier(times))?;
         }

@@ -10,6 +10,7 @@ mod progress;
 mod replaying;
 mod saves;
 mod shapes;
+mod tolls;
 mod walking;
 mod wandering;
 
@@ -85,6 +86,10 @@ impl Scene {
         self.tell(events)
     }
 
+    fn pay(&mut self) -> bool {
+        self.hero.pay(&self.map, &mut self.rules).unwrap()
+    }
+
     /// Swaps the walker for its own save, written and read again.
     fn reopen(&mut self) {
         let text = ron::to_string(&self.hero.save(self.query()).unwrap()).unwrap();
@@ -101,6 +106,7 @@ impl Scene {
             Event::Displaced(node) => Some(format!("displaced:{}", self.name(node))),
             Event::Stranded(node) => Some(format!("stranded:{}", self.name(node))),
             Event::Halted(node) => Some(format!("halted:{}", self.name(node))),
+            Event::Toll { to, .. } => Some(format!("toll:{}", self.name(to))),
             Event::Met { other } => Some(format!("met:{other}")),
             Event::Jumped { .. } => Some("jumped".into()),
             Event::Rerouted => Some("rerouted".into()),

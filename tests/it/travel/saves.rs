@@ -107,7 +107,12 @@ fn a_hero_in_a_canoe_is_restored_with_all_of_its_rules() {
         grid: (shape: Square4, legend: {'.': (), '~': (terrain: "sea")}, rows: [".~~~."])"#;
     let equip = |scene: &mut Scene| {
         let (reef, shore) = (scene.id("reef"), scene.id("0,0"));
-        let rules = scene.rules.set_flag("paddle").use_map_offsets(false).set_presence(reef, Presence::StopOnly);
+        let rules = scene
+            .rules
+            .set_flag("paddle")
+            .set_count("coin", 7)
+            .use_map_offsets(false)
+            .set_presence(reef, Presence::StopOnly);
         rules.set_multiplier("sea", 2).unwrap().set_multiplier("road", Multiplier::Blocked).unwrap();
         rules.set_offset(reef, -1).unwrap().set_offset(shore, 4).unwrap();
     };
@@ -205,6 +210,10 @@ fn a_damaged_save_is_refused_or_walks_on() {
         let mut damaged = bytes.clone();
         damaged[at] = byte;
         let Ok(save) = postcard::from_bytes::<Save>(&damaged) else { continue };
+        if !(save.walker_names().eq([""]) && save.rules_names().eq([""])) {
+            assert!(save.restore(&scene.map, &mut scene.rules).is_err());
+            continue;
+        }
         open(&save, &mut scene);
         assert!(scene.hero.segments(&scene.map).flatten().all(|pos| pos.x.is_finite()));
         scene.hero.set_speed(1).unwrap();
