@@ -253,27 +253,31 @@ impl Walker {
                 }
                 break;
             };
-            if self.waits_at_toll(tick, budget) {
+            self.note_pace(&tick.order.model);
+            if let Some(step) = self.footing.unpaid(&tick.order.model) {
+                if self.footing.wait_at(step) {
+                    tick.log.push(Event::Toll { link: leg.link, from: leg.from, to: leg.to });
+                    self.owe(budget, last_effort);
+                }
                 break;
             }
             self.footing.halted = false;
-            self.note_pace(&tick.order.model);
             // A leg that is given up before it has begun is never told of.
             if !self.footing.announced && !leg.back {
                 self.footing.announced = true;
                 self.footing.forget_toll();
                 tick.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
-            let effort = leg.distance / self.speed_share;
             if outlasts(&leg, budget * self.speed_share) {
-                // Rounding must no more carry a walker off a node than keep it from one.
-                if budget > last_effort.min(effort) * THERE {
+                if self.is_worth_spending(budget, last_effort) {
                     self.slide(graph, budget * self.speed_share);
                 }
                 break;
             }
             budget = (budget - leg.left() / self.speed_share).max(0.0);
-            last_effort = effort;
+            if leg.distance / self.speed_share > 0.0 {
+                last_effort = leg.distance / self.speed_share;
+            }
             self.land(&mut tick.order, leg)?;
             let jumped = leg.is_jump() && !leg.back;
             if jumped {
@@ -288,28 +292,22 @@ impl Walker {
             tick.log.push(if self.footing.halted { Event::Halted(node) } else { Event::Passed(node) });
             if jumped || onward != Onward::Pass {
                 self.note_pace(&tick.order.model);
-                self.owe(budget);
+                self.owe(budget, last_effort);
                 break;
             }
         }
         Ok(())
     }
 
-    /// Whether its leg is yet to be paid for. The game is told once, and may still use the rest of that advance.
-    fn waits_at_toll(&mut self, tick: &mut Tick, budget: f64) -> bool {
-        let Some(step) = self.footing.unpaid(&tick.order.model) else { return false };
-        self.footing.halted = true;
-        self.footing.declined = false;
-        if self.footing.asked.replace(step) != Some(step) {
-            tick.log.push(Event::Toll { link: step.link, from: self.footing.node, to: step.from });
-            self.owe(budget);
-        }
-        true
+    /// Whether a budget that is left after a leg is more than rounding, which must not carry a walker off a node.
+    fn is_worth_spending(&self, budget: f64, last_effort: f64) -> bool {
+        let effort = self.footing.leg.map(|leg| leg.distance / self.speed_share).filter(|&effort| effort > 0.0);
+        budget > effort.map_or(last_effort, |effort| effort.min(last_effort)) * THERE
     }
 
     /// Keeps what is left of a budget for the next call.
-    fn owe(&mut self, budget: f64) {
-        self.owed = if self.speed > 0.0 { budget / self.speed } else { 0.0 };
+    fn owe(&mut self, budget: f64, last_effort: f64) {
+        self.owed = if self.is_worth_spending(budget, last_effort) { budget / self.speed } else { 0.0 };
     }
 
     /// Has a walker on patrol make for its next stop. Says whether it does.

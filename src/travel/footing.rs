@@ -128,6 +128,13 @@ impl Footing {
         self.halted = false;
     }
 
+    /// Halts before a step that is yet to be paid for. Says whether that is news to the game.
+    pub fn wait_at(&mut self, step: Trace) -> bool {
+        self.halted = true;
+        self.declined = false;
+        self.asked.replace(step) != Some(step)
+    }
+
     pub const fn forget_toll(&mut self) {
         self.asked = None;
         self.declined = false;
@@ -167,9 +174,13 @@ impl Footing {
         is_due.then_some(Trace { link: leg.link, from: leg.to })
     }
 
+    pub const fn found_ally(&self) -> bool {
+        matches!(self.found, Some(Presence::PassOnly | Presence::Contested))
+    }
+
     /// Whether its node is no place for it to stop, because someone else is there.
     pub fn is_visiting(&self, query: Query) -> bool {
-        self.found == Some(Presence::PassOnly) && query.rules.presence(self.node) == self.found
+        self.found_ally() && query.rules.presence(self.node) == self.found
     }
 
     /// The query, blind to the mark that the walker's own presence puts on its node.
@@ -274,7 +285,8 @@ impl Footing {
     /// Makes another node its own.
     fn reach(&mut self, model: &CostModel, node: NodeId, trace: Trace) {
         let presence = model.mark(model.graph.at(node)).presence;
-        self.found = presence.filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly));
+        self.found = presence
+            .filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly | Presence::Contested));
         if node != self.node {
             self.ticket = None;
             self.forget_toll();

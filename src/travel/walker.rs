@@ -10,7 +10,7 @@ use super::push::{Push, Run};
 use super::track::CENTRE;
 use super::trail::{Basis, Trail};
 use super::wake::Wake;
-use crate::cost::{CostModel, Fingerprint, NO_RULES, Presence};
+use crate::cost::{CostModel, Fingerprint, NO_RULES};
 use crate::error::{Error, Result, amount};
 use crate::geometry::{Dir, Pos};
 use crate::graph::{LinkId, NodeId};
@@ -306,7 +306,7 @@ impl Walker {
             Plan::Course { halting, .. } => *halting = true,
             Plan::Run(_) | Plan::Field(None) => self.plan = Plan::Rest { blocked: false },
         }
-        if self.footing.found != Some(Presence::PassOnly) {
+        if !self.footing.found_ally() {
             self.footing.stay();
         }
         self.checked = None;

@@ -1,7 +1,7 @@
 //! Random worlds and travellers.
 
 use super::traveller::{Tariff, Traveller};
-use super::world::{Board, Lock, Place, Way, World};
+use super::world::{Board, Fare, Lock, Place, Way, World};
 use downhill::{Axes, Presence, Shape};
 use fastrand::Rng;
 
@@ -39,6 +39,8 @@ pub struct Style {
     pipes: f64,
     odd_lengths: f64,
     heights: f64,
+    pub has_fares: bool,
+    pub has_curves: bool,
     floors: usize,
     stairs: f64,
 }
@@ -51,6 +53,8 @@ impl Style {
         let (unit, whole) = (pick(rng, &[1.0, 1.0, 0.1, 1e-5, 1e5]), rng.bool());
         let walls = pick(rng, &[0.0, 0.05, 0.2, 0.35, 0.45]);
         Self {
+            has_fares: false,
+            has_curves: false,
             size,
             unit,
             whole,
@@ -75,6 +79,11 @@ impl Style {
         Self { size: self.size.div_ceil(floors), floors, stairs, ..self }
     }
 
+    /// Perhaps adds what only walkers are tested with.
+    pub fn with_extras(self, rng: &mut Rng) -> Self {
+        Self { has_fares: rng.bool(), has_curves: rng.u8(..4) == 0, ..self }
+    }
+
     fn share(rng: &mut Rng, size: usize, common: f64) -> f64 {
         pick(rng, &[0.0, 0.0, (2.0 / size as f64).min(common), common])
     }
@@ -87,6 +96,8 @@ impl Style {
             walls: self.walls,
             floors: self.floors,
             stairs: self.stairs,
+            has_fares: self.has_fares,
+            has_curves: self.has_curves,
             ..Self::new(rng, 20)
         }
     }
@@ -106,7 +117,13 @@ impl Style {
 
     fn lock(&self, rng: &mut Rng) -> Lock {
         let [needs, any, unless] = [(); 3].map(|()| if chance(rng, self.locks / 2.0) { Self::flags(rng) } else { 0 });
-        Lock { needs, any, unless }
+        let mut fare = Fare::default();
+        if self.has_fares && chance(rng, 0.2) {
+            fare.toll = rng.u32(..3);
+            fare.at_least = pick(rng, &[0, 0, 1, 3]);
+            fare.gives_pass = fare.toll > 0 && chance(rng, 0.2);
+        }
+        Lock { needs, any, unless, fare }
     }
 
     pub fn terrain(&self, rng: &mut Rng, world: &World) -> Option<usize> {
@@ -160,7 +177,8 @@ impl Style {
             from,
             to,
             stated: stated.then(|| self.distance(rng)),
-            bend: chance(rng, self.odd_lengths / 2.0).then(|| self.any_pos(rng)),
+            bend: (self.has_curves && rng.bool() || chance(rng, self.odd_lengths / 2.0)).then(|| self.any_pos(rng)),
+            curve: self.has_curves && !jump,
             terrain: if rng.bool() { self.terrain(rng, world) } else { None },
             one_way: chance(rng, self.one_ways),
             jump,
@@ -258,7 +276,9 @@ impl Style {
         for _ in 0..pick(rng, &[0, 0, 1, 2, 4]) {
             self.change(rng, world, &mut traveller);
         }
-        if chance(rng, 0.2) {
+        if self.has_fares {
+            traveller.coins = rng.u32(..6);
+        } else if chance(rng, 0.2) {
             let scale =
                 |rng: &mut Rng| pick(rng, &[None, Some(-1.0), Some(0.3), Some(1.0), Some(1.0), Some(2.0), Some(4.0)]);
             let (floor, climbing) = (pick(rng, &[None, Some(0.5), Some(1.0), Some(1.5)]), pick(rng, &[0.0, 2.0]));

@@ -21,6 +21,8 @@ impl Tariff {
 #[derive(Clone, Debug, Default)]
 pub struct Traveller {
     pub flags: u8,
+    pub coins: u32,
+    pub has_pass: bool,
     pub terrains: BTreeMap<usize, Option<f64>>,
     pub presences: BTreeMap<usize, Presence>,
     pub offsets: BTreeMap<usize, f64>,
@@ -45,7 +47,8 @@ impl Traveller {
     pub fn rules(&self, twin: &Twin) -> Rules {
         let mut rules = Rules::new();
         rules.use_map_offsets(!self.ignores_map_offsets);
-        for flag in flag_names(self.flags) {
+        rules.set_count("coin", self.coins);
+        for flag in flag_names(self.flags).chain(self.has_pass.then_some("pass")) {
             rules.set_flag(flag);
         }
         for (&terrain, &times) in &self.terrains {

@@ -24,11 +24,31 @@ pub fn multiplier(times: Option<f64>) -> Multiplier {
     times.map_or(Multiplier::Blocked, Multiplier::Times)
 }
 
+/// What a gate asks in coins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fare {
+    pub at_least: u32,
+    pub toll: u32,
+    /// Whether paying gives the one pass that waives all such tolls.
+    pub gives_pass: bool,
+}
+
+macro_rules! fared {
+    ($fare:expr, $it:expr) => {{
+        let coins = |count: u32| (count > 0).then_some(("coin", count));
+        let it =
+            if $fare == Fare::default() { $it } else { $it.at_least(coins($fare.at_least)).toll(coins($fare.toll)) };
+        if $fare.gives_pass { it.paid("pass") } else { it }
+    }};
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lock {
     pub needs: u8,
     pub any: u8,
     pub unless: u8,
+    /// Only the walkers' tests have one, and they judge it themselves.
+    pub fare: Fare,
 }
 
 impl Lock {
@@ -67,7 +87,7 @@ macro_rules! described {
             it = it.unless(flag_names(place.lock.unless)).blocks_until(flag_names(place.until));
             it = it.tags(place.tagged.then_some(TAG));
         }
-        it
+        fared!(place.lock.fare, it)
     }};
 }
 
@@ -97,6 +117,8 @@ pub struct Way {
     pub to: usize,
     pub stated: Option<f64>,
     pub bend: Option<[f64; 3]>,
+    /// Only the walkers' tests have one, and [`World::length`] does not know its length.
+    pub curve: bool,
     pub terrain: Option<usize>,
     pub one_way: bool,
     pub jump: bool,
@@ -320,6 +342,8 @@ impl World {
         link = way.stated.into_iter().fold(link, Link::distance);
         link = way.terrain.map(terrain_name).into_iter().fold(link, Link::terrain);
         link = if way.one_way { link.one_way() } else { link };
+        link = if way.curve { link.curve() } else { link };
+        link = fared!(way.lock.fare, link);
         if way.jump { link.jump() } else { link }
     }
 

@@ -14,7 +14,7 @@ mod tolls;
 mod walking;
 mod wandering;
 
-use downhill::{Event, Map, NodeId, Pos, Query, Rules, Save, Stick, Walker};
+use downhill::{Event, Map, NodeId, Pace, Pos, Query, Rules, Save, Stick, Walker};
 
 /// A map, rules and a walker of speed 1, all spoken to by name.
 #[derive(Clone)]
@@ -124,6 +124,12 @@ impl Scene {
     fn assert_at(&self, x: impl Into<f64>, y: impl Into<f64>) {
         approx::assert_abs_diff_eq!(self.hero.pos(), Pos::new(x.into(), y.into(), 0.0), epsilon = 1e-9);
     }
+}
+
+/// A pace for the terrains of a random world.
+fn any_pace(rng: &mut fastrand::Rng) -> Pace {
+    let pace = if rng.bool() { Pace::steady() } else { Pace::by_multiplier() };
+    if rng.bool() { pace.on("t0", 0.25 + rng.f64()).unwrap() } else { pace }
 }
 
 /// The nearest that a line comes to a point.

@@ -1,27 +1,92 @@
 //! The same random inputs at the same times, given to two walkers that must stay alike.
 //!
 //! One has long frames. The other has short ones, repeats its tap in each, and is swapped for its own restored save.
+//! Both meet the same edits, reloads, halts and tolls.
 
+use super::any_pace;
 use crate::plain::{AS_BUILT, Judge, SHAPES, Style, Traveller, Twin, for_seeds};
-use downhill::{Dir, Event, Field, LinkRef, NodeId, Presence, Query, Save, Shape, Stick, Strategy, Walker};
+use downhill::{Dir, Event, Field, LinkRef, NodeId, Presence, Query, Rules, Save, Shape, Stick, Strategy, Walker};
 use fastrand::Rng;
 use serde_json::Value;
 
 /// A held push can go round a ring of pipes without end, and there is then nothing more to compare.
 const MOST_EVENTS: usize = 2000;
 
-/// One frame, and those that a game would add to sit out the pauses at jumps.
-fn frame(walker: &mut Walker, query: Query, field: Option<&Field>, mut seconds: f64, events: &mut Vec<Event>) {
-    while events.len() < MOST_EVENTS {
-        let told = events.len();
-        events.extend(match field {
-            Some(field) => walker.descend(query, field, seconds).unwrap(),
-            None => walker.advance(query, seconds).unwrap(),
-        });
-        if !events[told..].iter().any(|event| matches!(event, Event::Jumped { .. })) {
-            return;
+/// One of the two walkers, with all that paying a toll changes.
+struct Player<'a> {
+    walker: &'a mut Walker,
+    query: Query<'a>,
+    rules: Rules,
+    field: Option<Field>,
+    events: Vec<Event>,
+}
+
+/// How the game plays during one input.
+#[derive(Clone, Copy)]
+struct Script {
+    strategy: Strategy,
+    partial: bool,
+    /// The goal that is tapped again and again.
+    tap: Option<NodeId>,
+    /// It decides where the walker halts, and what becomes of halts and tolls.
+    luck: usize,
+}
+
+impl Script {
+    fn options(self, query: Query) -> Query {
+        if self.partial { query.strategy(self.strategy).partial() } else { query.strategy(self.strategy) }
+    }
+
+    /// A traveller who has coins has no closure.
+    fn query<'a>(self, first: Query<'a>, rules: &'a Rules) -> Query<'a> {
+        self.options(if rules == first.rules() { first } else { first.map().query(rules) })
+    }
+}
+
+impl<'a> Player<'a> {
+    fn new(walker: &'a mut Walker, query: Query<'a>, field: Option<&Field>) -> Self {
+        Self { walker, query, rules: query.rules().clone(), field: field.cloned(), events: Vec::new() }
+    }
+
+    /// One frame, and those that a game would add to sit out the pauses. With a generator it may be saved at each.
+    fn frame(&mut self, script: Script, mut seconds: f64, mut rng: Option<&mut Rng>) {
+        let halts = |node: NodeId| (node.index() + script.luck).is_multiple_of(4);
+        while self.events.len() < MOST_EVENTS {
+            let (told, query) = (self.events.len(), script.query(self.query, &self.rules));
+            self.events.extend(match &mut self.field {
+                Some(field) => {
+                    field.repair(query).unwrap();
+                    self.walker.descend_until(query, field, seconds, halts).unwrap()
+                }
+                None => self.walker.advance_until(query, seconds, halts).unwrap(),
+            });
+            if !self.events[told..].iter().any(|event| event.pauses()) {
+                return;
+            }
+            if let Some(rng) = rng.as_mut()
+                && self.events.len() < 50
+                && rng.bool()
+            {
+                swap_for_save(rng, self.walker, query);
+            }
+            match (self.events[self.events.len() - 1], (script.luck + self.events.len()) % 5) {
+                (Event::Halted(_), 0) => self.walker.stop(),
+                (Event::Toll { .. }, 0) => assert!(self.walker.decline()),
+                (Event::Toll { .. }, 2..) => {
+                    assert!(self.walker.pay(self.query.map(), &mut self.rules).unwrap());
+                    // A pass can open a better way, which only a new tap looks for.
+                    if let Some(goal) = script.tap.filter(|&goal| self.walker.goal() == Some(goal)) {
+                        self.walker.travel_to(script.query(self.query, &self.rules), goal).unwrap();
+                    }
+                }
+                _ => {}
+            }
+            seconds = 0.0;
         }
-        seconds = 0.0;
+    }
+
+    fn state(&self, script: Script) -> Value {
+        serde_json::to_value(self.walker.save(script.query(self.query, &self.rules)).unwrap()).unwrap()
     }
 }
 
@@ -46,7 +111,7 @@ fn swap_for_save(rng: &mut Rng, walker: &mut Walker, query: Query) {
         _ => postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()).unwrap(),
     };
     assert_eq!(read, save);
-    let restored = read.restore(query.map(), &mut query.rules().clone()).unwrap();
+    let restored = read.walker("", query).unwrap();
     assert_eq!(restored.lost, None);
     *walker = restored.walker;
 }
@@ -71,6 +136,7 @@ impl Replay {
     fn change(&mut self, rng: &mut Rng) {
         let near = [Some(self.walkers[0].node()), self.walkers[0].waypoints().nth(rng.usize(..3))][rng.usize(..2)];
         match rng.u8(..6) {
+            0 if self.style.has_fares && rng.bool() => self.traveller.coins = rng.u32(..6),
             0 => self.traveller.flags = rng.u8(..16),
             1 => self.style.change(rng, &self.twin.world, &mut self.traveller),
             2 | 3 => {
@@ -99,9 +165,9 @@ impl Replay {
             self.partial = rng.bool();
             self.smoothing = rng.bool();
         }
-        Judge::with(&self.twin, &self.traveller, |judge| {
-            let query = judge.query.strategy(self.strategy);
-            let query = if self.partial { query.partial() } else { query };
+        let rules = Judge::with(&self.twin, &self.traveller, |judge| {
+            let script = Script { strategy: self.strategy, partial: self.partial, tap: None, luck: 0 };
+            let query = script.options(judge.query);
             let [slow, fast] = &mut self.walkers;
             if rng.u8(..4) == 0 {
                 swap_for_save(rng, fast, query);
@@ -125,6 +191,17 @@ impl Replay {
                     fast.stop();
                 }
                 13 if rng.bool() => self.field = Some(judge.any_field(rng).0),
+                14 => {
+                    let pace = any_pace(rng);
+                    slow.set_pace(pace.clone());
+                    fast.set_pace(pace);
+                }
+                15 if rng.bool() => {
+                    let stops = [(); 3].map(|()| self.twin.id(judge.any_place(rng)));
+                    assert_eq!(slow.patrol(query, stops), fast.patrol(query, stops));
+                    self.tap = None;
+                    self.field = None;
+                }
                 _ => {}
             }
             if let Some(goal) = self.tap.filter(|_| input < 10) {
@@ -140,34 +217,43 @@ impl Replay {
             let is_exact = self.strategy == Strategy::Exact && !self.smoothing;
             let tap = self.tap.filter(|_| is_exact || self.traveller.tariff.is_none());
             let seconds = self.stride * [0.0, 0.5, 1.0, rng.f64(), rng.f64(), 6.0 * rng.f64()][rng.usize(..6)];
-            let (frames, mut expected, mut events) = (rng.u32(1..12), Vec::new(), Vec::new());
-            frame(slow, query, self.field.as_ref(), seconds, &mut expected);
+            let script = Script { tap, luck: rng.usize(..20), ..script };
+            let [mut slow, mut fast] = [slow, fast].map(|walker| Player::new(walker, query, self.field.as_ref()));
+            let frames = rng.u32(1..12);
+            slow.frame(script, seconds, None);
             for _ in 0..frames {
+                let query = script.query(query, &fast.rules);
                 if rng.u8(..8) == 0 {
-                    swap_for_save(rng, fast, query);
+                    swap_for_save(rng, fast.walker, query);
                 }
-                match tap.filter(|&goal| fast.goal() == Some(goal)) {
-                    Some(goal) if rng.u8(..4) == 0 => fast.follow(query, fast.preview(query, goal).unwrap()).unwrap(),
-                    Some(goal) => fast.travel_to(query, goal).unwrap(),
+                match tap.filter(|&goal| fast.walker.goal() == Some(goal)) {
+                    Some(goal) if rng.u8(..4) == 0 => {
+                        fast.walker.follow(query, fast.walker.preview(query, goal).unwrap()).unwrap();
+                    }
+                    Some(goal) => fast.walker.travel_to(query, goal).unwrap(),
                     None => {}
                 }
-                frame(fast, query, self.field.as_ref(), seconds / f64::from(frames), &mut events);
+                fast.frame(script, seconds / f64::from(frames), Some(rng));
             }
-            if expected.len() >= MOST_EVENTS {
-                return false;
+            if slow.events.len() >= MOST_EVENTS {
+                return None;
             }
-            assert_eq!(events, expected, "after input {input}");
-            let [slow, fast] = [slow, fast].map(|walker| serde_json::to_value(walker.save(query).unwrap()).unwrap());
+            assert_eq!(fast.events, slow.events, "after input {input}");
             let size = query.map().links().map(LinkRef::distance).fold(self.stride, f64::max);
-            assert!(is_alike(&slow, &fast, size), "after input {input}\n{slow}\n{fast}");
-            true
-        })
+            let states = [slow.state(script), fast.state(script)];
+            assert!(is_alike(&states[0], &states[1], size), "after input {input}\n{}\n{}", states[0], states[1]);
+            Some(slow.rules)
+        });
+        let Some(rules) = rules else { return false };
+        self.traveller.coins = rules.count("coin");
+        self.traveller.has_pass = rules.has_flag("pass");
+        true
     }
 }
 
 fn replay(rng: &mut Rng, shape: Option<Shape>) {
     let size = [4, 12, 40][rng.usize(..3)];
-    let mut style = Style::new(rng, size);
+    let mut style = Style::new(rng, size).with_extras(rng);
     let mut world = style.world(rng, shape);
     world.places.iter_mut().for_each(|place| place.junction = shape.is_none() && rng.u8(..3) == 0);
     let twin = Twin::new(world, AS_BUILT);

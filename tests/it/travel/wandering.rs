@@ -1,10 +1,10 @@
-//! Random taps, pushes, edits, changes of rules, saves and time steps, held to the plain model.
+//! Random taps, pushes, edits, reloads, changes of rules, tolls, halts, saves and time steps, held to the plain model.
 
-use super::gap_to_line;
+use super::{any_pace, gap_to_line};
 use crate::plain::{AS_BUILT, Crowds, Judge, SHAPES, Setup, Style, Traveller, Twin, for_seeds};
 use downhill::{
-    Course, Dir, Error, Event, LinkId, LinkRef, Map, NodeId, NodeRef, Pos, Presence, Query, Rules, Save, Shape, Stick,
-    Walker,
+    Course, Dir, Error, Event, LinkId, LinkRef, Map, NodeId, NodeRef, Pace, Pos, Presence, Query, Rules, Save, Shape,
+    Stick, Walker,
 };
 use fastrand::Rng;
 
@@ -17,11 +17,22 @@ struct Watched {
     came_by: Option<(LinkId, NodeId)>,
     /// Whether it has been where it is since it was made.
     is_placed: bool,
+    /// The step from its node that it has paid for.
+    ticket: Option<(LinkId, NodeId)>,
+}
+
+/// What the plain model asks for a step: the coins to have, the coins to pay, and whether that gives the pass.
+fn fare(twin: &Twin, traveller: &Traveller, link: LinkId, to: NodeId) -> (u32, u32, bool) {
+    let way = twin.links.iter().find(|&(_, &id)| id == link).map(|(&way, _)| twin.world.ways[way].lock.fare);
+    let fares = way.into_iter().chain([twin.world.places[twin.places[&to]].lock.fare]);
+    let mut owed = fares.clone().filter(|fare| !(fare.gives_pass && traveller.has_pass));
+    let toll = owed.clone().map(|fare| fare.toll).sum();
+    (fares.map(|fare| fare.at_least).fold(toll, u32::max), toll, owed.any(|fare| fare.gives_pass))
 }
 
 impl Watched {
     fn new(walker: Walker) -> Self {
-        Self { node: walker.node(), walker, entered: None, came_by: None, is_placed: true }
+        Self { node: walker.node(), walker, entered: None, came_by: None, is_placed: true, ticket: None }
     }
 
     fn is_held(&self, twin: &Twin, traveller: &Traveller) -> bool {
@@ -53,6 +64,7 @@ impl Watched {
     fn is_open(&self, judge: &Judge, link: LinkId, to: NodeId) -> bool {
         let (twin, places) = (judge.twin, [self.node, to].map(|node| judge.twin.places[&node]));
         judge.step(places[0], places[1], link).is_some()
+            || self.ticket == Some((link, to))
             || self.came_by.is_some_and(|(back, _)| back == link) && {
                 let mut world = twin.world.clone();
                 world.ways.iter_mut().for_each(|way| way.one_way = false);
@@ -71,14 +83,26 @@ impl Watched {
                     self.mend(judge, link, to);
                     assert!(self.is_open(judge, link, to), "it entered a closed step");
                     assert!(self.retreat(twin, traveller).is_none_or(|(back, _)| back == link), "it skipped a stage");
+                    if self.ticket != Some((link, to)) && self.retreat(twin, traveller).is_none() {
+                        let (least, toll, _) = fare(twin, traveller, link, to);
+                        assert!(toll == 0 && least <= traveller.coins, "it did not pay");
+                    }
                     self.entered = Some(link);
                 }
-                Event::Passed(node) | Event::Arrived(node) | Event::Blocked(node) if node != self.node => {
+                Event::Toll { link, from, to } => {
+                    let (least, toll, _) = fare(twin, traveller, link, to);
+                    assert!(from == self.node && toll > 0 && least <= traveller.coins);
+                    assert_ne!(self.ticket, Some((link, to)), "it was asked to pay twice");
+                }
+                Event::Passed(node) | Event::Halted(node) | Event::Arrived(node) | Event::Blocked(node)
+                    if node != self.node =>
+                {
                     let link = self.entered.take().unwrap();
                     assert!(self.is_open(judge, link, node), "it passed a closed gate");
 
                     (self.came_by, self.node) = (Some((link, self.node)), node);
                     self.is_placed = false;
+                    self.ticket = None;
                     // On a field it can touch an uncleared stage and retreat at once.
                     let may_leave =
                         traveller.can_pass(&twin.world, twin.places[&node]) || self.retreat(twin, traveller).is_some();
@@ -99,7 +123,14 @@ fn straying(twin: &Twin, walker: &Walker) -> f64 {
     let (map, pos, node) = (&twin.map, walker.pos(), twin.map.node(walker.node()).unwrap());
     match walker.link().map(|link| map.link(link)) {
         Some(Ok(link)) if link.name().is_some() && !link.is_jump() => {
-            link.points().zip(link.points().skip(1)).map(|line| gap_to_line(pos, line.into())).fold(f64::MAX, f64::min)
+            let chords = link.points().zip(link.points().skip(1));
+            // A curve bulges a little from the chords that it is drawn with.
+            let bulge = if link.is_curve() {
+                chords.clone().map(|(a, b)| a.distance(b) / 4.0).fold(0.0, f64::max)
+            } else {
+                0.0
+            };
+            chords.map(|(a, b)| gap_to_line(pos, [a, b]) - bulge).fold(f64::MAX, f64::min)
         }
         Some(link) if link.as_ref().map_or(true, |link| link.name().is_none()) => {
             let (layout, [x, y]) = (map.layout().unwrap(), map.axes().ground(pos));
@@ -116,15 +147,34 @@ fn is_all_walls(twin: &Twin) -> bool {
     twin.map.nodes().all(NodeRef::is_wall)
 }
 
-/// Lets time pass, jumps and all.
+fn is_ambush(node: NodeId) -> bool {
+    node.index().is_multiple_of(3)
+}
+
+/// Lets time pass, pauses and all.
 fn run(walker: &mut Walker, query: Query, seconds: f64) -> Vec<Event> {
-    let mut events: Vec<Event> = walker.advance(query, seconds).unwrap().collect();
+    let mut events: Vec<Event> = walker.advance_until(query, seconds, is_ambush).unwrap().collect();
     let mut told = 0;
-    while events[told..].iter().any(|event| matches!(event, Event::Jumped { .. })) && events.len() < 9999 {
+    while events[told..].iter().any(|event| event.pauses()) && events.len() < 9999 {
         told = events.len();
-        events.extend(walker.advance(query, 0).unwrap());
+        events.extend(walker.advance_until(query, 0, is_ambush).unwrap());
     }
     events
+}
+
+/// Lets time pass, and pays each toll as soon as it is asked for.
+fn run_paying(walker: &mut Walker, query: Query, rules: &mut Rules, mut seconds: f64) -> Vec<Event> {
+    let mut events = Vec::new();
+    loop {
+        walker.pay(query.map(), rules).unwrap();
+        // A traveller who has coins has no closure.
+        let now = if rules == query.rules() { query } else { query.map().query(rules) };
+        let told = events.len();
+        events.extend(walker.advance(now, std::mem::take(&mut seconds)).unwrap());
+        if !events[told..].iter().any(|event| event.pauses()) {
+            return events;
+        }
+    }
 }
 
 fn reached(events: &[Event]) -> Vec<NodeId> {
@@ -141,6 +191,8 @@ struct Wander {
     own_marks: Vec<usize>,
     /// The time that a typical link takes.
     stride: f64,
+    /// Whether the last advance was left at a pause, with time in hand.
+    is_paused: bool,
 }
 
 impl Wander {
@@ -161,7 +213,13 @@ impl Wander {
         let (before, was_moving) = (self.hero.walker.node(), self.hero.walker.is_moving());
         self.own_marks.retain(|place| was_moving && self.traveller.presences.contains_key(place));
         self.own_marks.push(self.twin.places[&before]);
+        self.is_paused = seconds < 1e9 && rng.u8(..4) == 0;
         let events = Judge::with(&self.twin, &self.traveller, |judge| {
+            if self.is_paused {
+                let events = self.hero.walker.advance_until(judge.query, seconds, is_ambush).unwrap();
+                often = self.hero.walker.clone();
+                return events.collect();
+            }
             let events = run(&mut self.hero.walker, judge.query, seconds);
             if rng.u8(..3) == 0 && events.len() < 99 {
                 assert_eq!(
@@ -174,6 +232,7 @@ impl Wander {
             events
         });
         self.assert_near(often.pos(), self.hero.walker.pos());
+        self.is_paused &= events.iter().any(|event| event.pauses());
         let is_walled = self.twin.world.places[self.twin.places[&before]].wall;
         if is_walled && !matches!(events.first(), Some(Event::Displaced(_))) {
             // It walked on out of a cell that was walled, which then counts as the cell ahead.
@@ -199,7 +258,7 @@ impl Wander {
         assert!(self.hero.node == walker.node() && (walker.is_moving() || walker.link().is_none()));
         if !is_all_walls(&self.twin) {
             assert!(!self.twin.map.node(walker.node()).unwrap().is_wall());
-            assert!(straying(&self.twin, walker) <= 1e-6 * self.stride, "it left the links");
+            assert!(straying(&self.twin, walker) <= 1e-6 * self.stride, "it left the links: {walker:?}");
         }
         approx::assert_relative_eq!(walker.heading().distance(Pos::default()), 1.0, epsilon = 1e-9);
         self.hero.entered = walker.link().and(self.hero.entered.or(walker.link()));
@@ -222,13 +281,19 @@ impl Wander {
             } else {
                 hero.walker.follow(query, course.clone().unwrap()).unwrap();
             }
-            if let (Ok(course), true) = (&course, self.traveller.presences.is_empty()) {
+            if let (Ok(course), true) = (&course, self.traveller.presences.is_empty() && !self.is_paused) {
                 let (mut copy, time) = (hero.walker.clone(), course.length());
-                let mut events = run(&mut copy, query, time * 0.999);
+                let mut purse = query.rules().clone();
+                copy.set_pace(Pace::steady());
+                let mut events = run_paying(&mut copy, query, &mut purse, time * 0.999);
                 let whole: f64 = course.links().map(|link| twin.map.link(link).map_or(2.0, LinkRef::distance)).sum();
                 // A walker within a millionth of a link of its end is there.
                 assert!(copy.is_moving() || time * 0.001 <= whole * 1e-6);
-                events.extend(run(&mut copy, query, time * 0.001_001));
+                events.extend(run_paying(&mut copy, query, &mut purse, time * 0.001_001));
+                assert!(
+                    !events.contains(&Event::Rerouted)
+                        || hero.walker.clone().advance(query, 0).unwrap().any(|it| it == Event::Rerouted)
+                );
                 let waypoints: Vec<_> = course.waypoints().collect();
                 assert_eq!(reached(&events), if waypoints.is_empty() { vec![id] } else { waypoints });
             }
@@ -240,6 +305,8 @@ impl Wander {
         assert!(matches!(course, Ok(_) | Err(Error::Unreachable)));
         let may_be_anothers = self.traveller.finds(Presence::PassOnly, goal);
         if may_be_anothers
+            || self.style.has_fares
+            || self.style.has_curves
             || hero.is_held(twin, &unmarked)
             || unmarked.presences.values().any(|&it| it == Presence::Occupied)
         {
@@ -301,10 +368,14 @@ impl Wander {
             let (in_reach, start) = (courses.count() > 0, self.twin.places[&hero.node]);
             let is_free = hero.walker.link().is_none() && !hero.is_held(&self.twin, &nobody);
             let mut events = Vec::new();
+            hero.walker.stop();
             for frame in 1.. {
                 events
                     .extend(hero.walker.descend(judge.query, &field, self.stride * f64::from(frame * frame)).unwrap());
                 assert!(frame < 999, "it is stuck");
+                if hero.walker.toll(judge.query).unwrap().is_some() {
+                    return hero.hear(judge, &events);
+                }
                 if !hero.walker.is_moving() {
                     break;
                 }
@@ -313,7 +384,7 @@ impl Wander {
             events.retain(|event| !matches!(event, Event::Stranded(_)));
             let has_arrived = matches!(events.last(), Some(Event::Arrived(node)) if field.goals().contains(node));
             assert!(has_arrived || !in_reach && matches!(events.last(), Some(Event::Blocked(_))));
-            if is_free {
+            if is_free && !self.style.has_fares && !self.style.has_curves {
                 let cost = |event: &Event| {
                     let Event::Entered { link, from, to } = event else { return None };
                     judge.step(self.twin.places[from], self.twin.places[to], *link).map(|step| step.cost)
@@ -326,8 +397,29 @@ impl Wander {
         });
     }
 
+    /// Answers any toll that it waits at, and checks what that takes.
+    fn answer(&mut self, pays: bool) {
+        let (mut rules, hero) = (self.traveller.rules(&self.twin), &mut self.hero);
+        let Some(toll) = hero.walker.toll(self.twin.map.query(&rules)).unwrap() else { return };
+        if !pays {
+            return assert!(hero.walker.decline());
+        }
+        let (_, coins, gives_pass) = fare(&self.twin, &self.traveller, toll.link, toll.to);
+        self.traveller.coins -= coins;
+        self.traveller.has_pass |= gives_pass;
+        assert!(
+            hero.walker.pay(&self.twin.map, &mut rules).unwrap()
+                && !hero.walker.pay(&self.twin.map, &mut rules).unwrap()
+        );
+        assert_eq!(rules, self.traveller.rules(&self.twin));
+        hero.ticket = Some((toll.link, toll.to));
+    }
+
     fn act(&mut self, rng: &mut Rng) {
         let before = self.hero.walker.pos();
+        if rng.bool() {
+            self.answer(rng.u8(..4) > 0);
+        }
         let rules = self.traveller.rules(&self.twin);
         match rng.u8(..16) {
             0..=3 => self.tap(rng),
@@ -344,6 +436,7 @@ impl Wander {
             }),
             8 => self.save(rng),
             9 => self.descend(rng),
+            10 if self.style.has_fares && rng.bool() => self.traveller.coins = rng.u32(..6),
             10 => self.traveller.flags = rng.u8(..16),
             11 => {
                 self.style.change(rng, &self.twin.world, &mut self.traveller);
@@ -353,6 +446,7 @@ impl Wander {
                 self.traveller.presences.extend(near.map(|node| (self.twin.places[&node], presence)));
             }
             12 => self.traveller.presences.clear(),
+            13 if rng.bool() => self.hero.walker.set_pace(any_pace(rng)),
             13 => self.hero.walker.set_smoothing(rng.bool()),
             _ => {
                 let changes = [1, 3, 12][rng.usize(..3)];
@@ -373,7 +467,7 @@ impl Wander {
 
 fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
     let size = [4, 12, 40][rng.usize(..3)];
-    let mut style = Style::new(rng, size);
+    let mut style = Style::new(rng, size).with_extras(rng);
     let mut world = style.world(rng, shape);
     world.places.iter_mut().for_each(|place| place.junction = shape.is_none() && rng.u8(..3) == 0);
     let twin = Twin::new(world, setup);
@@ -388,11 +482,18 @@ fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
         hero,
         own_marks: Vec::new(),
         stride,
+        is_paused: false,
     };
     (0..60).for_each(|_| wander.act(rng));
 
     Judge::with(&wander.twin, &wander.traveller, |judge| wander.hero.walker.steer(judge.query, None).unwrap());
-    wander.pass_time(rng, 1e9);
+    for _ in 0..99 {
+        wander.answer(true);
+        wander.pass_time(rng, 1e9);
+        if !wander.hero.walker.is_moving() {
+            break;
+        }
+    }
     assert!(!wander.hero.walker.is_moving(), "it is stuck");
 }
 
