@@ -55,8 +55,13 @@ impl Walker {
         let demands = model.demands(hop.link, hop.node).into_iter().filter(|demand| demand.toll > 0);
         let mut counts: Vec<_> = demands.map(|demand| (demand.count.into(), demand.toll)).collect();
         counts.sort_unstable();
-        let owed = model.graph.gates(hop.link, hop.node).filter(|gate| query.rules.owes(gate));
+        let owed = model
+            .parts(hop.link, hop.node)
+            .into_iter()
+            .flat_map(|part| model.graph.gates(part.link, part.node))
+            .filter(|gate| query.rules.owes(gate));
         let mut flags: Vec<String> = owed.filter_map(|gate| gate.paid().map(Into::into)).collect();
+        flags.sort_unstable();
         flags.dedup();
         Ok(Some(Toll { link, to, counts, flags }))
     }

@@ -22,6 +22,7 @@ pub(super) struct OtherRules {
     presences: BTreeMap<String, Presence>,
     offsets: BTreeMap<String, f64>,
     map_offsets: bool,
+    size: u32,
 }
 
 fn multiplier(times: Option<f64>) -> Multiplier {
@@ -39,6 +40,7 @@ impl SavedRules {
             presences: marks().filter_map(|(name, mark)| Some((name, mark.presence?))).collect(),
             offsets: marks().map(|(name, mark)| (name, mark.offset)).filter(|&(_, offset)| offset != 0.0).collect(),
             map_offsets: rules.map_offsets,
+            size: rules.size(),
         };
         Self { flags: rules.flags().map(Into::into).collect(), others: Some(others) }
     }
@@ -49,6 +51,7 @@ impl SavedRules {
         for (terrain, &times) in &others.multipliers {
             multiplier(times).factor(terrain)?;
         }
+        Rules::new().set_size(others.size)?;
         others.offsets.values().try_for_each(|&offset| number("an offset", offset).map(drop))
     }
 
@@ -82,7 +85,7 @@ impl OtherRules {
         for (node, &offset) in self.offsets.iter().filter_map(|(name, it)| Some((node(name)?, it))) {
             rules.set_offset(node, offset)?;
         }
-        rules.use_map_offsets(self.map_offsets);
+        rules.use_map_offsets(self.map_offsets).set_size(self.size)?;
         Ok(rules)
     }
 }

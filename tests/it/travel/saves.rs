@@ -125,8 +125,10 @@ fn a_hero_in_a_canoe_is_restored_with_all_of_its_rules() {
     assert_eq!((open(&saved(&scene), &mut later), &later.rules), (None, &expected));
     assert_eq!(later.wait(9), "2,0 3,0 arrived:4,0");
 
+    scene.rules.set_size(2).unwrap();
+    assert_eq!(saved(&scene).rules("", &later.map).unwrap().size(), 2);
     let text = ron::to_string(&saved(&scene)).unwrap();
-    for (good, bad) in [("Some(2.0)", "Some(-2.0)"), (":4.0", ":NaN")] {
+    for (good, bad) in [("size:2", "size:0"), ("Some(2.0)", "Some(-2.0)"), (":4.0", ":NaN")] {
         assert!(text.contains(good) && ron::from_str::<Save>(&text.replace(good, bad)).is_err());
     }
 }
