@@ -1,7 +1,7 @@
 //! Growing a board. The edit property test also grows boards of every shape.
 
-use crate::plain::SHAPES;
-use downhill::{Cell, Edge, Error, Event, Grid, Growth, Map, Node, NodeRef, Pos, Rules, Shape, Walker};
+use crate::plain::{SHAPES, STAGGERED, for_seeds};
+use downhill::{Cell, Edge, Error, Event, Grid, Growth, Map, Node, NodeId, NodeRef, Pos, Rules, Shape, Walker};
 
 const AROUND: Growth = Growth { left: 1, right: 2, top: 3, bottom: 1, below: 1, above: 1 };
 
@@ -147,4 +147,29 @@ fn a_board_is_drawn_the_same_wherever_it_starts() {
         };
         assert!(drawn((0, 0)) == drawn((-64, 32)));
     }
+}
+
+#[test]
+fn lines_and_rays_meet_the_same_cells_wherever_a_board_starts() {
+    for_seeds(30, |rng| {
+        let shape = [&SHAPES[..], &STAGGERED].concat()[rng.usize(..10)];
+        let cell = |_| if rng.u8(..8) == 0 { Cell::wall() } else { Cell::open().height(rng.u8(..2)) };
+        let grid = Grid::from_fn(shape, (8, 8), cell).unwrap();
+        let grid = if rng.bool() { grid.wrap_x().wrap_y() } else { grid };
+        let (maps, rules) = (
+            [(0, 0), (-26, 14)].map(|first| Map::builder().grid(grid.clone().first_cell(first)).build().unwrap()),
+            Rules::new(),
+        );
+        for _ in 0..20 {
+            let [x, y, u, v] = [(); 4].map(|()| 8.0 * rng.f64() - 1.0);
+            let [plain, shifted] = maps.each_ref().map(|map| {
+                let corner = map.layout().map(|layout| layout.centre(layout.first_cell())).unwrap();
+                let (from, to) = ((corner.x + x, corner.y + y), (corner.x + u, corner.y + v));
+                let hit = map.query(&rules).raycast(from, to).unwrap().map(|hit| hit.last);
+                let seen = map.cell_on_ray((from.0, from.1, 5), (u - x, v - y, -5));
+                [hit.flatten(), seen, map.query(&rules).pick(from, 2), map.cell_at(to)].map(|it| it.map(NodeId::index))
+            });
+            assert_eq!(plain, shifted);
+        }
+    });
 }

@@ -1,7 +1,9 @@
 //! Reloading. The edit property tests also make a share of their changes as reloads.
 
 use crate::plain::{SHAPES, for_seeds};
-use downhill::{Cell, Error, Event, Grid, Link, LinkRef, Map, Node, NodeRef, Presence, Rules, Shape, Walker};
+use downhill::{
+    Cell, Edge, Error, Event, Grid, Growth, Link, LinkRef, Map, Node, NodeRef, Presence, Rules, Shape, Walker,
+};
 use fastrand::Rng;
 use std::collections::HashMap;
 
@@ -159,6 +161,65 @@ fn ids_marks_and_walkers_hold_as_a_board_changes_size_and_shape() {
             hero.segments(&map).for_each(drop);
             hero.advance(query, rng.f64()).unwrap().for_each(drop);
             assert!(!map.node(hero.node()).unwrap().is_wall());
+        }
+    });
+}
+
+/// A board with every feature, on which each cell's number decides what it is like and what edge or link it has.
+fn furnished(shape: Shape, numbers: &[u8]) -> Map {
+    let name = |at: usize| format!("{},{},{}", (at % 16) as i32 - 3, at / 16 % 10, (at / 160) as i32 - 1);
+    let cell = |number| match number {
+        0..6 => Cell::wall(),
+        6..9 => Cell::open().up(number - 5),
+        9..14 => Cell::open().terrain("mud"),
+        14 => Cell::open().toll([("coin", 1)]).paid("pass"),
+        15 => Cell::open().at_least([("coin", 2)]).gives_counts([("coin", 1)]),
+        _ => Cell::open(),
+    };
+    let floor = |numbers: &[u8]| Grid::from_fn(shape, (16, 10), |(x, y)| cell(numbers[(16 * y + x) as usize])).unwrap();
+    let grid = Grid::from_floors(numbers.chunks(160).map(floor)).unwrap().first_cell((-3, 0)).first_floor(-1);
+    let mut map = Map::builder().terrain("mud", 3).terrain("road", 0.5).grid(grid);
+    for (at, number) in numbers.iter().enumerate().filter(|(at, _)| at % 16 < 15) {
+        let (edge, link) = (Edge::new(name(at), name(at + 1)), Link::new(name(at), name((at + 77) % 320)).distance(4));
+        map = match number {
+            16..19 => map.edge(edge.wall()),
+            19 => map.edge(edge.one_way()),
+            20..23 => map.edge(edge.terrain("road")),
+            23 => map.edge(edge.toll([("coin", 1)])),
+            24 => map.link(link.via([(0, 0)]).curve()),
+            25 => map.link(link.one_way().toll([("coin", 2)])),
+            _ => map,
+        };
+    }
+    map.build().unwrap()
+}
+
+#[test]
+fn with_every_feature_a_reloaded_or_grown_map_answers_as_a_fresh_one() {
+    for_seeds(12, |rng| {
+        let shape = SHAPES[rng.usize(..SHAPES.len())];
+        let mut numbers: Vec<u8> = (0..320).map(|_| rng.u8(..120)).collect();
+        let (mut map, mut rules) = (furnished(shape, &numbers), Rules::new());
+        rules.set_count("coin", rng.u32(..4)).set_size(rng.u32(1..3)).unwrap();
+        if rng.bool() {
+            map.prepare_for(&rules);
+        }
+        let cells: Vec<_> = map.nodes().map(NodeRef::id).collect();
+        for _ in 0..10 {
+            if rng.u8(..6) == 0 {
+                map.edit(|edit| edit.grow(Growth { top: 1, right: 2, ..Growth::default() }, Cell::open())).unwrap();
+            } else {
+                (0..rng.usize(1..9)).for_each(|_| numbers[rng.usize(..320)] = rng.u8(..32));
+                map.reload(&furnished(shape, &numbers).to_ron()).unwrap();
+                assert_eq!(map, furnished(shape, &numbers));
+            }
+            let fresh = Map::from_ron(&map.to_ron()).unwrap();
+            for _ in 0..12 {
+                let ends = [(); 2].map(|()| cells[rng.usize(..320)]);
+                let twins = ends.map(|end| fresh.id(&map.node(end).unwrap().name()).unwrap());
+                let cost = |map: &Map, [from, to]: [_; 2]| map.query(&rules).route(from, to).map(|it| it.cost() as f32);
+                assert_eq!(cost(&map, ends), cost(&fresh, twins));
+            }
         }
     });
 }
