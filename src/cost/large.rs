@@ -46,8 +46,8 @@ impl CostModel<'_> {
     /// Sifts the box around a footprint that is clear of the rim.
     fn may_be_near_mark(&self, clearance: &Clearance, anchor: u32) -> bool {
         let layout = &self.graph.board.layout;
-        let last = clearance.size as i32;
-        let first = if layout.shape.is_hex() { -last } else { -1 };
+        let last = clearance.size as i32 * if layout.shape.is_staggered() { 2 } else { 1 };
+        let first = if layout.shape.has_shifts() { -last } else { -1 };
         (first..=last).any(|row| {
             let start = anchor.wrapping_add_signed(row * layout.columns as i32);
             (first..=last)

@@ -123,6 +123,24 @@ impl Layout {
         self.pos_at(self.shape.spot(cell))
     }
 
+    /// The middle of a traveller of this [size](crate::Rules::set_size) whose node is the cell.
+    #[must_use]
+    pub fn middle(&self, cell: (i32, i32), size: u32) -> Pos {
+        self.centre(cell).shifted(self.body_shift(size), 1.0)
+    }
+
+    /// The cell on which a traveller of this size has its [`middle`](Self::middle) nearest a point, on the board or not.
+    #[must_use]
+    pub fn anchor_at(&self, point: impl Into<Point>, size: u32) -> (i32, i32) {
+        self.cell_at(self.axes.pos(point).shifted(self.body_shift(size), -1.0))
+    }
+
+    /// From the centre of a traveller's cell to the middle of its body.
+    pub(crate) fn body_shift(&self, size: u32) -> Pos {
+        let half = if self.shape.is_hex() { 0.0 } else { f64::from(size.saturating_sub(1)) / 2.0 };
+        self.axes.raise(self.axes.flip(self.stretch(self.shape.spot_gap([half; 2]))), 0.0)
+    }
+
     /// The four or six corners of a cell, in order around it.
     #[must_use]
     pub fn corners(&self, cell: (i32, i32)) -> impl ExactSizeIterator<Item = Pos> + Clone + use<> {

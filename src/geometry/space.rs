@@ -43,6 +43,11 @@ impl Pos {
         Self::new(mix(self.x, other.x), mix(self.y, other.y), mix(self.z, other.z))
     }
 
+    /// The position that is some multiple of a vector away.
+    pub(crate) fn shifted(self, by: Self, times: f64) -> Self {
+        Self::new(self.x + by.x * times, self.y + by.y * times, self.z + by.z * times)
+    }
+
     #[inline]
     pub(crate) const fn coordinates(self) -> [f64; 3] {
         [self.x, self.y, self.z]

@@ -264,6 +264,13 @@ impl Graph {
         self.axes.raise(self.axes.ground(self.board.layout.centre(cell)), self.height(node))
     }
 
+    /// The middle of a traveller of this size on a node.
+    #[inline]
+    pub fn middle(&self, node: u32, size: u32) -> Pos {
+        let pos = self.pos(node);
+        if size > 1 && self.is_cell(node) { pos.shifted(self.board.layout.body_shift(size), 1.0) } else { pos }
+    }
+
     #[inline]
     pub fn height(&self, node: u32) -> f64 {
         match node.checked_sub(self.cells) {

@@ -10,6 +10,7 @@ impl Query<'_> {
     ///
     /// Each border that the line crosses must be an open step, whatever that costs. It may leave any cell that it starts
     /// in but a wall, and end in one that cannot be walked through. Heights are ignored, and a wrapped board repeats.
+    /// For a large traveller the points are the middle of its body, all of which must clear what is in the way.
     /// It takes time in proportion to the cells crossed. For an example, see [`Hit`].
     ///
     /// # Errors

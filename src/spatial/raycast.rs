@@ -36,6 +36,13 @@ pub(super) struct Stopped {
     beyond: Option<u32>,
 }
 
+/// A cell, and its axial coordinates from the one that a [`Segment`] starts in.
+#[derive(Clone, Copy)]
+struct Anchor {
+    cell: u32,
+    axial: Xy,
+}
+
 /// A straight line that starts in a cell, in axial coordinates from that cell's centre.
 #[derive(Clone, Copy)]
 pub(super) struct Segment<'a> {
@@ -45,32 +52,59 @@ pub(super) struct Segment<'a> {
 }
 
 impl Segment<'_> {
-    /// Where it is first stopped. Through a corner where no diagonal leads, it must be clear on both sides.
-    fn first_stop(self) -> Option<Stopped> {
-        let mut has_corner = false;
-        let one = self.trace(1.0, &mut has_corner);
-        let other = if has_corner { self.trace(-1.0, &mut has_corner) } else { None };
-        earliest([one, other].into_iter().flatten())
+    /// Where the traveller is first stopped.
+    ///
+    /// One of size 1 is a point. A larger one between cells also covers what it would on each of the anchors around,
+    /// so the lines from the corners of its anchor's cell must be clear too. A hex's corners overhang its neighbours
+    /// even on a plain step, so there they are taken half way in.
+    pub fn first_stop(self) -> Option<Stopped> {
+        const INSIDE: f64 = 1.0 - 1e-6;
+        let shape = self.model.graph.board.layout.shape;
+        let sides = if self.model.rules.size > 1 { shape.axial_sides() } else { &[] };
+        let scale = INSIDE / if shape.is_hex() { 6.0 } else { 2.0 };
+        let corners = sides.iter().zip(sides.iter().cycle().skip(1));
+        let corners = corners.map(|(one, next)| [0, 1].map(|i| f64::from(one[i] + next[i]) * scale));
+        earliest([[0.0; 2]].into_iter().chain(corners).filter_map(|corner| self.beside(corner)))
     }
 
-    fn trace(self, lean: f64, has_corner: &mut bool) -> Option<Stopped> {
+    /// Where the line that runs this far to one side is first stopped.
+    fn beside(self, shift: Xy) -> Option<Stopped> {
+        let [start, end] = self.ends.map(|end| [end[0] + shift[0], end[1] + shift[1]]);
+        let first = Anchor { cell: self.cell, axial: [0.0; 2] };
+        match self.follow(first, [self.ends[0], start]) {
+            Ok(anchor) => self.follow(anchor, [start, end]).err(),
+            Err(stopped) => Some(Stopped { share: 0.0, ..stopped }),
+        }
+    }
+
+    /// Follows a line to its last cell. Through a corner where no diagonal leads, it must be clear on both sides.
+    fn follow(self, first: Anchor, ends: [Xy; 2]) -> Result<Anchor, Stopped> {
+        let mut has_corner = false;
+        let one = self.trace(first, ends, 1.0, &mut has_corner);
+        let other = if has_corner { self.trace(first, ends, -1.0, &mut has_corner) } else { one };
+        earliest([one.err(), other.err()].into_iter().flatten()).map_or(one, Err)
+    }
+
+    fn trace(self, first: Anchor, ends: [Xy; 2], lean: f64, has_corner: &mut bool) -> Result<Anchor, Stopped> {
         let model = self.model;
         let board = &model.graph.board;
         let shape = board.layout.shape;
-        let mut last = self.cell;
-        for border in Traversal::new(shape, self.ends, lean) {
+        let Anchor { cell: mut last, mut axial } = first;
+        for border in Traversal::new(shape, ends.map(|end| minus(end, axial)), lean) {
             *has_corner |= border.is_corner;
             let cell = board.layout.cell(last);
-            let bearing = bearings(shape.touching(cell)).find(|&it| shape.axial_step(cell, it) == border.step)?;
+            let bearing = bearings(shape.touching(cell)).find(|&it| shape.axial_step(cell, it) == border.step);
+            let Some(bearing) = bearing else { break };
             let moves = board.moves(last);
             let Hop { node, link } = board.hop(last, moves, bearing);
             let may_leave = last == self.cell || model.pass(last) == Ok(false);
             if !may_leave || moves.mask() >> bearing & 1 == 0 || model.cost(last, node, link).is_err() {
-                return Some(Stopped { share: border.share, last, beyond: (node != last).then_some(node) });
+                return Err(Stopped { share: border.share, last, beyond: (node != last).then_some(node) });
             }
             last = node;
+            axial = [0, 1].map(|i| axial[i] + f64::from(border.step[i]));
         }
-        None
+        Ok(Anchor { cell: last, axial })
     }
 }
 
@@ -83,7 +117,7 @@ pub(crate) fn raycast(mut model: CostModel, floor: u32, [from, to]: [Pos; 2]) ->
     let graph = model.graph;
     let layout = &graph.board.layout;
     let shape = layout.shape;
-    let [start, end] = [from, to].map(|pos| layout.spot_at(pos));
+    let [start, end] = [from, to].map(|pos| layout.spot_at(pos.shifted(layout.body_shift(model.rules.size), -1.0)));
     let way = minus(end, start);
     let cells = length(start) + length(way);
     if !cells.is_finite() || layout.is_wrapped() && cells > MAX_NODES as f64 {

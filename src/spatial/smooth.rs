@@ -2,6 +2,7 @@
 //!
 //! A line of sight visits every cell that it crosses (Amanatides and Woo, "A Fast Voxel Traversal Algorithm", 1987).
 
+use super::raycast::Segment;
 use crate::cost::{CostModel, Route};
 use crate::geometry::{Layout, Shape, bearings};
 use crate::graph::{Board, Hop};
@@ -49,11 +50,17 @@ impl LineOfSight<'_> {
                 line.truncate(len);
                 self.trace(-1, line).is_some()
             }
-        });
+        }) && self.has_room();
         if !is_clear {
             line.truncate(len);
         }
         is_clear
+    }
+
+    /// Whether all of a large traveller's body clears the corners along the line.
+    fn has_room(&self) -> bool {
+        let segment = Segment { model: self.model, cell: self.start, ends: [[0.0; 2], self.end.map(|it| it as f64)] };
+        self.model.rules.size == 1 || segment.first_stop().is_none()
     }
 
     /// Counts a corner that lies on the line as on the `lean` side. Says whether there was one.

@@ -36,6 +36,8 @@ pub struct Course {
     pub(super) trail: Trail,
     /// The trail's length.
     length: f64,
+    /// The size of the traveller that it is drawn for.
+    size: u32,
 }
 
 fn is_occupied(model: &CostModel, node: NodeId) -> bool {
@@ -93,7 +95,7 @@ fn route_from(query: Query, model: &CostModel, way: &Way, goal: NodeId) -> Resul
 impl From<Route> for Course {
     fn from(route: Route) -> Self {
         let trail = Trail::new(route.start(), route.steps(), None, route.goal());
-        Self { lead: None, trail, length: route.length(), route }
+        Self { lead: None, trail, length: route.length(), route, size: 1 }
     }
 }
 
@@ -138,7 +140,13 @@ impl Course {
     }
 
     fn on_line(model: &CostModel, lead: Option<(Track, f64)>, route: Route, trail: Trail) -> Self {
-        Self { lead, route, length: trail.tracks(model.graph, 0).map(|track| track.distance).sum(), trail }
+        Self {
+            lead,
+            route,
+            length: trail.tracks(model.graph, 0).map(|track| track.distance).sum(),
+            trail,
+            size: model.rules.size,
+        }
     }
 
     /// What is left of a trail that holds, for a walker whose target is its node `at`.
@@ -221,7 +229,9 @@ impl Course {
         let mut failure = Error::Unreachable;
         for way in footing.ways(model) {
             let mut course = match route_from(query, model, &way, goal) {
-                Ok(route) => Self { lead: way.footing.leg.map(|leg| (leg, way.cost)), ..route.into() },
+                Ok(route) => {
+                    Self { lead: way.footing.leg.map(|leg| (leg, way.cost)), size: model.rules.size, ..route.into() }
+                }
                 Err(Error::Unreachable) => continue,
                 Err(error) => {
                     failure = error;
@@ -305,9 +315,12 @@ impl Course {
 
     /// The lines to draw it with, in order. They follow bends, skip jumps, and break at a wrapped edge.
     ///
+    /// They pass through the middle of a large traveller, unless the course is just a converted [`Route`].
     /// They end where an edit has removed a node or link.
     pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
         let lead = self.lead.and_then(|(leg, _)| leg.on(&map.graph));
-        lead.into_iter().chain(self.trail.tracks(&map.graph, 0)).flat_map(|track| track.segments(&map.graph))
+        lead.into_iter()
+            .chain(self.trail.tracks(&map.graph, 0))
+            .flat_map(|track| track.body_segments(&map.graph, self.size))
     }
 }

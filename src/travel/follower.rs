@@ -63,7 +63,7 @@ impl Walker {
             return Err(Error::Invalid(format!("the follower is {distance} behind, but set_wake keeps only {length}")));
         }
         let mut place = self.wake.as_ref().filter(|_| distance > 0.0).and_then(|wake| wake.behind(graph, distance));
-        let pos = place.as_mut().map_or(self.pos(), |track| track.locate(graph));
+        let pos = place.as_mut().map_or(self.pos(), |track| track.locate_body(graph, self.footing.size));
         let heading = place.and_then(|track| track.heading()).unwrap_or(self.heading());
         let link = place.map(|track| track.link).or(self.link());
         Ok(Follower { pos, heading, facing: facing(graph, heading), link })

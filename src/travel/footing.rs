@@ -53,6 +53,9 @@ pub(super) struct Footing {
     pub refuges: [NodeId; 4],
     /// Whether the game has been told that it has no way off `node`.
     pub stranded: bool,
+    /// The size in the rules that it last caught up with.
+    pub size: u32,
+    /// The middle of its body.
     pub pos: Pos,
     pub heading: Pos,
 }
@@ -91,6 +94,7 @@ impl Footing {
             found: None,
             refuges: [NO_NODE; 4],
             stranded: false,
+            size: 1,
             pos,
             heading,
         }
@@ -219,6 +223,7 @@ impl Footing {
             self.reach(&model, node, Trace { link: NO_LINK, from: NO_NODE });
         }
         let model = self.view(query).cost_model()?;
+        self.size = query.rules.size;
         self.mend_way_back(query, &model);
         self.note_refuges(&model);
         self.locate(graph);
@@ -300,8 +305,10 @@ impl Footing {
     #[inline]
     pub fn locate(&mut self, graph: &Graph) {
         match &mut self.leg {
-            Some(leg) => (self.pos, self.heading) = (leg.locate(graph), leg.heading().unwrap_or(self.heading)),
-            None => self.pos = graph.pos(graph.at(self.node)),
+            Some(leg) => {
+                (self.pos, self.heading) = (leg.locate_body(graph, self.size), leg.heading().unwrap_or(self.heading))
+            }
+            None => self.pos = graph.middle(graph.at(self.node), self.size),
         }
     }
 

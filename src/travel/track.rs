@@ -219,6 +219,34 @@ impl Track {
         self.wrapping(graph).map_or(pos, |layout| shift(layout, pos, laps(layout, pos, THERE)))
     }
 
+    /// Where the middle of a traveller of this size is.
+    #[inline]
+    pub fn locate_body(&mut self, graph: &Graph, size: u32) -> Pos {
+        let pos = self.locate(graph);
+        if size == 1 { pos } else { self.body(graph, size, pos, self.share) }
+    }
+
+    /// The middle of a body whose anchor is at a place on it. On a link off the board, the two come together evenly.
+    #[cold]
+    fn body(&self, graph: &Graph, size: u32, anchor: Pos, share: f64) -> Pos {
+        let [near, far] = [self.from, self.to].map(|end| f64::from(graph.is_cell(graph.at(end))));
+        let share = if self.is_jump() { share.floor() } else { share };
+        anchor.shifted(graph.board.layout.body_shift(size), near + (far - near) * share)
+    }
+
+    /// The [`Self::segments`] of the middle of a traveller of this size.
+    pub fn body_segments(self, graph: &Graph, size: u32) -> impl Iterator<Item = [Pos; 2]> + Clone {
+        self.segments(graph).scan(self.share, move |share, [start, end]| {
+            if size == 1 {
+                return Some([start, end]);
+            }
+            let before = *share;
+            let part = start.distance(end) / self.length;
+            *share = if self.back { before - part } else { before + part }.clamp(0.0, 1.0);
+            Some([self.body(graph, size, start, before), self.body(graph, size, end, *share)])
+        })
+    }
+
     /// The way that it is being walked where it was last located, if that is any way at all.
     #[inline]
     pub fn heading(&self) -> Option<Pos> {

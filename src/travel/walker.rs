@@ -333,7 +333,7 @@ impl Walker {
         least.map(|(.., barrier)| Some(barrier)).ok_or(Error::Unreachable)
     }
 
-    /// Where it is, as of the last advance or order.
+    /// Where it is, as of the last advance or order. For a [large](crate::Rules::set_size) walker, the middle of its body.
     #[must_use]
     #[inline]
     pub const fn pos(&self) -> Pos {
@@ -401,6 +401,8 @@ impl Walker {
     pub fn segments<'a>(&'a self, map: &'a Map) -> impl Iterator<Item = [Pos; 2]> + Clone + 'a {
         let rest = self.plan.trip().map(|(trail, at)| trail.tracks(&map.graph, at));
         let leg = self.footing.leg.and_then(|leg| leg.on(&map.graph));
-        leg.into_iter().chain(rest.into_iter().flatten()).flat_map(|track| track.segments(&map.graph))
+        leg.into_iter()
+            .chain(rest.into_iter().flatten())
+            .flat_map(|track| track.body_segments(&map.graph, self.footing.size))
     }
 }

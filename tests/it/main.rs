@@ -14,6 +14,7 @@ mod geometry;
 mod growing;
 mod including;
 mod isometric;
+mod large_walkers;
 mod layers;
 mod loading;
 mod manual;

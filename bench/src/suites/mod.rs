@@ -1,5 +1,6 @@
 //! What is measured.
 
+mod floors;
 mod live;
 mod load;
 mod local;
@@ -36,6 +37,8 @@ pub enum Suite {
     Threads,
     /// Wall edits, goals out of reach and repaired fields, on large boards.
     Live,
+    /// Routes through four floors with thin walls and twelve stairs, plain and prepared.
+    Floors,
     /// Loading from text.
     Load,
     /// Short trips on ever larger maps.
@@ -62,7 +65,8 @@ const ON_EACH_MAP: [(&[Suite], OnEachMap); 6] = [
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 5] = [
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 6] = [
+    (Suite::Floors, floors::run),
     (Suite::Live, live::run),
     (Suite::Tolls, states::tolls),
     (Suite::Load, load::run),

@@ -46,12 +46,21 @@ pub(super) struct Canvas {
     glyphs: BTreeSet<Glyph>,
     key: BTreeSet<(Sample, String)>,
     pub space: FreeSpace,
+    /// Words that are yet to be written beside the symbols at these points.
+    pub captions: Vec<(Xy, String)>,
 }
 
 impl Canvas {
     pub fn new(size: Xy) -> Self {
         let body = Group::new().set("fill", "none").set("stroke-linecap", "round").set("stroke-linejoin", "round");
-        Self { size, body, glyphs: BTreeSet::new(), key: BTreeSet::new(), space: FreeSpace::new(size) }
+        Self {
+            size,
+            body,
+            glyphs: BTreeSet::new(),
+            key: BTreeSet::new(),
+            space: FreeSpace::new(size),
+            captions: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, element: impl Into<Box<dyn Node>>) {
@@ -89,6 +98,17 @@ impl Canvas {
 
     pub fn glyph(&mut self, glyph: Glyph, at: Xy, zoom: f64, hint: &str) {
         self.rotated(glyph, at, [1.0, 0.0], zoom, hint);
+    }
+
+    /// Writes words beside a symbol of some radius, unless there is no room.
+    pub fn label(&mut self, words: &str, font: f64, colour: Colour, symbol: Xy, radius: f64) {
+        let half = [text_width(words, font) / 2.0, font * 0.55];
+        let Some((side, middle)) = self.space.place(half, symbol, radius) else { return };
+        // The font may be narrower than allowed for, so the text holds on to the side nearest its symbol.
+        let anchor = ["end", "middle", "start"][(side[0] + 1.0) as usize];
+        let words = text(words, [middle[0] - side[0] * half[0], middle[1] + 0.33 * font]);
+        let words = words.set("text-anchor", anchor).set("font-size", font).set("fill", colour);
+        self.add(words.set("stroke", NIGHT).set("stroke-width", 4).set("paint-order", "stroke"));
     }
 
     /// Adds an entry to the key, unless the meaning is empty.

@@ -42,7 +42,7 @@ impl<'a> Drawing<'a> {
         Self { query, route: None, values: Vec::new(), meaning: "" }
     }
 
-    /// Shows a route.
+    /// Shows a route, and numbers the ends of any turns.
     pub const fn route(mut self, route: &'a Route) -> Self {
         self.route = Some(route);
         self
@@ -66,13 +66,16 @@ impl<'a> Drawing<'a> {
             self.values.iter().map(|&(node, value)| Ok((graph.index(node)?, value))).collect::<Result<_>>()?;
         values.sort_by_key(|&(node, _)| node);
         let mut ends = Vec::new();
+        let mut stops = Vec::new();
         if let Some(route) = self.route {
             route.nodes().iter().try_for_each(|&node| graph.index(node).map(drop))?;
             route.links().iter().try_for_each(|&link| graph.ends(link).map(drop))?;
             ends = vec![graph.at(route.start()), graph.at(route.goal())];
             ends.dedup();
+            stops.extend(route.stops().iter().map(|&stop| graph.at(route.nodes()[stop])));
+            stops.pop();
         }
-        let scene = Scene { graph, model, frame: Frame::new(graph), values, meaning: self.meaning, ends };
+        let scene = Scene { graph, model, frame: Frame::new(graph), values, meaning: self.meaning, ends, stops };
         let mut canvas = Canvas::new(scene.frame.size);
         if graph.has_board() {
             board::draw(&scene, &mut canvas);

@@ -1,6 +1,7 @@
 //! Draws a board's edges. A road runs from centre to centre, and all else lies along the side of the cell.
 
 use super::canvas::{Canvas, Sample};
+use super::gates;
 use super::labels::{brief, describe};
 use super::outline::{Outline, lerp, way};
 use super::scene::Scene;
@@ -79,8 +80,9 @@ pub(super) fn marks(scene: &Scene, canvas: &mut Canvas) {
         let [one, other] = side(scene, edge);
         let apart = if gate.is_some() && *one_way { 0.22 } else { 0.0 };
         if let Some(gate) = gate {
-            let lock = if scene.is_open(gate) { Glyph::Open } else { Glyph::Locked };
-            canvas.glyph(lock, lerp(one, other, 0.5 - apart), zoom, &describe(gate));
+            let at = lerp(one, other, 0.5 - apart);
+            canvas.glyph(gates::glyph(scene, gate), at, zoom, &describe(gate));
+            gates::caption(scene, gate, at, canvas);
         }
         if *one_way {
             let heading = way(scene.at(edge.from), lerp(one, other, 0.5));

@@ -1,6 +1,7 @@
 //! Draws links, the route over them, and their gates and arrows.
 
 use super::canvas::{Canvas, Sample};
+use super::gates;
 use super::labels::{brief, describe};
 use super::nodes;
 use super::outline::{Outline, along, arc, line_length};
@@ -54,11 +55,14 @@ fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &
     for (index, link) in graph.stored_links().filter(|(_, link)| link.gated || link.one_way) {
         let (line, gate) = (line_of(index, link), &link.details().gate);
         let zoom = scene.frame.zoom.min(line_length(&line) / 70.0).max(0.25);
-        let is_progress =
-            gate.unless.is_empty() && gate.needs.iter().chain(&gate.needs_any).all(|flag| progress.contains(flag));
-        let lock = if scene.is_open(gate) { (!is_progress).then_some(Glyph::Open) } else { Some(Glyph::Locked) };
+        let is_progress = gate.at_least.is_empty()
+            && gate.unless.is_empty()
+            && gate.needs.iter().chain(&gate.needs_any).all(|flag| progress.contains(flag));
+        let lock = Some(gates::glyph(scene, gate)).filter(|&lock| lock != Glyph::Open || !is_progress);
         if let Some(lock) = lock {
-            canvas.glyph(lock, along(&line, if link.one_way { 0.3 } else { 0.5 }).0, 0.8 * zoom, &describe(gate));
+            let (at, _) = along(&line, if link.one_way { 0.3 } else { 0.5 });
+            canvas.glyph(lock, at, 0.8 * zoom, &describe(gate));
+            gates::caption(scene, gate, at, canvas);
         }
         if link.one_way {
             let (at, way) = along(&line, if lock.is_some() { 0.75 } else { 0.5 });
@@ -125,11 +129,16 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
         let outline =
             if link.is_some_and(|link| link.jump || changes_floor(scene, link)) { &mut jumped } else { &mut walked };
         let between_cells = || {
-            let segments = Track::new(graph, graph.at(from), hop).segments(graph);
+            let segments = Track::new(graph, graph.at(from), hop).body_segments(graph, scene.model.rules.size);
             segments.map(|ends| ends.map(|pos| scene.frame.at(pos, graph.floor(hop.node))).into()).collect()
         };
         let lines = link.map_or_else(between_cells, |link| vec![line_of(hop.link, link)]);
-        for line in lines {
+        for mut line in lines {
+            if let Some(link) = link.filter(|_| scene.model.rules.size > 1) {
+                let last = line.len() - 1;
+                line[0] = scene.middle(link.from);
+                line[last] = scene.middle(link.to);
+            }
             outline.line(&line, 12.0 * zoom);
             canvas.space.cross(&line);
         }

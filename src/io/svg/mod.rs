@@ -4,6 +4,7 @@ mod board;
 mod canvas;
 mod drawing;
 mod edges;
+mod gates;
 mod labels;
 mod links;
 mod nodes;

@@ -1,11 +1,13 @@
 //! Draws nodes' symbols, names and values.
 
 use super::canvas::{Canvas, Sample, text};
+use super::gates;
 use super::labels::{brief, cut, describe, text_width};
 use super::outline::{Outline, Px, shift};
 use super::scene::Scene;
 use super::style::{FAVOUR, Glyph, HAZARD, INK, NIGHT, PATH, Pen, ROUTE, VALUE};
 use crate::cost::{Closed, Presence};
+use crate::geometry::distance;
 use smallvec::SmallVec;
 
 /// Whether there is no room for detail, and there are too many named nodes to show them all the same.
@@ -31,13 +33,35 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     for &node in shown.iter().chain(&scene.ends) {
         symbols(scene, node, zoom_of(node), canvas);
     }
+    turn_stops(scene, zoom, canvas);
     // Where labels compete, the route's ends come first and junctions last.
     shown.retain(|&node| graph.names.given(node).is_some());
     shown.sort_by_key(|&node| graph.kind(node).junction);
     for &node in scene.ends.iter().chain(&shown) {
         label(scene, node, zoom_of(node), canvas);
     }
+    gates::write_captions(scene, canvas);
     cell_values(scene, canvas);
+}
+
+/// Numbers the places where a route's turns end, but for its goal.
+fn turn_stops(scene: &Scene, zoom: f64, canvas: &mut Canvas) {
+    let zoom = zoom.max(0.7);
+    let mut last = scene.ends.first().map(|&start| scene.middle(start));
+    for (turn, &node) in (1..).zip(&scene.stops) {
+        let mut at = scene.middle(node);
+        if last.is_some_and(|last| distance(last, at) < 20.0 * zoom) {
+            continue;
+        }
+        last = Some(at);
+        if !glyphs(scene, node).is_empty() {
+            at = shift(at, [-1.0, 1.0], 13.0 * zoom);
+        }
+        canvas.glyph(Glyph::Stop, at, zoom, "");
+        let font = zoom * if turn < 100 { 12.0 } else { 9.0 };
+        let number = text(&turn.to_string(), shift(at, [0.0, font], 0.35)).set("text-anchor", "middle");
+        canvas.add(number.set("font-size", Px(font)).set("font-weight", "bold").set("fill", NIGHT));
+    }
 }
 
 /// The symbol of a node, and then its badges.
@@ -53,7 +77,7 @@ fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
         glyphs.push(if kind.junction { Glyph::Junction } else { Glyph::Place });
     }
     if !details.gate.is_empty() && !kind.wall {
-        glyphs.push(if scene.is_open(&details.gate) { Glyph::Open } else { Glyph::Locked });
+        glyphs.push(gates::glyph(scene, &details.gate));
     }
     if glyphs.is_empty() && node < graph.cells && !details.tags.is_empty() {
         glyphs.push(Glyph::Tagged);
@@ -81,7 +105,7 @@ fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
         canvas.explain(Sample::Glyph(Glyph::Valued), scene.meaning);
     }
     if let Some(end) = scene.ends.iter().position(|&end| end == node) {
-        canvas.glyph([Glyph::Start, Glyph::Goal][end], at, zoom, "");
+        canvas.glyph([Glyph::Start, Glyph::Goal][end], scene.middle(node), zoom, "");
     }
     let glyphs = glyphs(scene, node);
     let Some((&main, badges)) = glyphs.split_first() else { return };
@@ -89,6 +113,7 @@ fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let facts = [graph.name(node).into_owned(), describe(&details.gate), details.tags.join(", ")];
     let hint = facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join("; ");
     canvas.glyph(main, at, zoom, &hint);
+    gates::caption(scene, &details.gate, at, canvas);
     for (&badge, corner) in badges.iter().zip([[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]]) {
         // A cross goes over the node, not beside it.
         let (reach, size) = if badge == Glyph::Blocked { (0.0, 1.0) } else { (11.0, 0.75) };
@@ -144,12 +169,11 @@ fn label(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
         (_, true) => PATH,
         _ => INK,
     };
-    let half = [text_width(&words, font) / 2.0, font * 0.55];
-    let radius = zoom * if is_end { 15.0 } else { 11.0 };
-    let Some((side, middle)) = canvas.space.place(half, scene.at(node), radius) else { return };
-    // The font may be narrower than allowed for, so the text holds on to the side nearest its node.
-    let anchor = ["end", "middle", "start"][(side[0] + 1.0) as usize];
-    let words = text(&words, [middle[0] - side[0] * half[0], middle[1] + 0.33 * font]);
-    let words = words.set("text-anchor", anchor).set("font-size", font).set("fill", colour);
-    canvas.add(words.set("stroke", NIGHT).set("stroke-width", 4).set("paint-order", "stroke"));
+    canvas.label(
+        &words,
+        font,
+        colour,
+        if is_end { scene.middle(node) } else { scene.at(node) },
+        zoom * if is_end { 15.0 } else { 11.0 },
+    );
 }

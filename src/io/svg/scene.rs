@@ -25,11 +25,18 @@ pub(super) struct Scene<'a> {
     pub meaning: &'static str,
     /// The route's start and goal.
     pub ends: Vec<u32>,
+    /// Where its turns end, but for the last.
+    pub stops: Vec<u32>,
 }
 
 impl Scene<'_> {
     pub fn at(&self, node: u32) -> Xy {
         self.frame.at(self.graph.pos(node), self.graph.floor(node))
+    }
+
+    /// Where the middle of the traveller is when it is on a node.
+    pub fn middle(&self, node: u32) -> Xy {
+        self.frame.at(self.graph.middle(node, self.model.rules.size), self.graph.floor(node))
     }
 
     pub fn value(&self, node: u32) -> Option<f64> {

@@ -32,6 +32,7 @@ pub(super) const JUMP: Colour = Colour(0xc0_9b_ff);
 pub(super) const VALUE: Colour = Colour(0x8f_e3_ff);
 pub(super) const HAZARD: Colour = Colour(0xff_8a_3d);
 pub(super) const FAVOUR: Colour = Colour(0x6f_f0_d0);
+pub(super) const COIN: Colour = Colour(0xff_d9_8a);
 const STAGE: Colour = Colour(0xe8_55_6a);
 const CLEARED: Colour = Colour(0x54_b8_7c);
 
@@ -72,10 +73,12 @@ pub(super) enum Glyph {
     Blocked,
     Locked,
     Open,
+    Toll,
     Arrow,
     Start,
     Goal,
     Valued,
+    Stop,
 }
 
 /// A path, its fill, and its stroke with a width.
@@ -99,6 +102,8 @@ impl Glyph {
             Self::Blocked => "blocked",
             Self::Locked => "closed gate",
             Self::Open => "open gate",
+            Self::Toll => "toll",
+            Self::Stop => "end of a turn",
             Self::Arrow => "one way",
         }
     }
@@ -129,6 +134,10 @@ impl Glyph {
             Self::Open => {
                 &[(AJAR, None, NIGHT, 6.0), (LOCK, Some(CLEARED), NIGHT, 2.0), (AJAR, None, CLEARED, 2.4), KEYHOLE]
             }
+            Self::Toll => {
+                &[(DISC, Some(COIN), NIGHT, 2.5), ("M3.5-3.5a4.5 4.5 0 1 0 0 7M0-7.5v2M0 5.5v2", None, NIGHT, 2.0)]
+            }
+            Self::Stop => &[(DISC, Some(ROUTE), NIGHT, 2.5)],
             Self::Arrow => &[("M10 0-7-9-3 0-7 9z", Some(INK), NIGHT, 2.0)],
             Self::Start => &[(RING, Some(NIGHT), NIGHT, 5.0), (RING, None, ROUTE, 3.0)],
             Self::Goal => &[(RING, Some(ROUTE), NIGHT, 2.0), ("M0 0h.1", None, NIGHT, 9.0)],

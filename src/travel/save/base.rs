@@ -206,6 +206,7 @@ impl Save {
         if !is_place(graph, footing.node) {
             return Err(Error::Invalid("the map is all walls".into()));
         }
+        footing.size = query.rules.size;
         footing.locate(graph);
 
         let lost = if self.map_name() != map.name() {
