@@ -1,15 +1,16 @@
 //! The graveyard as a playable world map: `cargo run --example tap_to_travel`.
 //!
 //! Click or touch a stage to walk there, or use the arrow keys. Enter, or a tap on the hero's own
-//! stage, clears it. F5 saves and F9 loads. All that a game asks of `downhill` is in this file;
-//! `art` only paints.
+//! stage, clears it. The same pays a toll or banishes the wraith, and Backspace refuses to. F5 saves
+//! and F9 loads. All that a game asks of `downhill` is in this file; `art` only paints.
 
 #[path = "tap_to_travel/art.rs"]
 mod art;
 
 use art::{Canvas, Gait, Kind, Look};
 use downhill::{
-    Barrier, Course, Dir, Error, Event, Map, NodeId, NodeRef, Opened, Progress, Reason, Rules, Save, Walker,
+    Barrier, Course, Dir, Error, Event, Group, Map, NodeId, NodeRef, Opened, Pace, Progress, Reason, Rules, Save,
+    Walker,
 };
 use macroquad::input::{KeyCode, MouseButton, is_key_down, is_key_pressed, is_mouse_button_pressed};
 use macroquad::{time, window};
@@ -23,6 +24,11 @@ const FINGER: f64 = 1.4;
 const REVEAL: f32 = 0.6;
 const FADE: f32 = 0.5;
 
+/// How far behind the hero its cat walks.
+const LEASH: f64 = 1.1;
+/// The hero's place in the group that is advanced together.
+const HERO: usize = 0;
+
 const ARROWS: [(KeyCode, Dir); 4] =
     [(KeyCode::Up, Dir::Up), (KeyCode::Down, Dir::Down), (KeyCode::Left, Dir::Left), (KeyCode::Right, Dir::Right)];
 
@@ -31,7 +37,13 @@ const ARROWS: [(KeyCode, Dir); 4] =
 struct Stage {
     title: String,
     kind: Kind,
-    reward: Option<String>,
+}
+
+/// The map's own `data`.
+#[derive(Deserialize)]
+struct World {
+    /// The stops of the wraith's patrol.
+    wraith: Vec<String>,
 }
 
 fn stage(node: NodeRef) -> Result<Stage> {
@@ -39,10 +51,15 @@ fn stage(node: NodeRef) -> Result<Stage> {
 }
 
 struct Game {
-    /// The world never changes. What the player has done is the flags in `rules`.
+    /// The world never changes. What the player has done is the flags and counts in `rules`.
     map: Map,
     rules: Rules,
     hero: Walker,
+    /// It is gone once banished. No gate holds it, so it has rules of its own.
+    wraith: Option<Walker>,
+    wraith_rules: Rules,
+    /// Whether the two have met, and all waits for the player.
+    is_ambushed: bool,
     /// What can be reached from the entrance, which is what is drawn.
     known: Progress,
     /// The paths that the last cleared stage opened, and how many seconds ago.
@@ -58,10 +75,23 @@ struct Game {
 impl Game {
     fn new() -> Result<Self> {
         let (map, rules) = (Map::from_ron(include_str!("../data/graveyard.ron"))?, Rules::new());
-        let gate = map.id("gate")?;
+        let start = map.start().ok_or("the map has no start")?;
+        let mut hero = Walker::new(&map, start, 6)?;
+        hero.set_pace(Pace::by_multiplier());
+        hero.set_wake(LEASH)?;
+
+        let mut wraith_rules = Rules::new();
+        map.flags().into_iter().flatten().fold(&mut wraith_rules, Rules::set_flag);
+        let World { wraith: stops } = map.data()?.ok_or("the map has no data")?;
+        let stops = stops.iter().map(|name| map.id(name)).collect::<downhill::Result<Vec<_>>>()?;
+        let mut wraith = Walker::new(&map, *stops.first().ok_or("the wraith has no stops")?, 2)?;
+        wraith.patrol(map.query(&wraith_rules), stops)?;
         Ok(Self {
-            hero: Walker::new(&map, gate, 6)?,
-            known: map.query(&rules).progress(gate)?,
+            hero,
+            wraith: Some(wraith),
+            wraith_rules,
+            is_ambushed: false,
+            known: map.query(&rules).known(start)?,
             opened: (Vec::new(), 0.0),
             arrow: None,
             gait: Gait::Walk,
@@ -92,9 +122,20 @@ impl Game {
 
         // macroquad reports a touch as a click.
         let tapped = self.pointed_at(canvas).filter(|_| is_mouse_button_pressed(MouseButton::Left));
-        if !self.hero.is_moving() && (is_key_pressed(KeyCode::Enter) || tapped == Some(self.hero.node())) {
+        let is_hero_tapped =
+            is_mouse_button_pressed(MouseButton::Left) && canvas.is_pointer_near(self.hero.pos(), FINGER);
+        let says_yes = is_key_pressed(KeyCode::Enter) || is_hero_tapped;
+        if says_yes && self.is_ambushed {
+            self.banish()?;
+        } else if says_yes && self.hero.pay(&self.map, &mut self.rules)? {
+            self.message = "The key turns, and crumbles to rust.".into();
+        } else if says_yes && !self.hero.is_moving() {
             self.clear_stage()?;
+        } else if is_key_pressed(KeyCode::Backspace) {
+            self.evade();
+            self.hero.decline();
         } else if let Some(goal) = tapped {
+            self.evade();
             // This works between stages too: the hero goes on or turns back, whichever is cheaper.
             match self.hero.travel_to(self.map.query(&self.rules), goal) {
                 Err(Error::Unreachable) => self.message = self.why_not(goal)?,
@@ -103,35 +144,81 @@ impl Game {
         }
 
         if is_key_pressed(KeyCode::F5) {
-            // A save is serde data, so it goes in any format, alone or inside the game's own.
-            self.save_file = Some(ron::to_string(&self.hero.save(self.map.query(&self.rules))?)?);
-            self.message = "Saved.".into();
-        } else if let Some(text) = self.save_file.as_ref().filter(|_| is_key_pressed(KeyCode::F9)) {
-            self.hero = ron::from_str::<Save>(text)?.restore(&self.map, &mut self.rules)?.walker;
-            self.known = self.progress()?;
-            (self.opened.0, self.fade, self.message) = (Vec::new(), FADE, "Loaded.".into());
+            self.save()?;
+        } else if is_key_pressed(KeyCode::F9) {
+            self.load()?;
         }
         Ok(())
     }
 
+    fn save(&mut self) -> Result {
+        if self.is_ambushed {
+            return Ok(());
+        }
+        let mut save = self.hero.save(self.map.query(&self.rules))?;
+        if let Some(wraith) = &self.wraith {
+            save.add_walker("wraith", wraith, self.map.query(&self.wraith_rules))?;
+        }
+        // A save is serde data, so it goes in any format, alone or inside the game's own.
+        self.save_file = Some(ron::to_string(&save)?);
+        self.message = "Saved.".into();
+        Ok(())
+    }
+
+    fn load(&mut self) -> Result {
+        let Some(text) = &self.save_file else { return Ok(()) };
+        let save: Save = ron::from_str(text)?;
+        self.hero = save.restore(&self.map, &mut self.rules)?.walker;
+        self.wraith = None;
+        if save.walker_names().any(|name| name == "wraith") {
+            self.wraith = Some(save.walker("wraith", self.map.query(&self.wraith_rules))?.walker);
+        }
+        self.is_ambushed = false;
+        self.known = self.progress()?;
+        self.opened.0.clear();
+        self.fade = FADE;
+        self.message = "Loaded.".into();
+        Ok(())
+    }
+
+    fn banish(&mut self) -> Result {
+        self.wraith = None;
+        self.is_ambushed = false;
+        self.rules.set_count("star", self.rules.count("star") + 1);
+        self.message = "The wraith is gone, and leaves a star.".into();
+        self.reveal()
+    }
+
+    fn evade(&mut self) {
+        if std::mem::take(&mut self.is_ambushed) {
+            self.message = "The wraith drifts on.".into();
+        }
+    }
+
     fn progress(&self) -> Result<Progress> {
-        Ok(self.map.query(&self.rules).progress(self.map.id("gate")?)?)
+        Ok(self.map.query(&self.rules).known(self.map.start().ok_or("the map has no start")?)?)
     }
 
     /// Stands in for playing a level. Playing one again finds its secret exit, if it has one.
     fn clear_stage(&mut self) -> Result {
         let node = self.map.node(self.hero.node())?;
         let Some(exit) = node.blocks_until().position(|flag| !self.rules.has_flag(flag)) else { return Ok(()) };
-        let Stage { title, reward, kind } = stage(node)?;
-        for flag in node.blocks_until().nth(exit).into_iter().chain(reward.as_deref()) {
-            self.rules.set_flag(flag);
+        let Stage { title, kind } = stage(node)?;
+        node.blocks_until().nth(exit).into_iter().fold(&mut self.rules, Rules::set_flag);
+        if exit == 0 {
+            node.give_to(&mut self.rules);
         }
-        self.message = match reward {
-            Some(reward) => format!("{title} cleared. You found the {reward}!"),
+        self.message = match node.gives_counts().next() {
+            _ if exit > 0 => format!("You found the secret exit of {title}!"),
+            Some((reward, _)) => format!("{title} cleared. You found a {reward}!"),
             None if kind == Kind::Boss => "The lich is laid to rest. You win!".into(),
-            None if exit > 0 => format!("You found the secret exit of {title}!"),
             None => format!("{title} cleared!"),
         };
+        self.reveal()
+    }
+
+    /// Starts to draw in the paths that have opened.
+    fn reveal(&mut self) -> Result {
         let now = self.progress()?;
         self.opened = (now.since(&self.known), 0.0);
         self.known = now;
@@ -147,6 +234,10 @@ impl Game {
     fn why_not(&self, goal: NodeId) -> Result<String> {
         let title = stage(self.map.node(goal)?)?.title;
         let flag = match self.barrier(goal).map(|barrier| barrier.reason) {
+            Some(Reason::Short { count, missing }) => {
+                let plural = if missing == 1 { "" } else { "s" };
+                return Ok(format!("{title} is shut. It takes {missing} more {count}{plural}."));
+            }
             Some(Reason::Uncleared(flags)) => flags.into_iter().next(),
             Some(Reason::LinkGate(gate) | Reason::NodeGate(gate)) => {
                 gate.needs().chain(gate.needs_any()).next().map(Into::into)
@@ -156,23 +247,38 @@ impl Game {
         let Some(flag) = flag else { return Ok(format!("No path leads to {title} from here.")) };
         Ok(match self.map.nodes().find(|node| node.blocks_until().next() == Some(&flag)) {
             Some(node) => format!("{title} is shut. Clear {} first.", stage(node)?.title),
-            None if flag.ends_with("secret") => format!("{title} is shut, but they say there is a secret way."),
-            None => format!("{title} is locked. It needs the {flag}."),
+            None => format!("{title} is shut, but they say there is a secret way."),
         })
     }
 
     fn update(&mut self, seconds: f32) -> Result {
         self.opened.1 += seconds;
         self.fade -= seconds;
-        // The hero waits out a fade simply by not being advanced.
-        if self.fade > 0.0 {
+        // The walkers wait out a fade or an ambush simply by not being advanced.
+        if self.fade > 0.0 || self.is_ambushed {
             return Ok(());
         }
-        for event in self.hero.advance(self.map.query(&self.rules), seconds)? {
+        let events = {
+            let mut group = Group::new();
+            group.join(&mut self.hero, self.map.query(&self.rules));
+            if let Some(wraith) = &mut self.wraith {
+                group.join(wraith, self.map.query(&self.wraith_rules));
+            }
+            group.advance(seconds)?
+        };
+        for (_, event) in events.filter(|&(who, _)| who == HERO) {
             match event {
                 Event::Entered { link, .. } => self.gait = self.map.link(link)?.data()?.unwrap_or(Gait::Walk),
                 Event::Jumped { .. } => self.fade = FADE,
-                Event::Arrived(node) => self.message = self.describe(self.map.node(node)?)?,
+                Event::Arrived(node) | Event::Blocked(node) => self.message = self.describe(self.map.node(node)?)?,
+                Event::Toll { to, .. } => {
+                    let title = stage(self.map.node(to)?)?.title;
+                    self.message = format!("Spend a key on the {title}? Enter: yes. Backspace: no.");
+                }
+                Event::Met { .. } => {
+                    self.is_ambushed = true;
+                    self.message = "A wraith! Enter: banish it. Backspace: let it pass.".into();
+                }
                 _ => {}
             }
         }
@@ -228,13 +334,32 @@ impl Game {
         for node in map.nodes().filter(|node| !node.is_junction() && !self.is_secret(node.id())) {
             canvas.stage(node, stage(node)?.kind, self.look(node));
         }
-        canvas.hero(self.hero.pos(), self.hero.facing(map), self.hero.is_moving().then_some(self.gait));
+        for link in map.links() {
+            for (count, least) in link.gate().at_least().filter(|_| self.known.contains(link.from())) {
+                canvas.star_gate(
+                    map.point_along(link.from(), link.id(), 0.3)?,
+                    least,
+                    self.rules.count(count) >= least,
+                );
+            }
+        }
+        for node in map.nodes().filter(|node| node.gate().paid().is_some_and(|flag| !self.rules.has_flag(flag))) {
+            canvas.keyhole(node.pos());
+        }
+        let cat = self.hero.follower(map, LEASH)?;
+        canvas.cat(cat.pos, cat.facing);
+        if let Some(wraith) = &self.wraith {
+            canvas.wraith(wraith.pos(), wraith.facing(map));
+        }
+        let is_walking = self.hero.speed_now() > 0.0 && !self.is_ambushed;
+        canvas.hero(self.hero.pos(), self.hero.facing(map), is_walking.then_some(self.gait));
         for heading in self.hero.exits(query)?.filter_map(|exit| exit.heading) {
             canvas.arrow(self.hero.pos(), heading);
         }
         if let Some(node) = hovered {
             canvas.label(map.pos(node)?, &stage(map.node(node)?)?.title);
         }
+        canvas.purse(self.rules.count("star"), self.rules.count("key"));
         canvas.panel(map.name().unwrap_or_default(), &self.message, self.fade / FADE);
         Ok(())
     }

@@ -82,6 +82,10 @@ impl Canvas {
         ((Vec2::from(mouse_position()) - self.origin) / self.scale).to_array()
     }
 
+    pub fn is_pointer_near(&self, pos: Pos, radius: f64) -> bool {
+        f64::from(Vec2::from_array(self.pointer()).distance(flat(pos))) <= radius
+    }
+
     fn pixel(&self, at: Vec2) -> Vec2 {
         self.origin + at * self.scale
     }
@@ -212,6 +216,74 @@ impl Canvas {
         self.arch(foot, 0.24, 0.74, NIGHT);
         self.block(foot, 0.66, 0.48, BLOOD);
         self.block(foot - vec2(0.0, 0.12), 0.1, 0.24, NIGHT);
+    }
+
+    fn star(&self, at: Vec2, radius: f32, colour: Color) {
+        let point = |n: u8| {
+            let reach = if n.is_multiple_of(2) { radius } else { radius * 0.45 };
+            self.pixel(at + Vec2::from_angle(f32::from(n) * std::f32::consts::TAU / 10.0).rotate(Vec2::NEG_Y) * reach)
+        };
+        (0..10).for_each(|n| draw_triangle(self.pixel(at), point(n), point(n + 1), colour));
+    }
+
+    fn key(&self, at: Vec2, colour: Color) {
+        self.block(at + vec2(0.15, 0.06), 0.6, 0.12, colour);
+        self.block(at + vec2(0.38, 0.24), 0.12, 0.24, colour);
+        self.disc(at - vec2(0.22, 0.0), 0.22, colour);
+        self.disc(at - vec2(0.22, 0.0), 0.09, NIGHT);
+    }
+
+    /// Two posts across a path, barred until the hero has so many stars.
+    pub fn star_gate(&self, pos: Pos, stars: u32, is_open: bool) {
+        let foot = flat(pos) + vec2(0.0, 0.3);
+        if !is_open {
+            self.block(foot - vec2(0.0, 0.3), 1.6, 0.25, BLOOD);
+        }
+        for side in [-0.8, 0.8] {
+            self.arch(foot + vec2(side, 0.0), 0.25, 1.0, STONE);
+        }
+        for n in 0..stars {
+            self.star(foot + vec2((n as f32 - (stars - 1) as f32 / 2.0) * 0.6, -1.3), 0.28, GOLD);
+        }
+    }
+
+    /// The sign of a door that takes a key.
+    pub fn keyhole(&self, pos: Pos) {
+        self.key(flat(pos) + vec2(1.25, -0.3), SAND);
+    }
+
+    /// The hero's stars and keys, in the title bar.
+    pub fn purse(&self, stars: u32, keys: u32) {
+        let at = |x: f32| (vec2(x, 26.0) - self.origin) / self.scale;
+        self.star(at(280.0), 0.45, GOLD);
+        draw_text(&stars.to_string(), 302.0, 34.0, 32.0, WHITE);
+        self.key(at(360.0), GOLD);
+        draw_text(&keys.to_string(), 386.0, 34.0, 32.0, WHITE);
+    }
+
+    pub fn cat(&self, pos: Pos, facing: Dir) {
+        let (foot, side) = (flat(pos) + vec2(0.0, 0.2), if facing == Dir::Left { -1.0 } else { 1.0 });
+        let head = foot + vec2(0.22 * side, -0.36);
+        self.oval(foot - vec2(0.0, 0.15), (0.3, 0.17), WHITE);
+        self.block(foot - vec2(0.28 * side, 0.15), 0.07, 0.35, WHITE);
+        self.disc(head, 0.16, WHITE);
+        for ear in [-0.09, 0.09] {
+            self.roof(head + vec2(ear, -0.08), 0.14, 0.2, WHITE);
+            self.disc(head + vec2(ear * 0.7, 0.0), 0.03, NIGHT);
+        }
+    }
+
+    pub fn wraith(&self, pos: Pos, facing: Dir) {
+        let foot = flat(pos) + vec2(0.0, 0.08 * (self.time * 3.0).sin());
+        let glance = if facing == Dir::Left { -0.08 } else { 0.08 };
+        self.disc(foot - vec2(0.0, 0.6), 0.95, MOONLIGHT.with_alpha(0.12));
+        self.arch(foot - vec2(0.0, 0.15), 0.8, 1.1, MOONLIGHT);
+        for rag in [-0.27, 0.0, 0.27] {
+            self.roof(foot + vec2(rag, -0.16), 0.27, -0.3, MOONLIGHT);
+        }
+        for eye in [-0.16, 0.16] {
+            self.oval(foot + vec2(eye + glance, -0.82), (0.08, 0.13), BLOOD);
+        }
     }
 
     pub fn stage(&self, node: NodeRef, kind: Kind, look: Look) {

@@ -50,7 +50,7 @@ fn every_node_is_named_and_the_key_follows_the_rules() -> Result<(), Error> {
     {
         assert!(has(&before, word), "{word}");
     }
-    map.flags().unwrap().fold(&mut rules, Rules::set_flag).set_multiplier("mud", 7)?;
+    map.flags().unwrap().fold(&mut rules, Rules::set_flag).set_count("star", 3).set_multiplier("mud", 7)?;
     let after = texts(&draw(&map, &rules));
     assert!(
         has(&after, "open gate") && has(&after, "mud ×7") && !has(&after, "closed gate") && !has(&after, "uncleared")

@@ -11,10 +11,6 @@ fn every_sample_loads_without_a_warning() {
 
 /// Clears every stage that can be reached, by its usual exit or by all, until nothing more opens. Gives what was reached.
 fn play(map: &Map, exits: usize, shunned: &str) -> Result<Vec<String>, Error> {
-    #[derive(serde::Deserialize)]
-    struct Stage {
-        reward: Option<String>,
-    }
     let (mut rules, mut reached) = (Rules::new(), Vec::new());
     loop {
         let range = map.query(&rules).range(map.id("gate")?, 1000)?;
@@ -26,8 +22,10 @@ fn play(map: &Map, exits: usize, shunned: &str) -> Result<Vec<String>, Error> {
             let node = map.node(node)?;
             reached.push(node.name().into_owned());
             if node.name() != shunned {
-                let reward = node.data::<Stage>()?.and_then(|stage| stage.reward);
-                node.blocks_until().take(exits).chain(reward.as_deref()).fold(&mut rules, Rules::set_flag);
+                if !map.query(&rules).is_passable(node.id()) {
+                    node.give_to(&mut rules);
+                }
+                node.blocks_until().take(exits).fold(&mut rules, Rules::set_flag);
             }
         }
     }
@@ -42,6 +40,11 @@ fn the_graveyard_can_be_played_to_its_end() -> Result<(), Error> {
     assert!(reaches(1, "", "crypt")? && !reaches(1, "", "well")?);
     assert!(!reaches(1, "chapel", "crypt")? && reaches(2, "chapel", "crypt")?);
     assert!(!reaches(2, "belfry", "vault")?);
+    let mut rules = Rules::new();
+    map.flags().unwrap().fold(&mut rules, Rules::set_flag);
+    for stars in [2, 3] {
+        assert_eq!(map.query(rules.set_count("star", stars)).reachable(map.id("gate")?, map.id("crypt")?)?, stars == 3);
+    }
     Ok(())
 }
 

@@ -7,15 +7,11 @@ use downhill::{Dir, Map, NodeId, NodeRef};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-#[derive(serde::Deserialize)]
-struct Stage {
-    reward: Option<String>,
-}
-
 impl Scene {
     fn finish(&mut self) {
         for _ in 0..100 {
             assert!(!self.wait(1e6).contains("blocked"));
+            self.pay();
         }
         assert!(!self.hero.is_moving());
     }
@@ -63,8 +59,10 @@ impl Scene {
     /// Takes one more of the flags that the hero's stage grants, if any is left.
     fn clear(mut self) -> Option<Self> {
         let stage = self.map.node(self.hero.node()).unwrap();
-        let reward = stage.data::<Stage>().ok().flatten().and_then(|stage| stage.reward);
-        let flag = stage.blocks_until().chain(reward.as_deref()).find(|flag| !self.rules.has_flag(flag))?;
+        let flag = stage.blocks_until().find(|flag| !self.rules.has_flag(flag))?;
+        if !self.query().is_passable(stage.id()) {
+            stage.give_to(&mut self.rules);
+        }
         self.rules.set_flag(flag);
         Some(self)
     }
