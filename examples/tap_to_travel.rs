@@ -25,7 +25,7 @@ const REVEAL: f32 = 0.6;
 const FADE: f32 = 0.5;
 
 /// How far behind the hero its cat walks.
-const LEASH: f64 = 1.1;
+const LEASH: f64 = 0.75;
 /// The hero's place in the group that is advanced together.
 const HERO: usize = 0;
 
@@ -349,7 +349,7 @@ impl Game {
         let cat = self.hero.follower(map, LEASH)?;
         canvas.cat(cat.pos, cat.facing);
         if let Some(wraith) = &self.wraith {
-            canvas.wraith(wraith.pos(), wraith.facing(map));
+            canvas.wraith(wraith.pos(), wraith.facing(map), self.is_ambushed);
         }
         let is_walking = self.hero.speed_now() > 0.0 && !self.is_ambushed;
         canvas.hero(self.hero.pos(), self.hero.facing(map), is_walking.then_some(self.gait));

@@ -273,8 +273,10 @@ impl Canvas {
         }
     }
 
-    pub fn wraith(&self, pos: Pos, facing: Dir) {
-        let foot = flat(pos) + vec2(0.0, 0.08 * (self.time * 3.0).sin());
+    /// One that `looms` over the hero is drawn aside, so that both can be seen.
+    pub fn wraith(&self, pos: Pos, facing: Dir, looms: bool) {
+        let aside = if looms { vec2(0.7, -0.3) } else { Vec2::ZERO };
+        let foot = flat(pos) + aside + vec2(0.0, 0.08 * (self.time * 3.0).sin());
         let glance = if facing == Dir::Left { -0.08 } else { 0.08 };
         self.disc(foot - vec2(0.0, 0.6), 0.95, MOONLIGHT.with_alpha(0.12));
         self.arch(foot - vec2(0.0, 0.15), 0.8, 1.1, MOONLIGHT);

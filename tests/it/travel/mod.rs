@@ -1,5 +1,6 @@
 //! Picking, walkers, the joypad, route shapes, progress and saves.
 
+mod campaign;
 mod faults;
 mod halts;
 mod joypad;

@@ -215,3 +215,16 @@ fn a_follower_is_where_the_leader_was_through_bends_reversals_pipes_and_saves() 
         assert_eq!(scene.hero.follower(&scene.map, 6).unwrap().pos, scene.hero.pos());
     });
 }
+
+#[test]
+fn a_group_with_paces_and_wakes_allocates_nothing_between_events() {
+    let mut scene = yard();
+    scene.hero.set_pace(Pace::by_multiplier());
+    scene.hero.set_wake(1).unwrap();
+    scene.tap("d").unwrap();
+    let (query, mut other) = (scene.map.query(&scene.rules), scene.other("c", "b", 1.0));
+    let mut frame = || Group::new().join(&mut scene.hero, query).join(&mut other, query).advance(0.01).unwrap().len();
+    assert_eq!(frame(), 2);
+    let made = allocation_counter::measure(|| assert!((0..500).all(|_| frame() == 0)));
+    assert_eq!(made.count_total, 0);
+}

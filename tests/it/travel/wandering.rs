@@ -232,6 +232,8 @@ impl Wander {
             events
         });
         self.assert_near(often.pos(), self.hero.walker.pos());
+        let follower = |walker: &Walker| walker.follower(&self.twin.map, 0.618 * self.stride).unwrap().pos;
+        self.assert_near(follower(&often), follower(&self.hero.walker));
         self.is_paused &= events.iter().any(|event| event.pauses());
         let is_walled = self.twin.world.places[self.twin.places[&before]].wall;
         if is_walled && !matches!(events.first(), Some(Event::Displaced(_))) {
@@ -454,6 +456,7 @@ impl Wander {
                 // Whatever is asked before the walker has caught up must not panic.
                 let _ = (
                     self.hero.walker.segments(&self.twin.map).count(),
+                    self.hero.walker.follower(&self.twin.map, self.stride),
                     self.hero.walker.save(self.twin.map.query(&rules)),
                 );
                 return self.pass_time(rng, 0.0);
@@ -472,9 +475,10 @@ fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
     world.places.iter_mut().for_each(|place| place.junction = shape.is_none() && rng.u8(..3) == 0);
     let twin = Twin::new(world, setup);
     let Some(start) = twin.map.nodes().find(|node| !node.is_wall()) else { return };
-    let hero = Watched::new(Walker::new(&twin.map, start.id(), 1).unwrap());
+    let mut hero = Watched::new(Walker::new(&twin.map, start.id(), 1).unwrap());
     let stride = twin.map.links().map(LinkRef::distance).fold(0.0, f64::max);
     let stride = if shape.is_some() || stride == 0.0 { 1.0 } else { stride / 3.0 };
+    hero.walker.set_wake(stride).unwrap();
     let mut wander = Wander {
         traveller: style.traveller(rng, &twin.world),
         style: style.drift(rng),
