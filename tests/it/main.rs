@@ -7,6 +7,7 @@ mod comments;
 mod curves;
 #[cfg(feature = "svg")]
 mod drawing;
+mod edges;
 mod edits;
 mod facts;
 mod floors;
@@ -30,6 +31,7 @@ mod saving;
 mod sharing;
 mod shortcuts;
 mod sight;
+mod sizes;
 mod staleness;
 mod states;
 mod ties;

@@ -192,8 +192,15 @@ impl Judge<'_> {
                     ways.flat_map(|way| [Some((way.from, way.to)), (!way.one_way).then_some((way.to, way.from))]);
                 let stairs = world.stairs().flat_map(|(low, high, _)| [(low, high), (high, low)]);
                 let linked = ends.flatten().chain(stairs).filter(|ends| ends.1 == target).map(|ends| ends.0);
-                let touching = world.touching(target, |side| self.traveller.can_walk(world, side));
-                touching.into_iter().map(|step| step.0).chain(linked).collect()
+                let touching = self.traveller.touching(world, target).into_iter().map(|step| step.0);
+                let touching = touching.filter(|&from| world.border(from, target).is_none_or(|it| it.leads_to(target)));
+                let beside: Vec<usize> = touching.chain(linked).collect();
+                if self.traveller.extra == 0 {
+                    return beside;
+                }
+                let covers = |place, some: &[usize]| self.traveller.covers(world, place).any(|it| some.contains(&it));
+                let places = world.present().filter(|&place| covers(place, &beside) && !covers(place, &[target]));
+                places.filter(|&place| self.traveller.fits(world, place, None)).collect()
             }
         }
     }
@@ -304,6 +311,9 @@ impl Judge<'_> {
     /// Checks what is made of a route that was found under other rules, or before an edit.
     pub fn check_old_route(&self, rng: &mut Rng, route: &Route) {
         let (world, places, broken) = (&self.twin.world, self.places(route), self.first_break(route));
+        if self.traveller.would_own(world, places[0]) {
+            return;
+        }
         assert_eq!(self.query.first_break(route), broken, "{route:?}");
         let cheapest = |pair: &[usize]| {
             self.out[pair[0]].iter().filter(|step| step.to == pair[1]).map(|step| step.cost).reduce(f64::min)

@@ -60,6 +60,16 @@ impl Twin {
             }
         }
         assert_eq!(map.links().count(), world.ways.iter().filter(|way| !way.removed).count());
+        assert_eq!(map.board_edges().len(), world.borders.len());
+        for border in world.borders.values() {
+            let edge = map.edge(self.id(border.to), self.id(border.from)).unwrap().unwrap();
+            assert_eq!(
+                (edge.is_wall(), edge.is_one_way(), edge.offset()),
+                (border.wall, border.one_way, border.offset)
+            );
+            assert_eq!(edge.terrain(), border.terrain.map(terrain_name).as_deref());
+            assert!(!border.one_way || edge.to() == self.id(border.to));
+        }
         let tagged: BTreeSet<NodeId> =
             world.present().filter(|&at| world.places[at].tagged).map(|at| self.id(at)).collect();
         assert!(map.tagged(TAG).into_iter().eq(tagged));

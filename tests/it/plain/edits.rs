@@ -1,9 +1,10 @@
 //! Random edits, made to the library's map and to the plain world alike.
 
 use super::AS_BUILT;
+use super::borders::Border;
 use super::generate::{Style, chance, pick};
 use super::world::{Place, Twin, World, multiplier, terrain_name};
-use downhill::{Edit, Error, Link, LinkId, Node, NodeId};
+use downhill::{Edge, Edit, Error, Link, LinkId, Node, NodeId};
 use fastrand::Rng;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -89,6 +90,10 @@ impl Twin {
 impl Editor<'_, '_> {
     fn change_many(&mut self, count: usize) {
         for _ in 0..count {
+            if self.style.borders.is_some() && self.world.board.is_some() && self.rng.bool() {
+                self.change_borders();
+                continue;
+            }
             match self.rng.u8(..20) {
                 0..3 if self.world.board.is_some_and(|board| board.floors > 1) => self.change_stair(),
                 0..8 if self.world.board.is_some() => self.change_walls(),
@@ -139,6 +144,36 @@ impl Editor<'_, '_> {
         let place = pick(self.rng, &[places[0], places[places.len() - 1]]);
         self.world.places[place].up = chance(self.rng, 0.7).then(|| self.style.distance(self.rng));
         self.edit.set_up(self.ids[&place], self.world.places[place].up).unwrap();
+    }
+
+    /// Sets or removes one edge, lays a road, or runs edges round a patch of cells.
+    fn change_borders(&mut self) {
+        let known = self.world.borders.keys().nth(self.rng.usize(..=2 * self.world.borders.len()));
+        let from = known.map_or_else(|| self.rng.usize(..self.world.cells()), |ends| ends[0]);
+        let Some(to) = known.map(|ends| ends[1]).or_else(|| self.rng.choice(self.world.sides(from))) else { return };
+        let border = self.style.border(self.rng, self.world, [from, to]);
+        let mut cells = vec![from, to];
+        for _ in 0..self.rng.usize(..12) {
+            let onward = self.rng.choice(self.world.sides(cells[cells.len() - 1]));
+            cells.extend(onward.filter(|cell| !cells.contains(cell)));
+        }
+        let ids = |places: &[usize]| places.iter().map(|place| self.ids[place]).collect::<Vec<_>>();
+        let around = cells.iter().flat_map(|&cell| self.world.sides(cell).into_iter().map(move |other| [cell, other]));
+        let around: Vec<[usize; 2]> = around.filter(|[_, other]| !cells.contains(other)).collect();
+        let (edge, pairs) = match self.rng.u8(..8) {
+            0..3 => {
+                self.world.borders.remove(&border.key());
+                return self.edit.remove_edge(self.ids[&to], self.ids[&from]).unwrap();
+            }
+            3 => (Edge::along(ids(&cells)), cells.windows(2).map(|pair| [pair[0], pair[1]]).collect()),
+            4 if !around.is_empty() => {
+                (Edge::between(ids(&cells), around.iter().map(|[_, other]| self.ids[other])), around)
+            }
+            _ => (Edge::new(self.ids[&from], self.ids[&to]), vec![[from, to]]),
+        };
+        let laid = pairs.into_iter().map(|[from, to]| Border { from, to, ..border });
+        self.world.borders.extend(laid.map(|border| (border.key(), border)));
+        self.edit.set_edge(border.describe(edge)).unwrap();
     }
 
     fn change_place(&mut self) {

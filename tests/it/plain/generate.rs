@@ -1,5 +1,6 @@
 //! Random worlds and travellers.
 
+use super::borders::Border;
 use super::traveller::{Tariff, Traveller};
 use super::world::{Board, Fare, Lock, Place, Way, World};
 use downhill::{Axes, Presence, Shape};
@@ -43,6 +44,10 @@ pub struct Style {
     pub has_curves: bool,
     floors: usize,
     stairs: f64,
+    /// The share of cells that start with an edge. `None` if edits bring none either.
+    pub borders: Option<f64>,
+    /// How much larger than 1 a traveller's size can be.
+    extra: usize,
 }
 
 impl Style {
@@ -69,6 +74,8 @@ impl Style {
             heights,
             floors: 1,
             stairs: 0.0,
+            borders: None,
+            extra: 0,
         }
     }
 
@@ -82,6 +89,51 @@ impl Style {
     /// Perhaps adds what only walkers are tested with.
     pub fn with_extras(self, rng: &mut Rng) -> Self {
         Self { has_fares: rng.bool(), has_curves: rng.u8(..4) == 0, ..self }
+    }
+
+    /// The same for boards with edges.
+    pub fn edged(self, rng: &mut Rng) -> Self {
+        Self { borders: Some(pick(rng, &[0.0, 3.0 / self.size as f64, 0.1, 0.5, 1.0])), ..self }
+    }
+
+    /// The same with room for large travellers, who come with it.
+    pub fn roomy(self, rng: &mut Rng) -> Self {
+        let thinned = pick(rng, &[0.05, 0.2, 1.0]);
+        Self {
+            walls: pick(rng, &[0.0, 0.01, 0.04, 0.1]),
+            terrains: self.terrains * thinned,
+            locks: self.locks * thinned,
+            borders: self.borders.map(|share| share * thinned / 3.0),
+            extra: pick(rng, &[1, 1, 2, 3]),
+            ..self
+        }
+    }
+
+    /// A wall, a ledge, a door, a river or a road, and now and then two of them in one.
+    pub fn border(&self, rng: &mut Rng, world: &World, [from, to]: [usize; 2]) -> Border {
+        let mut border = Border { from, to, ..Border::default() };
+        for _ in 0..pick(rng, &[0, 1, 1, 1, 1, 1, 2]) {
+            match rng.u8(..8) {
+                0 | 1 => border.wall = true,
+                2 => border.one_way = self.one_ways > 0.0,
+                3 if self.locks > 0.0 => border.lock = Self { locks: 1.0, ..*self }.lock(rng),
+                4 => border.offset = Self { hazards: 0.6, favours: self.favours.ceil(), ..*self }.offset(rng),
+                _ => border.terrain = Some(rng.usize(..world.terrains.len())),
+            }
+        }
+        border
+    }
+
+    fn with_borders(&self, rng: &mut Rng, mut world: World) -> World {
+        for from in 0..self.borders.map_or(0, |_| world.cells()) {
+            let sides = world.sides(from);
+            if !sides.is_empty() && chance(rng, self.borders.unwrap_or(0.0)) {
+                let to = pick(rng, &sides);
+                let border = self.border(rng, &world, [from, to]);
+                world.borders.insert(border.key(), border);
+            }
+        }
+        world
     }
 
     fn share(rng: &mut Rng, size: usize, common: f64) -> f64 {
@@ -98,6 +150,8 @@ impl Style {
             stairs: self.stairs,
             has_fares: self.has_fares,
             has_curves: self.has_curves,
+            borders: self.borders,
+            extra: self.extra,
             ..Self::new(rng, 20)
         }
     }
@@ -260,6 +314,7 @@ impl Style {
                 self.join(rng, &mut world, (place, other), false);
             }
         }
+        world = self.with_borders(rng, world);
         self.with_pipes(rng, world)
     }
 
@@ -273,6 +328,9 @@ impl Style {
 
     pub fn traveller(&self, rng: &mut Rng, world: &World) -> Traveller {
         let mut traveller = Traveller { flags: rng.u8(..16), ..Traveller::default() };
+        if self.extra > 0 {
+            traveller.extra = rng.usize(1..=self.extra);
+        }
         for _ in 0..pick(rng, &[0, 0, 1, 2, 4]) {
             self.change(rng, world, &mut traveller);
         }
@@ -325,6 +383,10 @@ impl Style {
                 let presence = pick(rng, &[Blocked, PassOnly, StopOnly, Occupied, Occupied]);
                 traveller.presences.extend(places.into_iter().map(|place| (place, presence)));
             }
+        }
+        if self.extra > 0 {
+            traveller.extra = if chance(rng, 0.1) { rng.usize(..=self.extra) } else { traveller.extra };
+            traveller.make_room(world);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Growing a board, in the library's map and in the plain world alike.
 
+use super::borders::Border;
 use super::checks::Wanted;
 use super::generate::{Style, pick};
 use super::traveller::Traveller;
@@ -13,6 +14,9 @@ impl Twin {
         let Some(old) = self.world.board else { return };
         // A wrapped side grows by pairs, since its lines may be staggered.
         let [left, right, top, bottom] = [0, 0, 1, 1].map(|i| pick(rng, &[0, 0, 1, 3]) * (1 + u32::from(old.wrap[i])));
+        // A seam stays as it is while an edge may lie across it.
+        let is_free = |i: usize| u32::from(!old.wrap[i] || self.world.borders.is_empty());
+        let [left, right, top, bottom] = [left * is_free(0), right * is_free(0), top * is_free(1), bottom * is_free(1)];
         let [below, above] = [(); 2].map(|()| u32::from(self.world.cells() < 500 && rng.u8(..6) == 0));
         let growth = Growth { left, right, top, bottom, below, above };
         let before = [left, top, below];
@@ -35,9 +39,12 @@ impl Twin {
         self.world.grown += added;
         self.world.board = Some(board);
         self.world.ways.iter_mut().for_each(|way| (way.from, way.to) = (moved(way.from), moved(way.to)));
+        let borders = self.world.borders.values().map(|it| Border { from: moved(it.from), to: moved(it.to), ..*it });
+        self.world.borders = borders.map(|border| (border.key(), border)).collect();
         self.ids = self.ids.iter().map(|(&place, &id)| (moved(place), id)).collect();
         traveller.presences = traveller.presences.iter().map(|(&place, &it)| (moved(place), it)).collect();
         traveller.offsets = traveller.offsets.iter().map(|(&place, &it)| (moved(place), it)).collect();
+        traveller.make_room(&self.world);
         match goals {
             Wanted::These(places) => places.iter_mut().for_each(|place| *place = moved(*place)),
             Wanted::Beside(target) => *target = moved(*target),

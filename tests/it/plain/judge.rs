@@ -45,7 +45,9 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn with<R>(twin: &Twin, traveller: &Traveller, work: impl FnOnce(&Judge) -> R) -> R {
-        Self::among(twin, traveller, twin.world.present().collect(), work)
+        // The steps are listed once, whatever the start, so no start may change them.
+        let asked = twin.world.present().filter(|&place| !traveller.would_own(&twin.world, place));
+        Self::among(twin, traveller, asked.collect(), work)
     }
 
     /// The same, for questions about these places only.
@@ -68,10 +70,10 @@ impl Judge<'_> {
         work(&Judge { twin, traveller, query, out, into, asked, ceiling })
     }
 
-    /// Any place, though seldom a wall.
+    /// Any place, though seldom one where the traveller does not fit.
     pub fn any_place(&self, rng: &mut Rng) -> usize {
         let tries = [(); 3].map(|()| self.asked[rng.usize(..self.asked.len())]);
-        tries.into_iter().find(|&place| !self.twin.world.places[place].wall).unwrap_or(tries[0])
+        tries.into_iter().find(|&place| self.traveller.fits(&self.twin.world, place, None)).unwrap_or(tries[0])
     }
 
     /// This traveller with others standing in rows along a route, and perhaps all around one of its places.
@@ -92,7 +94,7 @@ impl Judge<'_> {
     }
 
     pub fn may_stop(&self, place: usize) -> bool {
-        !self.traveller.finds(Presence::PassOnly, place)
+        !self.traveller.meets(&self.twin.world, Presence::PassOnly, place)
     }
 
     /// The best way from a place to each other, by cost or by some other `weight`.
@@ -122,7 +124,7 @@ impl Judge<'_> {
             let (cost, travel) = (f64::from_bits(cost), f64::from_bits(travel));
             bests[place] = Some(Best { crossings, cost, travel });
             if !sources.contains(&place) {
-                let occupied = self.traveller.finds(Presence::Occupied, place);
+                let occupied = self.traveller.meets(&self.twin.world, Presence::Occupied, place);
                 if !self.traveller.can_pass(world, place) || occupied && crowds == Crowds::Avoid {
                     continue;
                 }
@@ -178,13 +180,15 @@ impl Judge<'_> {
         let (mut sum, mut length) = (Best::default(), 0.0);
         for (at, &link) in route.links().iter().enumerate() {
             let step = self.step(places[at], places[at + 1], link).unwrap();
-            sum.crossings += usize::from(at > 0 && self.traveller.finds(Presence::Occupied, places[at]));
+            sum.crossings +=
+                usize::from(at > 0 && self.traveller.meets(&self.twin.world, Presence::Occupied, places[at]));
             (sum.cost, sum.travel, length) = (sum.cost + step.cost, sum.travel + step.travel, length + step.distance);
             let running = route.costs()[at + 1];
             assert!((running - sum.cost).abs() <= 1e-12 * (sum.cost + sum.travel), "{running} is not {sum:?}");
         }
         approx::assert_relative_eq!(route.length(), length, max_relative = 1e-12);
-        let occupied = places[1..].iter().filter(|&&place| self.traveller.finds(Presence::Occupied, place));
+        let occupied =
+            places[1..].iter().filter(|&&place| self.traveller.meets(&self.twin.world, Presence::Occupied, place));
         assert!(occupied.map(|&place| self.twin.id(place)).eq(route.occupied().iter().copied()));
         assert_eq!(route.revision(), self.twin.map.revision());
         sum

@@ -2,12 +2,14 @@
 //!
 //! It shares no logic with the library: plain structs, a list of steps, and Dijkstra.
 
+mod borders;
 mod checks;
 mod contents;
 mod edits;
 mod generate;
 mod growth;
 mod judge;
+mod sizes;
 mod traveller;
 mod world;
 

@@ -1,8 +1,9 @@
 //! A map as plain structs, and the library's map of the same.
 
 use super::Setup;
-use downhill::{Axes, Cell, Grid, Link, LinkId, Map, Multiplier, Node, NodeId, Shape};
-use std::collections::HashMap;
+use super::borders::Border;
+use downhill::{Axes, Cell, Edge, Grid, Link, LinkId, Map, Multiplier, Node, NodeId, Shape};
+use std::collections::{BTreeMap, HashMap};
 
 pub const FLAGS: [&str; 4] = ["key", "rope", "wings", "quake"];
 pub const TAG: &str = "food";
@@ -198,6 +199,7 @@ pub struct World {
     pub terrains: Vec<Option<f64>>,
     pub places: Vec<Place>,
     pub ways: Vec<Way>,
+    pub borders: BTreeMap<[usize; 2], Border>,
 }
 
 fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
@@ -217,6 +219,7 @@ impl World {
     pub fn unlock(&mut self) {
         self.places.iter_mut().for_each(|place| (place.lock, place.until) = Default::default());
         self.ways.iter_mut().for_each(|way| way.lock = Lock::default());
+        self.borders.values_mut().for_each(|border| border.lock = Lock::default());
     }
 
     /// Rightwards, downwards and height.
@@ -275,7 +278,10 @@ impl World {
                 2.0 if board.shape == Shape::Square8 && corner_is_clear() => std::f64::consts::SQRT_2,
                 _ => return None,
             };
-            Some((open([column + x, row + y])?, distance))
+            let other = open([column + x, row + y])?;
+            let is_shut = self.border(place, other).is_some_and(|border| border.wall)
+                || self.borders_passed(place, other).into_iter().any(Border::always_hinders);
+            (!is_shut).then_some((other, distance))
         };
         (-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter_map(step).collect()
     }
@@ -303,7 +309,13 @@ impl World {
         let ground = |place: usize| (!self.places[place].is_door()).then(|| blocked(self.places[place].terrain));
         for place in (0..self.cells()).filter(|&place| !self.places[place].wall) {
             for (other, _) in self.touching(place, |side| !areas || ground(side) == ground(place)) {
-                if !areas || ground(place).is_some() && ground(place) == ground(other) {
+                let is_free = self.border(place, other).is_none_or(|it| {
+                    !it.one_way
+                        && !it.is_door()
+                        && blocked(it.terrain).is_none()
+                        && (it.terrain.is_none() || ground(place) == Some(None))
+                }) && self.borders_passed(place, other).iter().all(|border| border.terrain.is_none());
+                if !areas || is_free && ground(place).is_some() && ground(place) == ground(other) {
                     sets.union(place, other);
                 }
             }
@@ -374,7 +386,8 @@ impl World {
         }
         let nodes = self.present().skip(self.cells()).map(|place| self.node(place));
         let links = (0..self.ways.len()).filter(|&way| !self.ways[way].removed).map(|way| self.link(way));
-        builder.nodes(nodes).links(links).build().unwrap()
+        let edges = self.borders.values().map(|it| it.describe(Edge::new(self.name(it.from), self.name(it.to))));
+        builder.nodes(nodes).links(links).edges(edges).build().unwrap()
     }
 }
 

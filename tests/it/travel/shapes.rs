@@ -109,6 +109,9 @@ fn smoothing_prices_steps_in_proportion_to_the_route() {
 fn a_walker_on_a_line_stays_on_open_cells_that_are_no_dearer() {
     for_seeds(300, |rng| {
         let (mut style, shape) = (Style::new(rng, 200), SHAPES[rng.usize(..6)]);
+        if rng.bool() {
+            style = style.edged(rng);
+        }
         let mut world = style.board(rng, shape);
         world.ways.clear();
         let twin = Twin::new(world, AS_BUILT);

@@ -68,7 +68,8 @@ impl Watched {
             || self.came_by.is_some_and(|(back, _)| back == link) && {
                 let mut world = twin.world.clone();
                 world.ways.iter_mut().for_each(|way| way.one_way = false);
-                let by_link = |way: Option<usize>| way.is_some_and(|way| twin.links[&way] == link);
+                world.borders.values_mut().for_each(|border| border.one_way = false);
+                let by_link = |way: Option<usize>| way.is_none_or(|way| twin.links[&way] == link);
                 judge.traveller.moves(&world).iter().any(|step| [step.from, step.to] == places && by_link(step.way))
             }
     }
@@ -471,6 +472,9 @@ impl Wander {
 fn wander(rng: &mut Rng, setup: Setup, shape: Option<Shape>) {
     let size = [4, 12, 40][rng.usize(..3)];
     let mut style = Style::new(rng, size).with_extras(rng);
+    if shape.is_some() && !style.has_fares && rng.bool() {
+        style = style.edged(rng);
+    }
     let mut world = style.world(rng, shape);
     world.places.iter_mut().for_each(|place| place.junction = shape.is_none() && rng.u8(..3) == 0);
     let twin = Twin::new(world, setup);
