@@ -1,6 +1,6 @@
 //! Generated boards, each `side` cells square.
 
-use downhill::{Cell, Grid, Map, Result, Shape};
+use downhill::{Cell, Edge, Grid, Map, Result, Shape};
 use fastrand::Rng;
 
 /// The distance between the walls of [`rooms`].
@@ -43,6 +43,32 @@ pub fn weighted(shape: Shape, side: usize, rng: &mut Rng) -> Result<Map> {
     let terrain = Noise::new(side, 8, rng);
     let costs: Vec<f64> = cells(side).map(|(x, y)| (terrain.at(x, y) * 7.0 - 0.5).floor().clamp(1.0, 5.0)).collect();
     board(shape, side, &cells(side).map(|_| rng.f64() >= 0.15).collect::<Vec<_>>(), &costs)
+}
+
+/// A copy of a board with a winding river every 25 columns, which costs 3 to cross, and roads of cost 0.5 that join a
+/// town for every 1,000 cells to the two nearest, bridging the rivers on their way.
+pub fn with_rivers_and_roads(bare: &Map, rng: &mut Rng) -> Result<Map> {
+    let (mut map, places) = (bare.clone(), super::places(bare));
+    let (columns, rows) = bare.layout().map_or((0, 0), |layout| layout.size());
+    let bends = Noise::new(columns.max(rows) as usize, 12, rng);
+    let towns: Vec<_> = (0..=bare.node_count() / 1000).filter_map(|_| rng.choice(&places).copied()).collect();
+    map.edit(|edit| {
+        for middle in (12..columns - 10).step_by(25) {
+            let is_west = |(x, y): (i32, i32)| f64::from(x - middle) < 16.0 * bends.at(middle.into(), y.into()) - 8.0;
+            let bank = |west| bare.nodes().filter(move |it| it.cell().map(is_west) == Some(west)).map(|it| it.id());
+            edit.set_edge(Edge::between(bank(true), bank(false)).offset(3))?;
+        }
+        edit.set_multiplier("road", 0.5)?;
+        for &town in &towns {
+            let mut roads: Vec<_> = towns.iter().filter_map(|&other| bare.route(town, other).ok()).collect();
+            roads.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
+            for road in roads.iter().filter(|road| !road.links().is_empty()).take(2) {
+                edit.set_edge(Edge::along(road.nodes().iter().copied()).terrain("road"))?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(map)
 }
 
 /// Open ground, with this share of single walls.

@@ -38,6 +38,10 @@ impl Workload {
         Self { name: name.into(), map, rules, trips, without_shortcuts: None }
     }
 
+    pub fn all_trips(&self) -> &[Trip] {
+        &self.trips
+    }
+
     /// The first trips: `least` on a large map, and more on a small one.
     pub fn trips(&self, options: &Options, least: usize) -> &[Trip] {
         let count = options.count((2_000_000 / self.map.node_count()).max(least).min(MOST_TRIPS));

@@ -1,5 +1,6 @@
 //! What is measured.
 
+mod features;
 mod floors;
 mod live;
 mod load;
@@ -49,6 +50,10 @@ pub enum Suite {
     Tolls,
     /// Routes over turns, and with a cost for changing heading, on hex boards.
     Turns,
+    /// Routes among rivers and roads, and edits to edges.
+    Edges,
+    /// Routes for a traveller of 2×2 cells.
+    Sizes,
     /// Every suite.
     All,
 }
@@ -56,17 +61,19 @@ pub enum Suite {
 type OnEachMap = fn(&Options, &Workload, &mut Report) -> Result<()>;
 type OnItsOwnMaps = fn(&Options, &mut Report) -> Result<()>;
 
-const ON_EACH_MAP: [(&[Suite], OnEachMap); 6] = [
+const ON_EACH_MAP: [(&[Suite], OnEachMap); 7] = [
     (&[Suite::Plain], plain::run),
     (&[Suite::Range], spread::range),
     (&[Suite::Field], spread::field),
     (&[Suite::Turns], states::turns),
+    (&[Suite::Sizes], features::sizes),
     (&[Suite::Strategies], strategies::run),
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 6] = [
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 7] = [
     (Suite::Floors, floors::run),
+    (Suite::Edges, features::edges),
     (Suite::Live, live::run),
     (Suite::Tolls, states::tolls),
     (Suite::Load, load::run),
