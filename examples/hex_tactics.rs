@@ -1,4 +1,4 @@
-//! A turn-based battle on a hex island: movement ranges, route previews, zones of control and attacks.
+//! A turn-based battle on a hex island with rivers and roads: movement ranges, route previews, zones of control and attacks.
 //!
 //! `cargo run --example hex_tactics`
 //!
@@ -92,7 +92,7 @@ struct Battle {
 
 impl Battle {
     fn new() -> Result<Self> {
-        let map = Map::from_ron(include_str!("../data/island.ron"))?;
+        let map = Map::from_ron(include_str!("../data/rivers.ron"))?;
         let armies = [
             (Side::Blue, Class::Soldier, (6, 8)),
             (Side::Blue, Class::Soldier, (4, 7)),

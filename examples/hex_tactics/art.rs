@@ -3,7 +3,7 @@
 use crate::common::{AMBER, BAR, CANVAS, DIM, INK, Lens, PAPER};
 use crate::common::{begin_frame, block, button, disc, frame, grain, label, shade, stroke};
 use crate::{BLOW, Battle, Class, HEALTH, Order, Phase, Selection, Side, Unit};
-use downhill::{Course, Map, NodeId, NodeRef, Presence, Result};
+use downhill::{Course, EdgeRef, Map, NodeId, NodeRef, Pos, Presence, Result};
 use macroquad::prelude::*;
 
 pub const SCALE: f32 = 54.0;
@@ -11,6 +11,8 @@ pub const END_TURN: Rect = Rect::new(CANVAS.x - 200.0, BAR + 22.0, 180.0, 46.0);
 pub const RESTART: Rect = Rect::new(CANVAS.x - 350.0, BAR + 22.0, 140.0, 46.0);
 
 const SEA: Color = Color::from_hex(0x24_56_80);
+const RIVER: Color = Color::from_hex(0x4c_94_d4);
+const ROAD: Color = Color::from_hex(0xc4_a8_78);
 const DANGER: Color = Color::from_hex(0xe8_4a_40);
 const WOOD: Color = Color::from_hex(0x5c_40_28);
 
@@ -22,7 +24,7 @@ pub fn draw(battle: &Battle, lens: Lens, hovered: Option<NodeId>) -> Result<()> 
     begin_frame();
     draw_rectangle(0.0, 0.0, CANVAS.x, BAR, SEA);
     battle.map.nodes().for_each(|hex| ground(lens, hex));
-    roads(&battle.map, lens)?;
+    rivers_and_roads(&battle.map, lens)?;
     battle.map.nodes().for_each(|hex| scenery(lens.at(hex.pos()), hex));
 
     let choosing = battle.selected.as_ref().filter(|_| battle.awaits_player());
@@ -63,13 +65,25 @@ fn ground(lens: Lens, hex: NodeRef) {
     lens.outline(hex, 1.0, shade(colour, -0.18));
 }
 
-fn roads(map: &Map, lens: Lens) -> Result<()> {
-    let is_road = |hex: &NodeRef| hex.terrain() == Some("road");
-    for hex in map.nodes().filter(is_road) {
-        for other in map.beside(hex.id())? {
-            let ends = Some(map.node(other)?).filter(is_road).map(|other| [other.pos(), hex.pos()]);
-            lens.trace(ends.into_iter(), 13.0, Color::from_hex(0xc4_a8_78));
+/// A river runs along the sides of hexes, and a road from centre to centre.
+fn rivers_and_roads(map: &Map, lens: Lens) -> Result<()> {
+    let (roads, rivers): (Vec<EdgeRef>, Vec<EdgeRef>) = map.board_edges().partition(|edge| edge.terrain().is_some());
+    // The road has taken the river's place on a bridge, so that is where it lies between two stretches of river.
+    let meets_river = |corner: Pos| rivers.iter().flat_map(|it| it.corners()).any(|end| end.distance(corner) < 0.01);
+    let bridges = roads.iter().filter(|road| road.corners().into_iter().all(meets_river));
+    for (width, colour) in [(11.0, SEA), (7.0, RIVER)] {
+        for [one, other] in rivers.iter().chain(bridges.clone()).map(|edge| edge.corners()) {
+            lens.trace([[one, other], [other, one]].into_iter(), width, colour);
         }
+    }
+    for road in &roads {
+        let [from, to] = [map.pos(road.from())?, map.pos(road.to())?];
+        lens.trace([[from, to], [to, from]].into_iter(), 13.0, ROAD);
+    }
+    for bridge in bridges {
+        let [from, to] = [map.pos(bridge.from())?, map.pos(bridge.to())?].map(|pos| lens.at(pos));
+        stroke(from.lerp(to, 0.28), from.lerp(to, 0.72), 19.0, WOOD);
+        stroke(from.lerp(to, 0.28), from.lerp(to, 0.72), 12.0, shade(ROAD, -0.15));
     }
     Ok(())
 }
@@ -211,7 +225,7 @@ fn bars(battle: &Battle, hovered: Option<NodeRef>, order: Option<&Order>) {
         (Some(Order { route, .. }), Some(hex)) if route.length() > 0.0 => {
             format!("Move onto the {}, at a cost of {}.", hex.terrain().unwrap_or("grass"), rounded(route.cost()))
         }
-        _ => "Allies can be passed. A move ends on entering a red hex beside an enemy.".into(),
+        _ => "Wading a river costs 2 more. Allies can be passed. A red hex ends the move.".into(),
     };
     draw_text(&heading, 20.0, BAR + 38.0, 24.0, PAPER);
     draw_text(&detail, 20.0, BAR + 66.0, 20.0, DIM);

@@ -38,6 +38,16 @@ fn an_attack_is_made_from_the_cheapest_free_hex() -> Result<()> {
 }
 
 #[test]
+fn a_bridge_spares_the_cost_of_wading() -> Result<()> {
+    let map = Battle::new()?.map;
+    let rules = Rules::new();
+    let costs = map.query(&rules).steps(map.cell((7, 8))?)?;
+    let cost_to = |cell| costs.clone().find(|step| Ok(step.to) == map.cell(cell)).map(|step| step.cost);
+    assert_eq!([cost_to((6, 8)), cost_to((6, 7)), cost_to((7, 7))], [Some(0.5), Some(3.0), Some(1.0)]);
+    Ok(())
+}
+
+#[test]
 fn the_computer_plays_both_sides_to_an_end_with_one_unit_to_a_hex() -> Result<()> {
     let mut battle = Battle::new()?;
     for _ in 0..10_000 {
