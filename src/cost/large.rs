@@ -45,13 +45,11 @@ impl CostModel<'_> {
 
     /// Sifts the box around a footprint that is clear of the rim.
     fn may_be_near_mark(&self, clearance: &Clearance, anchor: u32) -> bool {
-        let layout = &self.graph.board.layout;
-        let last = clearance.size as i32 * if layout.shape.is_staggered() { 2 } else { 1 };
-        let first = if layout.shape.has_shifts() { -last } else { -1 };
-        (first..=last).any(|row| {
-            let start = anchor.wrapping_add_signed(row * layout.columns as i32);
-            (first..=last)
-                .any(|column| self.rules.marks.may_have(self.graph.slots.slot(start.wrapping_add_signed(column))))
+        let [columns, rows] = &clearance.footprint.extent;
+        let may_have = |cell: u32| self.rules.marks.may_have(self.graph.slots.slot(cell));
+        rows.clone().any(|row| {
+            let start = anchor.wrapping_add_signed(row * self.graph.board.layout.columns as i32);
+            columns.clone().any(|column| may_have(start.wrapping_add_signed(column)))
         })
     }
 

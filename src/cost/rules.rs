@@ -230,7 +230,8 @@ impl Rules {
 
     /// Sets how many cells the traveller covers, from 1 to 8. By default it is 1.
     ///
-    /// On squares it covers `size` × `size` cells, with its node at the top left. On hexes it covers all within
+    /// On squares it covers `size` × `size` cells, with its node at the top left, which on an isometric board is the top.
+    /// On hexes it covers all within
     /// `size` − 1 of its node: 1, 7, 19 and so on. Nodes that are not cells have room for any size.
     ///
     /// ```

@@ -5,6 +5,7 @@ use super::half_edge::Hop;
 use super::id::NONE;
 use crate::geometry::{AROUND, Shape, bearings};
 use smallvec::{SmallVec, smallvec};
+use std::ops::RangeInclusive;
 
 /// The largest size of traveller.
 pub(crate) const MAX_SIZE: u32 = 8;
@@ -26,10 +27,12 @@ pub(crate) struct Footprint {
     branches: Vec<Branch>,
     /// For each bearing of an unshifted and of a shifted cell, the one that leads the same way from the other sort.
     parallels: [[usize; 8]; 2],
+    /// The columns and the rows, counted from the anchor, of the cells that it covers and the corners that they pass.
+    pub extent: [RangeInclusive<i32>; 2],
 }
 
 impl Footprint {
-    /// On squares, `size` × `size` cells from the anchor at the top left. On hexes, all within `size` − 1 of it.
+    /// On squares, `size` × `size` cells from the anchor at the top left, or the top of a diamond. On hexes, all within `size` − 1 of it.
     pub fn new(shape: Shape, size: u32) -> Self {
         let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };
         let axial_steps = samples.map(|(column, row)| {
@@ -58,7 +61,17 @@ impl Footprint {
             }
             parent += 1;
         }
-        Self { branches, parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))) }
+        let offsets = samples.iter().flat_map(|&anchor| {
+            let (q, r) = shape.to_axial(anchor);
+            let cells = places.iter().map(move |place| shape.from_axial((q + place.0, r + place.1)));
+            cells.map(move |cell| [cell.0 - anchor.0, cell.1 - anchor.1])
+        });
+        let margin = i32::from(shape == Shape::Square8);
+        let extent = [0, 1].map(|axis| {
+            let along = offsets.clone().map(|offset| offset[axis]);
+            along.clone().fold(0, i32::min) - margin..=along.fold(0, i32::max) + margin
+        });
+        Self { branches, extent, parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))) }
     }
 
     /// The bearing from `cell` that leads the same way as `bearing` does from a cell that is or is not shifted.

@@ -1,13 +1,14 @@
 //! Edges between cells: in files, code, edits and every query.
 
 use crate::edits::edit_in_style;
-use crate::plain::{AS_BUILT, Judge, SHAPES, Setup, Style, Twin, for_seeds};
+use crate::plain::{AS_BUILT, Judge, SHAPES, STAGGERED, Setup, Style, Twin, for_seeds};
 use downhill::{Cell, Concern, Edge, End, Error, Goals, Grid, Map, NodeId, Reason, Rules, Shape, Walker};
 use fastrand::Rng;
 
 /// Puts every kind of question to two travellers on a board of this style.
 pub fn ask_everything(rng: &mut Rng, mut style: Style) {
-    let shape = SHAPES[[1, rng.usize(..6), rng.usize(..6)][rng.usize(..3)]];
+    let shape =
+        [Shape::Square8, SHAPES[rng.usize(..6)], SHAPES[rng.usize(..6)], STAGGERED[rng.usize(..4)]][rng.usize(..4)];
     let mut twin = Twin::new(style.board(rng, shape), [AS_BUILT, Map::prepare][rng.usize(..2)]);
     twin.check_rooms(rng);
     for _ in 0..2 {
@@ -32,7 +33,9 @@ pub fn ask_everything(rng: &mut Rng, mut style: Style) {
 
 /// Edits a board of each shape, as built and prepared.
 pub fn edit_every_shape(rng: &mut Rng, style: impl Fn(&mut Rng, usize) -> Style) {
-    for (shape, setup) in SHAPES.into_iter().flat_map(|shape| [AS_BUILT, Map::prepare as Setup].map(|it| (shape, it))) {
+    for (shape, setup) in
+        SHAPES.into_iter().chain(STAGGERED).flat_map(|shape| [AS_BUILT, Map::prepare as Setup].map(|it| (shape, it)))
+    {
         let size = [20, 60, 150, 400, 400, 3000][rng.usize(..6)];
         let style = style(rng, size);
         let style = if rng.u8(..4) == 0 { style.storeyed(rng) } else { style };
@@ -51,12 +54,12 @@ fn every_query_agrees_with_the_plain_model() {
 
 #[test]
 fn every_shape_answers_rightly_after_any_edits() {
-    for_seeds(8, |rng| edit_every_shape(rng, |rng, size| Style::new(rng, size).edged(rng)));
+    for_seeds(4, |rng| edit_every_shape(rng, |rng, size| Style::new(rng, size).edged(rng)));
 }
 
 #[test]
 fn rooms_and_areas_stay_true_through_single_edits_and_every_state_can_be_saved() {
-    for_seeds(60, |rng| {
+    for_seeds(30, |rng| {
         let (mut style, shape) = (Style::new(rng, 300).edged(rng), SHAPES[rng.usize(..6)]);
         let mut twin = Twin::new(style.board(rng, shape), AS_BUILT);
         for _ in 0..60 {

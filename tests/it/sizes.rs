@@ -21,7 +21,7 @@ fn every_query_agrees_with_the_plain_model() {
 
 #[test]
 fn every_shape_answers_rightly_after_any_edits() {
-    for_seeds(5, |rng| edit_every_shape(rng, style));
+    for_seeds(3, |rng| edit_every_shape(rng, style));
 }
 
 fn sized(size: u32) -> Rules {

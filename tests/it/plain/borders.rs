@@ -1,6 +1,6 @@
 //! Edges between cells, as plain structs.
 
-use super::world::{Lock, World, flag_names, terrain_name};
+use super::world::{Lock, STAGGERED, World, flag_names, terrain_name};
 use downhill::{Edge, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +53,8 @@ impl World {
         let here = board.staggered([column, row]);
         let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| [column + x, row + y]));
         let apart = |there: [f64; 2]| (there[0] - here[0]).abs() + (there[1] - here[1]).abs();
-        let sides = around.filter(|&cell| [1.0, 1.5].contains(&apart(board.staggered(cell))));
+        let gaps = if STAGGERED.contains(&board.shape) { [1.5; 2] } else { [1.0, 1.5] };
+        let sides = around.filter(|&cell| gaps.contains(&apart(board.staggered(cell))));
         sides.filter_map(|cell| board.place(place, cell)).collect()
     }
 

@@ -1,7 +1,7 @@
 //! A large traveller, as so many travellers of size 1 that step together.
 
 use super::traveller::{Move, Traveller};
-use super::world::World;
+use super::world::{STAGGERED, World};
 use downhill::{Presence, Shape};
 use std::collections::HashMap;
 
@@ -14,12 +14,16 @@ impl Traveller {
         let [column, row] = board.cell(place);
         let here = board.staggered([column, row]);
         let reach = self.extra as i64;
+        let span = if STAGGERED.contains(&board.shape) { 2 * reach } else { reach };
+        let is_diamond = |along: f64, across: f64| along >= across.abs() && along + across.abs() <= reach as f64;
         let mut body = Vec::new();
-        for cell in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| [column + x, row + y])) {
+        for cell in (-span..=span).flat_map(|x| (-span..=span).map(move |y| [column + x, row + y])) {
             let [x, y] = [0, 1].map(|i| board.staggered(cell)[i] - here[i]);
             let is_under = match board.shape {
                 Shape::Square4 | Shape::Square8 => x.min(y) >= 0.0,
                 Shape::HexOddRows | Shape::HexEvenRows => x.abs() + y.abs() / 2.0 <= reach as f64,
+                Shape::StaggeredOddRows | Shape::StaggeredEvenRows => is_diamond(y / 2.0, x),
+                Shape::StaggeredOddColumns | Shape::StaggeredEvenColumns => is_diamond(y, x / 2.0),
                 _ => y.abs() + x.abs() / 2.0 <= reach as f64,
             };
             body.extend(is_under.then(|| ([x, y].map(|part| (2.0 * part) as i64), board.place(place, cell))));
