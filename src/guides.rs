@@ -21,3 +21,6 @@ struct Boards;
 
 #[doc = include_str!("../docs/changing-maps.md")]
 struct ChangingMaps;
+
+#[doc = include_str!("../docs/turns.md")]
+struct Turns;

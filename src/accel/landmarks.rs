@@ -33,13 +33,13 @@ impl Landmarks {
         let tries =
             (1..4).filter_map(|quarter| (bound / 4 * quarter..bound).find(|&node| graph.hops(node).next().is_some()));
         let Some((_, first)) = tries.map(&mut flood).max_by_key(|(size, _)| *size) else { return Self(Vec::new()) };
-        let mut gaps = first.values.0;
+        let mut gaps = first.values.table.0;
         let mut fields = Vec::new();
         for _ in 0..Self::count(graph) {
             let reached = (0..).zip(&gaps).filter(|(_, gap)| gap.is_finite());
             let Some((farthest, _)) = reached.max_by(|a, b| a.1.total_cmp(b.1)) else { break };
             let (_, field) = flood(farthest);
-            gaps.iter_mut().zip(&field.values.0).for_each(|(gap, value)| *gap = gap.min(*value));
+            gaps.iter_mut().zip(&field.values.table.0).for_each(|(gap, value)| *gap = gap.min(*value));
             fields.push(field);
             phase.add(1);
         }
@@ -72,12 +72,12 @@ impl Landmarks {
             distance,
             marks: best
                 .map(|(_, field)| field.unwrap_or(first))
-                .map(|field| (&field.values.0[..], field.values.get(to))),
+                .map(|field| (&field.values.table.0[..], field.values.get(to))),
         })
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|field| 8 * field.values.0.capacity()).sum()
+        self.0.iter().map(|field| 8 * field.values.table.0.capacity()).sum()
     }
 }
 

@@ -14,4 +14,4 @@ pub(crate) use shape::{AROUND, SIDES, bearings, is_slanted};
 pub use space::{Axes, Dir, Point, Pos};
 pub(crate) use space::{cos, degrees};
 pub(crate) use traversal::{HAIR, Traversal};
-pub(crate) use vector::{Spot, Xy, bounds, distance, dot, length, minus, unit, z_order};
+pub(crate) use vector::{Spot, Xy, bounds, distance, dot, length, minus, plus, unit, z_order};

@@ -4,7 +4,7 @@ use super::indexes::Indexes;
 use super::pool::Workspace;
 use crate::cost::{Closed, CostModel, Crossing, Purse, Route};
 use crate::graph::{Gate, Hop, LinkId, NodeId};
-use crate::search::{Constraints, Dijkstra, LabelSearch, Pass, Stop};
+use crate::search::{Constraints, Dijkstra, LabelSearch, Pass, SOURCE, Stop};
 
 /// The first thing in the way on the least hindered way to a goal, from [`Query::barrier`](crate::Query::barrier).
 ///
@@ -77,7 +77,7 @@ pub(crate) fn hindrances(
         let allowance = &mut { usize::MAX };
         let stop = if model.class.spends {
             let towards = LabelSearch { heuristic: Dijkstra, goal: &|node| node == to, finish: None, allowance };
-            pass.run_labels(search, &Constraints::NONE, &[from], towards).ok()?
+            pass.run_labels(search, &Constraints::NONE, &[(from, SOURCE)], towards).ok()?
         } else {
             pass.run(search, Dijkstra, to, allowance)
         };

@@ -6,8 +6,10 @@ use super::occupancy;
 use super::pool::Workspace;
 use crate::cost::{CostModel, Crossing, Fingerprint, Route, Rules, Step};
 use crate::error::{Error, Result, stale_unless};
-use crate::graph::{Direction, Graph, NONE, NodeId};
-use crate::search::{Constraints, Dense, DistanceField, Downhill, Labels, Line, Lookup, Pass, Scratch, cost_of};
+use crate::graph::{Direction, Graph, Hop, NONE, NodeId, rounded};
+use crate::search::{
+    Constraints, Dense, DistanceField, Downhill, Labels, Line, Lookup, Pass, Scratch, Seeded, cost_of,
+};
 use smol_str::SmolStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -16,6 +18,8 @@ pub(crate) struct GoalField {
     pub distances: DistanceField,
     /// If tolls can spend counts, these hold the routes, and the distances only the best value on each node.
     labels: Option<Box<Labels>>,
+    /// What has been taken off the weight of every goal, as values are never negative.
+    least_weight: f64,
     wanted: Wanted,
     /// What the values were written under.
     fingerprint: Fingerprint,
@@ -58,12 +62,20 @@ impl GoalField {
     /// A field that has yet to be repaired for the first time.
     pub fn new(model: &CostModel, goals: Goals) -> Result<Self> {
         let graph = model.graph;
-        let nodes = match Targets::new(model, goals)? {
-            Targets::Tested(test) => graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect(),
-            targets => targets.known().map(|node| graph.id(node)).collect(),
+        let mut least_weight = 0.0;
+        let distances = match (Targets::new(model, goals)?, goals) {
+            (_, Goals::Weighted(nodes)) => {
+                least_weight = nodes.iter().map(|&(_, weight)| weight).reduce(f64::min).unwrap_or(0.0);
+                DistanceField::weighted(nodes.iter().map(|&(node, weight)| (node, weight - least_weight)).collect())
+            }
+            (Targets::Tested(test), _) => {
+                DistanceField::new(graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect())
+            }
+            (targets, _) => DistanceField::new(targets.known().map(|node| graph.id(node)).collect()),
         };
         Ok(Self {
-            distances: DistanceField::new(nodes),
+            distances,
+            least_weight,
             labels: None,
             wanted: match goals {
                 Goals::Tag(tag) => Wanted::Tag(tag.into()),
@@ -124,8 +136,8 @@ impl GoalField {
         pass.flood_labels(search, &Constraints::NONE, &sources)?;
         let labels = self.labels.insert(Box::new(search.labels.clone()));
         let value = |node| labels.best(node).map_or(f64::INFINITY, |state| labels.get(state).value);
-        self.distances.values.0 = (0..model.graph.bound() as u32).map(value).collect();
-        Ok(self.distances.values.0.iter().filter(|value| value.is_finite()).count())
+        self.distances.values.table.0 = (0..model.graph.bound() as u32).map(value).collect();
+        Ok(self.distances.values.table.0.iter().filter(|value| value.is_finite()).count())
     }
 
     /// The labels, and the best of them on a node that has a value. A closure must still agree with its way.
@@ -188,7 +200,7 @@ impl GoalField {
     }
 
     /// Checks that a node has a value that is current, and has the model cross as the values did.
-    fn read(&self, model: &mut CostModel, from: NodeId) -> Result<u32> {
+    pub(super) fn read(&self, model: &mut CostModel, from: NodeId) -> Result<u32> {
         let from = model.graph.index(from)?;
         stale_unless(self.is_current(model.fingerprint()))?;
         model.cross(self.crossing);
@@ -200,7 +212,7 @@ impl GoalField {
         Error::Stale
     }
 
-    fn walk<'a>(&'a self, model: &'a CostModel, from: u32) -> Downhill<'a, Dense> {
+    fn walk<'a>(&'a self, model: &'a CostModel, from: u32) -> Downhill<'a, Seeded> {
         let graph = model.graph;
         let goals = Some(&self.distances.goals).filter(|goals| goals.len() <= FEW).into_iter().flatten();
         let goal = closest(graph, from, goals.filter_map(|&goal| graph.index(goal).ok()));
@@ -211,9 +223,10 @@ impl GoalField {
         let value = self.distances.values.get(self.read(&mut model, from)?);
         let has_penalty = matches!(self.crossing, Crossing::Occupied(penalty) if value >= penalty);
         if model.closure.is_some() || has_penalty {
-            return self.route(indexes, model, from).map(|route| route.cost());
+            let route = self.route(indexes, model, from)?;
+            return Ok(route.cost() + self.distances.weight(route.goal()).unwrap_or(0.0) + self.least_weight);
         }
-        Ok(cost_of(value))
+        Ok(cost_of(value) + self.least_weight)
     }
 
     /// What the cost is read from, with the penalties for occupied nodes. The field must be current.
@@ -221,17 +234,30 @@ impl GoalField {
         Some(self.distances.values.get(graph.index(from).ok()?)).filter(|value| value.is_finite())
     }
 
+    /// The value of staying on a node, if it is a goal that no other is worth leaving for.
+    pub fn value_of_staying(&self, graph: &Graph, node: NodeId) -> Option<f64> {
+        let weight = self.distances.weight(node)?;
+        self.value(graph, node).is_none_or(|value| value >= rounded(weight, weight)).then_some(weight)
+    }
+
+    pub(super) fn has_value(&self, node: u32) -> bool {
+        self.distances.values.get(node).is_finite()
+    }
+
+    /// The way on from a node that has a value; `None` on a goal.
+    pub(super) fn next_hop(&self, model: &CostModel, from: u32) -> Result<Option<Hop>> {
+        if let Some((labels, state)) = self.best_label(model, from)? {
+            return Ok(labels.next_hop(state));
+        }
+        let walk = self.walk(model, from);
+        if walk.is_bottom(from) { Ok(None) } else { walk.checked_step(from).map(Some).ok_or_else(|| self.contradict()) }
+    }
+
     pub fn next(&self, mut model: CostModel, from: NodeId) -> Result<Option<Step>> {
         let from = self.read(&mut model, from)?;
-        if self.distances.is_at_goal(from) {
-            return Ok(None);
-        }
-        let hop = match self.best_label(&model, from)? {
-            Some((labels, state)) => labels.next_hop(state),
-            None => self.walk(&model, from).checked_step(from),
-        };
-        let hop = hop.ok_or_else(|| self.contradict())?;
-        model.step(from, hop.node, hop.link).map(Some).map_err(|_| Error::Stale)
+        self.next_hop(&model, from)?
+            .map(|hop| model.step(from, hop.node, hop.link).map_err(|_| Error::Stale))
+            .transpose()
     }
 
     pub fn route(&self, indexes: &Indexes, mut model: CostModel, from: NodeId) -> Result<Route> {

@@ -1,7 +1,7 @@
 //! Sets of goals, for the nearest of them and for fields.
 
 use crate::cost::CostModel;
-use crate::error::Result;
+use crate::error::{Result, number};
 use crate::graph::{Graph, NodeId};
 use crate::hash::HashSet;
 use crate::search::Line;
@@ -27,6 +27,9 @@ pub enum Goals<'a> {
     Node(NodeId),
     /// Any of these nodes.
     Nodes(&'a [NodeId]),
+    /// Any of these nodes, each with what ending there adds to the cost. A negative weight makes a goal worth a longer
+    /// way, so a field can flee: give every node its cost to the danger, times −1.2 or so.
+    Weighted(&'a [(NodeId, f64)]),
     /// Any node with this tag.
     Tag(&'a str),
     /// Any node that the closure accepts. Unlike the others, it gives no way to know at once that all are out of reach.
@@ -52,6 +55,7 @@ impl fmt::Debug for Goals<'_> {
         match self {
             Self::Node(node) => f.debug_tuple("Node").field(node).finish(),
             Self::Nodes(nodes) => f.debug_tuple("Nodes").field(nodes).finish(),
+            Self::Weighted(nodes) => f.debug_tuple("Weighted").field(nodes).finish(),
             Self::Tag(tag) => f.debug_tuple("Tag").field(tag).finish(),
             Self::Where(_) => f.write_str("Where(..)"),
             Self::Beside(node) => f.debug_tuple("Beside").field(node).finish(),
@@ -60,7 +64,7 @@ impl fmt::Debug for Goals<'_> {
 }
 
 /// Goals as node indices.
-pub(super) enum Targets<'a> {
+pub(crate) enum Targets<'a> {
     /// In order.
     Listed(SmallVec<[u32; FEW]>),
     Tagged(&'a HashSet<u32>),
@@ -78,6 +82,11 @@ impl<'a> Targets<'a> {
             },
             Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
+            Goals::Weighted(nodes) => {
+                let checked =
+                    |&(node, weight): &(NodeId, f64)| number("a goal's weight", weight).and(graph.index(node));
+                nodes.iter().map(checked).collect::<Result<_>>()?
+            }
             Goals::Beside(target) => model.beside(graph.index(target)?),
         };
         listed.sort_unstable();

@@ -2,6 +2,7 @@
 
 mod barrier;
 mod field;
+mod flow;
 mod goals;
 mod indexes;
 mod nearest;
@@ -16,7 +17,9 @@ mod route;
 pub(crate) use barrier::hindrances;
 pub use barrier::{Barrier, Reason};
 pub(crate) use field::GoalField;
+pub(crate) use flow::flow_at;
 pub use goals::Goals;
+pub(crate) use goals::Targets;
 pub(crate) use indexes::Indexes;
 pub(crate) use nearest::nearest_goal;
 pub(crate) use options::Options;

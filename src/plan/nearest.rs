@@ -8,7 +8,7 @@ use super::pool::Workspace;
 use crate::connectivity::Verdict;
 use crate::cost::{CostModel, Route};
 use crate::error::{Error, Result};
-use crate::search::{Constraints, DistanceHeuristic, LabelSearch, Pass, Stop};
+use crate::search::{Constraints, DistanceHeuristic, LabelSearch, Pass, SOURCE, Stop};
 
 pub(crate) fn nearest_goal(
     indexes: &Indexes,
@@ -69,7 +69,7 @@ fn seek(
         pass.run_labels(
             search,
             constraints,
-            &[source],
+            &[(source, SOURCE)],
             LabelSearch { heuristic: distance, goal: &is_goal, finish: None, allowance },
         )
     };

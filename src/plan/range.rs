@@ -7,7 +7,7 @@ use crate::cost::{CostModel, Crossing, Route};
 use crate::error::Result;
 use crate::graph::{Direction, Graph, NodeId};
 use crate::hash::HashMap;
-use crate::search::{Constraints, Dijkstra, Downhill, Labels, Line, Lookup, Pass, cost_of};
+use crate::search::{Constraints, Dijkstra, Downhill, Labels, Line, Lookup, Pass, SOURCE, cost_of};
 use std::sync::OnceLock;
 
 /// What one pass reached.
@@ -62,7 +62,7 @@ pub(crate) fn reach(
                 let nodes = search.values.order.iter().map(|&node| entry(node, search.values.value(node)));
                 return Ok((nodes.collect(), None));
             }
-            pass.flood_labels(search, constraints, &[start])?;
+            pass.flood_labels(search, constraints, &[(start, SOURCE)])?;
             let labels = &search.labels;
             let bests = search.values.order.iter().filter(|&&state| labels.best(labels.get(state).node) == Some(state));
             turns.extend(bests.clone().filter(|_| constraints.turns.is_some()).map(|&state| labels.get(state).turn()));
@@ -78,10 +78,11 @@ pub(crate) fn reach(
 /// Every way from some starts that the traveller's counts allow, if they can run short.
 pub(crate) fn affordable_ways(indexes: &Indexes, model: &CostModel, starts: &[u32]) -> Result<Option<Labels>> {
     let Some(&first) = starts.first().filter(|_| model.class.spends) else { return Ok(None) };
+    let sources: Vec<_> = starts.iter().map(|&start| (start, SOURCE)).collect();
     let mut crossing = model.clone();
     crossing.cross(Crossing::Occupied(0.0));
     indexes.pool.lend(|Workspace { search, .. }| {
-        Pass::forward(&crossing, &indexes.bounds, first, None).flood_labels(search, &Constraints::NONE, starts)?;
+        Pass::forward(&crossing, &indexes.bounds, first, None).flood_labels(search, &Constraints::NONE, &sources)?;
         Ok(Some(search.labels.clone()))
     })
 }

@@ -13,7 +13,9 @@ use crate::connectivity::Verdict;
 use crate::cost::{CostModel, Crossing, Route};
 use crate::error::Result;
 use crate::graph::Direction;
-use crate::search::{DistanceHeuristic, Greedy, LabelSearch, Line, Lookup, Pass, Scratch, Stop, Table, Weighted};
+use crate::search::{
+    DistanceHeuristic, Greedy, LabelSearch, Line, Lookup, Pass, SOURCE, Scratch, Stop, Table, Weighted,
+};
 
 /// The pass that is being searched.
 #[derive(Clone, Debug)]
@@ -207,7 +209,7 @@ impl Planner {
         let goal = &|node| goals.binary_search(&node).is_ok();
         let bounded = constraints.bounded(goals);
         let distance = DistanceHeuristic::new(pass, bounded, &mut heuristics.portals);
-        let sources = &[pass.source];
+        let sources = &[(pass.source, SOURCE)];
         let informed = finish.filter(|_| !bounded.is_empty());
         match informed.and_then(|end| indexes.accelerator.heuristic(pass, end, distance, &mut heuristics.cch)) {
             Some(heuristic) => {

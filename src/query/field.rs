@@ -2,14 +2,15 @@
 
 use super::base::Query;
 use crate::cost::{Route, Step};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Pos};
 use crate::graph::NodeId;
-use crate::plan::{GoalField, Goals};
+use crate::plan::{GoalField, Goals, flow_at};
 
 /// The cost from every node to the nearest of a set of goals, from [`Query::field`].
 ///
 /// It borrows nothing and takes 8 bytes a node, however many agents walk down it. After the map
-/// or the rules change, reading it fails with [`Error::Stale`](crate::Error::Stale) until it is [`repair`](Self::repair)ed.
+/// or the rules change, reading it fails with [`Error::Stale`] until it is [`repair`](Self::repair)ed.
 ///
 /// ```
 /// # use downhill::{Grid, Map, Rules, Shape};
@@ -58,10 +59,10 @@ impl Field {
         self.0.is_current(query.fingerprint())
     }
 
-    /// The cost from a node to the nearest goal, right to eight digits.
+    /// The cost from a node to the nearest goal, with its weight, right to eight digits.
     ///
     /// # Errors
-    /// [`Error::Unreachable`](crate::Error::Unreachable) if no goal can be reached from it, as for the next two.
+    /// [`Error::Unreachable`] if no goal can be reached from it, as for the next three.
     pub fn cost(&self, query: Query, from: NodeId) -> Result<f64> {
         self.0.cost(&query.map.indexes, query.cost_model()?, from)
     }
@@ -69,6 +70,27 @@ impl Field {
     /// The next step for an agent on a node, or `None` if it is on a goal.
     pub fn next(&self, query: Query, from: NodeId) -> Result<Option<Step>> {
         self.0.next(query.cost_model()?, from)
+    }
+
+    /// The way to head from any point, for agents that move freely: a unit vector on the ground, or `None` on a goal.
+    ///
+    /// On a board it bends smoothly from cell to cell, and keeps off walls. Where the way on is a pipe or a stair, it
+    /// leads to that cell's centre. Off a board it leads from the nearest stage to the next.
+    ///
+    /// ```
+    /// # use downhill::{Grid, Map, Rules, Shape};
+    /// let map = Map::builder().grid(Grid::from_rows(Shape::Square4, [], &["..", "#."])?).build()?;
+    /// let rules = Rules::new();
+    /// let field = map.query(&rules).field(map.cell((1, 1))?)?;
+    /// let heading = field.heading(map.query(&rules), (0.9, 0.5))?.expect("this is no goal");
+    /// assert!(heading.x > heading.y && heading.y > 0.0);
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn heading(&self, query: Query, point: impl Into<Point>) -> Result<Option<Pos>> {
+        let map = query.map;
+        let pos = map.axes().pos(point);
+        let node = if map.graph.has_board() { map.cell_at(pos) } else { map.stages_near(pos, f64::INFINITY).next() };
+        flow_at(&self.0, query.cost_model()?, node.ok_or(Error::Unreachable)?, pos)
     }
 
     /// The whole way from a node to the nearest goal.

@@ -7,7 +7,7 @@ use crate::cost::{NO_RULES, Route};
 use crate::error::{Error, Result};
 use crate::graph::NodeId;
 use crate::map::Map;
-use crate::plan::{Barrier, Budget, Goals, Outcome, Planner, Report, Strategy, hindrances, nearest_goal};
+use crate::plan::{Barrier, Budget, Goals, Outcome, Planner, Report, Strategy, Targets, hindrances, nearest_goal};
 
 impl Map {
     /// The cheapest route for a traveller with no flags, or [`Error::Unreachable`]. [`Map::query`] asks for anything more.
@@ -71,10 +71,21 @@ impl Query<'_> {
     /// [`max_expansions`](Self::max_expansions) came first.
     pub fn nearest<'g>(self, from: NodeId, goals: impl Into<Goals<'g>>, budget: impl Into<Budget>) -> Result<Route> {
         let mut model = self.starting(from).cost_model()?;
+        let goals = goals.into();
+        if let Goals::Weighted(weighted) = goals {
+            // A dearer way can lead to a better goal, so all that is within the budget has to be seen.
+            Targets::new(&self.cost_model()?, goals)?;
+            let range = self.range(from, budget)?;
+            let totals = weighted
+                .iter()
+                .filter_map(|&(goal, weight)| Some((range.turn(goal), range.cost(goal).ok()? + weight, goal)));
+            let best = totals.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            return range.route(self, best.ok_or(Error::Unreachable)?.2);
+        }
         let from = self.map.graph.index(from)?;
         self.options.constraints.check()?;
         let limit = budget.into().limit()?;
-        nearest_goal(&self.map.indexes, &mut model, from, goals.into(), limit, &self.options)
+        nearest_goal(&self.map.indexes, &mut model, from, goals, limit, &self.options)
     }
 
     /// Whether a route exists, true to gates, one-way links and the rules.

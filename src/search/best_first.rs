@@ -15,7 +15,7 @@ pub(super) trait Successors {
     /// The node that a state is on.
     fn node(&self, state: u32) -> u32;
 
-    /// The value with which the search walks on from a state; infinite if it may not.
+    /// The value with which the search walks on from a state that is no source; infinite if it may not.
     fn value_through(&self, state: u32, value: f64) -> f64;
 
     /// Whether the loop is to return, as if it were paused.
@@ -103,7 +103,7 @@ impl<H: Heuristic, G: Goal> BestFirst<H, G> {
             if goal.is_at(successors.node(state)) {
                 break Stop::Reached(state);
             }
-            let value = successors.value_through(state, value);
+            let value = if values.is_source(state, value) { value } else { successors.value_through(state, value) };
             if value == f64::INFINITY {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! The one downhill walk, which turns values into a route: from the far end, always to the neighbour that gave a value.
 
 use super::metric::Line;
-use super::values::{Lookup, SOURCE, climb};
+use super::values::{Lookup, climb};
 use crate::cost::{CostModel, Route};
 use crate::graph::{Direction, Hop};
 use std::hint::select_unpredictable;
@@ -44,7 +44,7 @@ impl<V: Lookup> Downhill<'_, V> {
                 if !model.class.is_plain && is_below {
                     let (from, to) = direction.ends(node, hop.node);
                     cost = model.adjust(from, to, hop.link, cost);
-                    value += if value == SOURCE { 0.0 } else { model.penalty(hop.node) };
+                    value += if self.values.is_source(hop.node, value) { 0.0 } else { model.penalty(hop.node) };
                 }
                 let sum = select_unpredictable(is_below, climb(value, cost), u64::MAX);
                 let is_tie = sum == least && sum < f64::INFINITY.to_bits();
@@ -54,6 +54,11 @@ impl<V: Lookup> Downhill<'_, V> {
             },
         );
         (least < f64::INFINITY.to_bits()).then_some((best, f64::from_bits(least)))
+    }
+
+    #[inline(always)]
+    pub fn is_bottom(&self, node: u32) -> bool {
+        self.values.is_source(node, self.values.value(node))
     }
 
     /// The step down from a node whose value is final, if that step and no other accounts for the value.
@@ -67,7 +72,7 @@ impl<V: Lookup> Downhill<'_, V> {
     /// The route down from `top`, if every step passes [`Self::checked_step`].
     pub fn checked_route(&self, top: u32, hops: &mut Vec<Hop>) -> Option<Route> {
         let mut node = top;
-        while self.model.closure.is_some() && self.values.value(node) != SOURCE {
+        while self.model.closure.is_some() && !self.is_bottom(node) {
             node = self.checked_step(node)?.node;
         }
         self.descend(top, hops).map(|start| Route::new(self.model, start, hops))
@@ -90,7 +95,7 @@ impl<V: Lookup> Downhill<'_, V> {
     pub fn descend(&self, top: u32, hops: &mut Vec<Hop>) -> Option<u32> {
         hops.clear();
         let mut node = top;
-        while self.values.value(node) != SOURCE {
+        while !self.is_bottom(node) {
             let (hop, _) = self.step(node, self.values.value(node))?;
             hops.push(Hop { node: self.direction.ends(hop.node, node).1, link: hop.link });
             node = hop.node;

@@ -8,7 +8,7 @@
 use super::best_first::{Successor, Successors};
 use super::labels::{Constraints, Label, Labels};
 use super::metric::Line;
-use super::values::{SOURCE, Values, climb};
+use super::values::{Values, climb};
 use crate::cost::{Angle, Clock, Closed, CostModel, Crossing, Demand};
 use crate::error::Error;
 use crate::graph::{Board, Direction, Hop, NONE};
@@ -121,12 +121,12 @@ struct Departure {
 
 impl LabelSetting<'_> {
     /// Adds the label that the search starts from on a node.
-    pub fn add_source(&mut self, node: u32, heading: Option<Angle>) -> u32 {
+    pub fn add_source(&mut self, node: u32, value: f64, heading: Option<Angle>) -> u32 {
         if self.labels.is_empty() {
             self.labels.purses.extend(self.model.rules.counts.values());
         }
         let clock = self.constraints.turns.map(|turns| turns.start()).unwrap_or_default();
-        let value = clock.spent + SOURCE;
+        let value = clock.spent + value;
         self.push(Label { node, parent: NONE, link: NONE, sibling: NONE, purse: 0, heading, clock, value, cost: 0.0 })
     }
 
@@ -282,7 +282,8 @@ impl LabelSetting<'_> {
                 }
                 return;
             }
-            if self.dominates(new, old, is_in_passing) {
+            // A source can be left even where a node cannot be walked through.
+            if old.parent != NONE && self.dominates(new, old, is_in_passing) {
                 values.discard(state);
                 match self.labels.all.get_mut(before as usize) {
                     Some(before) => before.sibling = sibling,

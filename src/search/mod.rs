@@ -24,4 +24,4 @@ pub(crate) use labels::{Constraints, Labels};
 pub(crate) use metric::Line;
 pub(crate) use pass::{LabelSearch, Pass, Scratch};
 pub(crate) use queue::Queue;
-pub(crate) use values::{Dense, Lookup, Paged, Table, cost_of};
+pub(crate) use values::{Dense, Lookup, Paged, SOURCE, Seeded, Table, cost_of};

@@ -3,7 +3,7 @@
 use super::best_first::{BestFirst, Goal, Stop, Successor, Successors};
 use super::heuristic::Heuristic;
 use super::queue::Queue;
-use super::values::{SOURCE, Values, block, just_above};
+use super::values::{Values, block, just_above};
 use crate::cost::CostModel;
 use crate::geometry::{bearings, is_slanted};
 use crate::graph::{ARCS_AT_ONCE, Board, Direction, FreeNode, Graph, Hop, Moves, PackedArc};
@@ -44,7 +44,7 @@ impl<const PLAIN: bool, const CELLS: bool> Successors for Nodes<'_, PLAIN, CELLS
 
     #[inline(always)]
     fn value_through(&self, node: u32, value: f64) -> f64 {
-        if PLAIN || value == SOURCE { value } else { value + self.model.penalty(node) }
+        if PLAIN { value } else { value + self.model.penalty(node) }
     }
 
     #[inline(always)]

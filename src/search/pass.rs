@@ -114,12 +114,12 @@ impl<'a> Pass<'a> {
         if self.model.class.counts_steps { 1.0 } else { self.bounds.scale }
     }
 
-    /// The same over labels, from each of `sources`.
+    /// The same over labels, from each of `sources` with its value.
     pub fn run_labels<T: Table, H: Heuristic>(
         &self,
         scratch: &mut Scratch<T>,
         constraints: &Constraints,
-        sources: &[u32],
+        sources: &[(u32, f64)],
         mut search: LabelSearch<H>,
     ) -> Result<Stop> {
         let Self { model, direction, limit, .. } = *self;
@@ -139,12 +139,12 @@ impl<'a> Pass<'a> {
                 LabelSetting { model, direction, constraints, labels, line, finish, bearings, interruption: None };
             if !std::mem::replace(is_begun, true) {
                 values.table.reserve(sources.len());
-                for &source in sources {
-                    let state = setting.add_source(source, start);
+                for &(source, value) in sources {
+                    let state = setting.add_source(source, value, start);
                     let value = setting.labels.get(state).value;
                     let key = best_first.heuristic.key(source, value, graph.spot(source));
                     if state == 0 {
-                        queue.begin(self.scale(), key);
+                        queue.begin(self.scale(), if sources.len() == 1 { key } else { 0.0 });
                     }
                     values.set(state, value);
                     queue.push(key, state);
@@ -161,7 +161,12 @@ impl<'a> Pass<'a> {
     }
 
     /// Labels all that can be reached from `sources` within the limit.
-    pub fn flood_labels(&self, scratch: &mut Scratch<Dense>, constraints: &Constraints, sources: &[u32]) -> Result<()> {
+    pub fn flood_labels(
+        &self,
+        scratch: &mut Scratch<Dense>,
+        constraints: &Constraints,
+        sources: &[(u32, f64)],
+    ) -> Result<()> {
         let search =
             LabelSearch { heuristic: Dijkstra, goal: &|_| false, finish: None, allowance: &mut { usize::MAX } };
         self.run_labels(scratch, constraints, sources, search).map(drop)

@@ -6,7 +6,7 @@
 use crate::hash::HashMap;
 
 /// The value of a source: too small to change a sum, but with room for free steps to count up from.
-pub(super) const SOURCE: f64 = f64::from_bits(400 << 52);
+pub(crate) const SOURCE: f64 = f64::from_bits(400 << 52);
 
 /// The bits of the value after a step.
 #[inline(always)]
@@ -34,6 +34,12 @@ pub(crate) trait Lookup {
     #[inline(always)]
     fn value(&self, node: u32) -> f64 {
         self.get(node).abs()
+    }
+
+    /// Whether a node's value is its own, and not one that a neighbour gave it.
+    #[inline(always)]
+    fn is_source(&self, _node: u32, value: f64) -> bool {
+        value == SOURCE
     }
 
     /// The bits of an entry's value if that is final, and otherwise a number above those of any value.
@@ -98,12 +104,38 @@ impl Lookup for Dense {
     }
 }
 
-/// On its own, a table lets a settled value fall again, which is what repairing a field needs.
-/// The key must be the value itself.
-impl Values for Dense {
+/// The values of a distance field. A settled value can fall again, which repair needs, and its key is the value itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Seeded {
+    pub table: Dense,
+    /// If goals have weights, the value that each has of its own, and otherwise empty. It is negated on a goal that
+    /// cannot be freely walked through, which keeps it: its neighbours may enter it, but not go on.
+    pub(super) seeds: Vec<f64>,
+}
+
+impl Lookup for Seeded {
+    #[inline(always)]
+    fn get(&self, node: u32) -> f64 {
+        self.table.get(node)
+    }
+
+    #[inline(always)]
+    fn is_source(&self, node: u32, value: f64) -> bool {
+        value == SOURCE || self.seeds.get(node as usize).is_some_and(|seed| seed.abs() == value)
+    }
+
+    #[inline(always)]
+    fn around(&self, node: u32, strides: &[u32; 8]) -> [f64; 8] {
+        self.table.around(node, strides)
+    }
+}
+
+impl Values for Seeded {
     #[inline(always)]
     fn set(&mut self, node: u32, value: f64) {
-        self.0[node as usize] = value;
+        if self.seeds.get(node as usize).is_none_or(|&seed| seed > 0.0 || value >= -seed) {
+            self.table.put(node, value);
+        }
     }
 
     #[inline(always)]
@@ -136,7 +168,7 @@ pub(crate) trait Table: Lookup {
 impl Table for Dense {
     #[inline(always)]
     fn put(&mut self, node: u32, value: f64) {
-        self.set(node, value);
+        self.0[node as usize] = value;
     }
 
     #[inline(always)]

@@ -58,9 +58,9 @@ impl Slope<'_> {
     /// What is left to pay in all by a way, if it leads to a goal.
     fn cost(self, way: &Way) -> Option<f64> {
         let node = way.footing.target();
-        let is_goal = way.may_stop && self.field.goals().binary_search(&node).is_ok();
-        let rest =
-            if is_goal { 0.0 } else { self.field.0.value(&self.query.map.graph, node).filter(|_| way.onward)? };
+        let graph = &self.query.map.graph;
+        let staying = self.field.0.value_of_staying(graph, node).filter(|_| way.may_stop);
+        let rest = staying.or_else(|| self.field.0.value(graph, node).filter(|_| way.onward))?;
         Some(way.cost + rest)
     }
 }
@@ -402,7 +402,8 @@ impl Walker {
     /// The next step down a field from a node, or how the descent has ended.
     fn downhill(&self, model: &CostModel, slope: Slope) -> Result<Hop, Event> {
         let (Slope { field, query }, node) = (slope, self.footing.node);
-        let is_goal = field.goals().binary_search(&node).is_ok() && !model.graph.is_wall(model.graph.at(node));
+        let is_goal =
+            field.0.value_of_staying(model.graph, node).is_some() && !model.graph.is_wall(model.graph.at(node));
         if is_goal && !self.footing.is_visiting(query) {
             return Err(Event::Arrived(node));
         }

@@ -11,6 +11,7 @@ mod edges;
 mod edits;
 mod facts;
 mod floors;
+mod flow;
 mod geometry;
 mod growing;
 mod including;
