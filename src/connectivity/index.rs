@@ -22,7 +22,7 @@ impl Connectivity {
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
     ///
     /// `edge` is the side that it changed, if it changed nothing else.
-    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool, edge: Option<Side>) {
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], terrain_changed: bool, edge: Option<Side>) {
         let update = |partition: &mut Partition| {
             if !edge.is_some_and(|side| partition.is_bypassed(graph, side)) {
                 partition.update(graph, touched);
@@ -32,7 +32,7 @@ impl Connectivity {
         for (size, rooms) in self.large.iter_mut() {
             graph.clearance(size).inspect(|clearance| rooms.update(graph, &clearance.anchors_near(graph, touched)));
         }
-        if is_repriced {
+        if terrain_changed {
             self.areas = Partition::areas(graph);
             return;
         }
@@ -74,7 +74,9 @@ impl Connectivity {
         let fits = model.clearance.is_none_or(|clearance| clearance.fit(from) >= Fit::Whole);
         if room.is_none() || room != rooms.component(to) {
             Verdict::No
-        } else if from == to || fits && model.class.is_unhindered && !model.class.is_repriced && self.areas.is_none() {
+        } else if from == to
+            || fits && model.class.is_unhindered && !model.class.is_repriced && self.areas.is_none()
+        {
             Verdict::Yes
         } else if model.enter(to).is_err() || !model.may_stop(to) {
             Verdict::No

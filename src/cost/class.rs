@@ -1,4 +1,4 @@
-//! The one place that classifies a traveller: which shortcuts hold under its rules and closure.
+//! The one place that classifies a traveller: which fast paths hold under its rules and closure.
 
 use super::rules::Rules;
 use super::step::Closure;
@@ -12,7 +12,7 @@ pub(crate) struct Class {
     pub is_unhindered: bool,
     /// Only what areas record can close a step: gates, one-way links and terrain that the map blocks.
     pub obeys_areas: bool,
-    /// An open step can cost other than its base cost, even into a node with no mark.
+    /// A step can be closed, or cost other than its base cost, where no gate or mark shows it. Each goes through the model.
     pub is_repriced: bool,
     /// A step can cost less than its base cost.
     pub is_cheapened: bool,
@@ -57,8 +57,8 @@ impl Class {
         class
     }
 
-    /// The class of a search that adds up something other than costs, so that no shortcut holds.
-    pub fn without_shortcuts(self, counts_steps: bool) -> Self {
+    /// The class of a search that adds up something other than costs, so that no fast path holds.
+    pub fn without_fast_paths(self, counts_steps: bool) -> Self {
         Self {
             spends: self.spends,
             is_repriced: true,

@@ -43,7 +43,7 @@ impl CostModel<'_> {
             && clearance.mask(entered) >> Board::bearing(link, entered) & 1 == 1
     }
 
-    /// Sifts the box around a footprint that is clear of the rim.
+    /// Whether any cell in or beside the footprint may be marked. The footprint must be clear of the rim.
     fn may_be_near_mark(&self, clearance: &Clearance, anchor: u32) -> bool {
         let [columns, rows] = &clearance.footprint.extent;
         let may_have = |cell: u32| self.rules.marks.may_have(self.graph.slots.slot(cell));

@@ -127,7 +127,7 @@ impl<'a> CostModel<'a> {
     pub fn cross(&mut self, crossing: Crossing) {
         self.crossing = crossing;
         if matches!(crossing, Crossing::Anything(_)) {
-            self.class = self.class.without_shortcuts(false);
+            self.class = self.class.without_fast_paths(false);
         }
     }
 
@@ -173,7 +173,7 @@ impl<'a> CostModel<'a> {
         }
     }
 
-    /// Passes a node that is no wall, is not blocked and has an open gate. Gives the offset for entering it.
+    /// The offset for entering a node, or why that is closed.
     #[inline(always)]
     pub fn enter(&self, node: u32) -> Result<f64, Closed> {
         self.spread(node).map_or_else(|| self.enter_cell(node), |clearance| self.enter_large(clearance, node))
@@ -185,7 +185,7 @@ impl<'a> CostModel<'a> {
         self.clearance.filter(|clearance| !self.is_like_anchor(clearance, node))
     }
 
-    /// Each method that is named for a cell looks at that one alone, whatever the traveller's size.
+    /// As [`Self::enter`], for this cell only, whatever the traveller's size. Every step is judged by this.
     #[inline(always)]
     pub(super) fn enter_cell(&self, node: u32) -> Result<f64, Closed> {
         let (kind, mark) = (self.graph.kind(node), self.mark(node));
@@ -231,7 +231,7 @@ impl<'a> CostModel<'a> {
         if self.rules.map_offsets { own + mark.offset } else { mark.offset }
     }
 
-    /// The same for a step, which may cross an edge.
+    /// The offset that is paid on a step, with that of any edge that it crosses.
     pub fn step_offset(&self, link: u32, to: u32) -> f64 {
         self.offset(self.graph.offset(link, to), self.mark(to))
     }
@@ -282,7 +282,7 @@ impl<'a> CostModel<'a> {
         Ok((step_cost(travel, offset), travel))
     }
 
-    /// The cost of a step that is known to be open.
+    /// The cost of a step that is known to be open. Should a closure have changed its mind since, it is 0.
     pub fn open_cost(&self, from: u32, to: u32, link: u32) -> f64 {
         self.cost(from, to, link).map_or(0.0, |(cost, _)| cost)
     }
@@ -343,7 +343,7 @@ impl<'a> CostModel<'a> {
         if self.class.is_repriced || is_special { self.search_cost(from, to, link) } else { base }
     }
 
-    /// Passes a node that can be walked through once entered. Says whether it is occupied.
+    /// Whether a node that has been entered is occupied, or why it cannot be walked through.
     #[inline(always)]
     pub fn pass(&self, node: u32) -> Result<bool, Closed> {
         if self.clearance.is_some() && self.class.is_unhindered {

@@ -73,7 +73,7 @@ impl Rules {
         }
     }
 
-    /// Adds an item to the digest, or takes it out again.
+    /// Adds an item to the digest, or takes it out again. Equal items cancel, so each rule gives its own a shape or a tag.
     fn toggle(&mut self, item: Option<impl Hash>) -> &mut Self {
         self.digest ^= item.map_or(0, |item| foldhash::quality::FixedState::default().hash_one(item));
         self
@@ -255,7 +255,8 @@ impl Rules {
 
     fn resize(&mut self, size: u32) -> &mut Self {
         let old = std::mem::replace(&mut self.size, size);
-        self.toggle((old > 1).then_some(old)).toggle((size > 1).then_some(size))
+        let item = |size: u32| (size > 1).then_some(("size", size));
+        self.toggle(item(old)).toggle(item(size))
     }
 
     /// The traveller's [size](Self::set_size).

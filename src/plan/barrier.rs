@@ -82,7 +82,7 @@ pub(crate) fn hindrances(
             pass.run(search, Dijkstra, to, allowance)
         };
         let Stop::Reached(end) = stop else { return None };
-        let hops: Vec<Hop> = pass.route_under(search, &Constraints::NONE, end)?.hops(model.graph).collect();
+        let hops: Vec<Hop> = pass.route_to_state(search, &Constraints::NONE, end)?.hops(model.graph).collect();
         let lefts = [from].into_iter().chain(hops.iter().map(|hop| hop.node));
         let mut purse = Purse::new(model.rules);
         let mut reasons = lefts.zip(&hops).enumerate().flat_map(|(at, (left, &hop))| {

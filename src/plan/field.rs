@@ -104,7 +104,7 @@ impl GoalField {
             return Ok(0);
         }
         let mut touched = self.touched(&model).filter(|_| self.labels.is_none());
-        // One pass serves every node, so it crosses from the start. The penalty only rises, so that it seldom changes.
+        // A field has no second pass, so occupied nodes get their penalty in the first. It only rises, so that it seldom changes.
         if let Some(needed) = occupancy::fallback(&model, &indexes.bounds, false).filter(|&it| it > self.crossing) {
             self.crossing = needed;
             touched = touched.filter(|_| self.rules.occupied == 0);

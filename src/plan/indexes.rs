@@ -34,14 +34,14 @@ impl Indexes {
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
     ///
     /// `edge` is the side that it changed, if it changed nothing else.
-    pub fn update(&mut self, graph: &Graph, touched: &[u32], is_repriced: bool, edge: Option<Side>) {
-        self.connectivity.update(graph, touched, is_repriced, edge);
-        if is_repriced {
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], terrain_changed: bool, edge: Option<Side>) {
+        self.connectivity.update(graph, touched, terrain_changed, edge);
+        if terrain_changed {
             self.bounds = CostBounds::new(graph);
         } else {
             self.bounds.update(graph, touched);
         }
-        self.update_accelerator(graph, (!is_repriced).then_some(touched));
+        self.update_accelerator(graph, (!terrain_changed).then_some(touched));
     }
 
     /// Starts afresh on a graph that has little in common with the last, and prepares it for the same travellers.

@@ -88,6 +88,6 @@ fn seek(
     match stop {
         Stop::Paused => Err(Error::Unfinished),
         Stop::Exhausted => Err(Error::Unreachable),
-        Stop::Reached(goal) => pass.route_under(search, constraints, goal).ok_or(Error::Unreachable),
+        Stop::Reached(goal) => pass.route_to_state(search, constraints, goal).ok_or(Error::Unreachable),
     }
 }

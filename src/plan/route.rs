@@ -139,7 +139,7 @@ impl Planner {
             self.expanded += before - allowance;
             let outcome = match stop {
                 // 4. Walk downhill.
-                Stop::Reached(end) => match pass.route_under(scratch, &self.options.constraints, end) {
+                Stop::Reached(end) => match pass.route_to_state(scratch, &self.options.constraints, end) {
                     Some(route) => self.found(model, route),
                     None => Some(Outcome::Unreachable),
                 },
@@ -292,7 +292,8 @@ impl Planner {
         let ends = scratch.values.order.iter().copied().filter(|&state| nearest.contains(&scratch.node(state)));
         let end = ends.min_by(|a, b| value(a).total_cmp(&value(b)));
         // No way leads down if the query's closure has closed it since.
-        let route = end.and_then(|end| self.pass(indexes, model).route_under(scratch, &self.options.constraints, end));
+        let route =
+            end.and_then(|end| self.pass(indexes, model).route_to_state(scratch, &self.options.constraints, end));
         route.filter(|route| model.can_afford(route)).unwrap_or_else(|| Route::new(model, self.from, &[]))
     }
 }

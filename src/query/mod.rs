@@ -5,7 +5,7 @@ mod field;
 mod pick;
 mod range;
 mod raycast;
-mod routes;
+mod route_checks;
 mod search;
 mod sliced;
 

@@ -97,8 +97,9 @@ impl<H: Heuristic, G: Goal> BestFirst<H, G> {
             if allowance == 0 || successors.is_interrupted() {
                 break Stop::Paused;
             }
-            let Some((level, state)) = queue.pop(|state| values.get(state) > 0.0) else { break Stop::Exhausted };
-            let Some(value) = values.settle(state, level) else { continue };
+            // A settled state's value is stored negated, so this skips what is left of it in the queue.
+            let Some((popped_key, state)) = queue.pop(|state| values.get(state) > 0.0) else { break Stop::Exhausted };
+            let Some(value) = values.settle(state, popped_key) else { continue };
             allowance -= 1;
             if goal.is_at(successors.node(state)) {
                 break Stop::Reached(state);
@@ -119,13 +120,14 @@ impl<H: Heuristic, G: Goal> BestFirst<H, G> {
                     if next.value == value {
                         // Free ground is crossed breadth first, which gives the fewest links.
                         next.value = after_free_step(value);
-                        key = if H::FIRST_VALUE_STAYS { key } else { just_above(key.max(level)) };
+                        key = if H::FIRST_VALUE_STAYS { key } else { just_above(key.max(popped_key)) };
                     }
                     let old = values.get(next.state);
                     if next.value < old && key <= limit && (!H::FIRST_VALUE_STAYS || old == f64::INFINITY) {
                         values.set(next.state, next.value);
                         queue.push(key, next.state);
-                        if let Some(line) = self.line.as_ref().filter(|_| H::DIVES && key == level) {
+                        // Among equal keys, the successor nearest the line is popped first.
+                        if let Some(line) = self.line.as_ref().filter(|_| H::DIVES && key == popped_key) {
                             let straying = line.straying(next.spot);
                             queue.give_way(straying > straightest);
                             straightest = least(straightest, straying);

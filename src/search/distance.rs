@@ -8,12 +8,12 @@ use crate::geometry::Spot;
 use crate::graph::{Direction, Graph};
 
 /// With more goals, or more nodes favoured by the rules, a heuristic costs more than it saves.
-const MOST_PORTALS: usize = 24;
+const MOST_GOALS_OR_FAVOURED: usize = 24;
 
 /// With more floors, or more nodes with links between them, finding the bound through those costs more than it saves.
 const MOST_LANDINGS: usize = 512;
 
-/// A goal, or the way into a shortcut: a spot from which the rest of the way costs at least `onward`.
+/// A goal, or the way into a cheap step: a spot from which the rest of the way costs at least `onward`.
 #[derive(Clone, Copy, Debug)]
 struct Portal {
     spot: Spot,
@@ -22,7 +22,7 @@ struct Portal {
 
 /// A step that is cheaper than the metric allows, and the bounds known so far at its two ends.
 #[derive(Clone, Copy, Debug)]
-struct Shortcut {
+struct CheapStep {
     cost: f64,
     near: Portal,
     far: Portal,
@@ -32,7 +32,7 @@ struct Shortcut {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PortalScratch {
     portals: Vec<Portal>,
-    shortcuts: Vec<Shortcut>,
+    cheap_steps: Vec<CheapStep>,
     floors: Vec<usize>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct PortalScratch {
 pub(crate) struct DistanceHeuristic<'a> {
     metric: Metric,
     goal: Spot,
-    /// The other goals and the useful shortcuts, in order of what is left to pay from them.
+    /// The other goals and the useful cheap steps, in order of what is left to pay from them.
     portals: &'a [Portal],
     /// If the portals are in order of floor first, where those of each floor start, and where the last end.
     floors: &'a [usize],
@@ -55,9 +55,9 @@ impl<'a> DistanceHeuristic<'a> {
         let graph = model.graph;
         let favoured = &model.rules.favoured;
         let is_unbounded = model.class.counts_steps
-            || favoured.len() > MOST_PORTALS
+            || favoured.len() > MOST_GOALS_OR_FAVOURED
             || matches!(model.crossing, Crossing::Anything(_));
-        if is_unbounded || goals.is_empty() || goals.len() > MOST_PORTALS {
+        if is_unbounded || goals.is_empty() || goals.len() > MOST_GOALS_OR_FAVOURED {
             return Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[], floors: &[] };
         }
         let mut heuristic =
@@ -88,7 +88,7 @@ impl<'a> DistanceHeuristic<'a> {
         let apart = Self { metric: self.metric.by_floor(), ..self };
         apart.find_portals(pass, goals, landings.iter().copied(), scratch);
         let at_source = DistanceHeuristic { portals: &scratch.portals, ..apart }.at(graph.spot(pass.source));
-        if at_source.is_infinite() || scratch.shortcuts.iter().any(|step| step.far.onward.is_infinite()) {
+        if at_source.is_infinite() || scratch.cheap_steps.iter().any(|step| step.far.onward.is_infinite()) {
             return None;
         }
         let PortalScratch { portals, floors: starts, .. } = scratch;
@@ -104,10 +104,10 @@ impl<'a> DistanceHeuristic<'a> {
         let graph = model.graph;
         let favoured = model.rules.favoured.iter().filter_map(|&id| graph.index(id).ok());
         let nodes = bounds.listed.iter().copied().chain(favoured).chain(others);
-        let PortalScratch { portals, shortcuts, .. } = scratch;
+        let PortalScratch { portals, cheap_steps, .. } = scratch;
         portals.clear();
         portals.extend(goals[1..].iter().map(|&goal| Portal { spot: graph.spot(goal), onward: 0.0 }));
-        shortcuts.clear();
+        cheap_steps.clear();
         let direct = DistanceHeuristic { portals, ..*self };
         for node in nodes {
             graph.each_hop(node, Direction::Backward, |hop, base| {
@@ -116,15 +116,15 @@ impl<'a> DistanceHeuristic<'a> {
                 let ends = [graph.spot(near), graph.spot(far)];
                 if cost < self.metric.between(ends[0], ends[1]) {
                     let [near, far] = ends.map(|spot| Portal { spot, onward: direct.at(spot) });
-                    shortcuts.push(Shortcut { cost, near, far });
+                    cheap_steps.push(CheapStep { cost, near, far });
                 }
             });
         }
         loop {
-            let gains = shortcuts.iter().filter(|step| step.cost + step.far.onward < step.near.onward);
+            let gains = cheap_steps.iter().filter(|step| step.cost + step.far.onward < step.near.onward);
             let offers = gains.map(|step| Portal { spot: step.near.spot, onward: step.cost + step.far.onward });
             let Some(best) = offers.min_by(|a, b| a.onward.total_cmp(&b.onward)) else { return };
-            for end in shortcuts.iter_mut().flat_map(|step| [&mut step.near, &mut step.far]) {
+            for end in cheap_steps.iter_mut().flat_map(|step| [&mut step.near, &mut step.far]) {
                 end.onward = least(end.onward, self.metric.between(end.spot, best.spot) + best.onward);
             }
             portals.push(best);

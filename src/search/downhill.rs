@@ -1,7 +1,7 @@
 //! The one downhill walk, which turns values into a route: from the far end, always to the neighbour that gave a value.
 
 use super::metric::Line;
-use super::values::{Lookup, climb};
+use super::values::{Lookup, bits_after_step};
 use crate::cost::{CostModel, Route};
 use crate::graph::{Direction, Hop};
 use std::hint::select_unpredictable;
@@ -46,7 +46,7 @@ impl<V: Lookup> Downhill<'_, V> {
                     cost = model.adjust(from, to, hop.link, cost);
                     value += if self.values.is_source(hop.node, value) { 0.0 } else { model.penalty(hop.node) };
                 }
-                let sum = select_unpredictable(is_below, climb(value, cost), u64::MAX);
+                let sum = select_unpredictable(is_below, bits_after_step(value, cost), u64::MAX);
                 let is_tie = sum == least && sum < f64::INFINITY.to_bits();
                 let wins = if is_tie { self.wins_tie(node, hop, best) } else { sum < least };
                 best = select_unpredictable(wins, hop, best);
@@ -63,7 +63,7 @@ impl<V: Lookup> Downhill<'_, V> {
 
     /// The step down from a node whose value is final, if that step and no other accounts for the value.
     ///
-    /// This is how kept values are found out when a closure's answers are no longer those that they were written under.
+    /// It is `None` if the closure's costs have changed since the values were written.
     pub fn checked_step(&self, node: u32) -> Option<Hop> {
         let value = self.values.value(node);
         self.step(node, value).filter(|&(_, sum)| self.model.closure.is_none() || sum == value).map(|(hop, _)| hop)

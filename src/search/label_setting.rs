@@ -8,7 +8,7 @@
 use super::best_first::{Successor, Successors};
 use super::labels::{Constraints, Label, Labels};
 use super::metric::Line;
-use super::values::{Values, climb};
+use super::values::{Values, bits_after_step};
 use crate::cost::{Angle, Clock, Closed, CostModel, Crossing, Demand};
 use crate::error::Error;
 use crate::graph::{Board, Direction, Hop, NONE};
@@ -225,7 +225,7 @@ impl LabelSetting<'_> {
         next.parent = from.state;
         next.cost += cost;
         let Some(turns) = self.constraints.turns else {
-            next.value = f64::from_bits(climb(value, penalty + cost));
+            next.value = f64::from_bits(bits_after_step(value, penalty + cost));
             return self.insert(&next, false, values, relax);
         };
         let is_in_passing = !self.model.class.is_plain && !self.model.may_stop(next.node);
@@ -236,7 +236,7 @@ impl LabelSetting<'_> {
         for later in [within, rested].into_iter().flatten() {
             let rise = f64::from(later.turn - clock.turn) * turns.stride() + later.spent - clock.spent;
             next.clock = later;
-            next.value = f64::from_bits(climb(value, penalty + rise));
+            next.value = f64::from_bits(bits_after_step(value, penalty + rise));
             self.insert(&next, is_in_passing, values, relax);
         }
     }

@@ -182,7 +182,7 @@ impl<'a> Pass<'a> {
 
     /// The route between its source and a state that it has settled, whether that is a node or a label.
     #[inline]
-    pub fn route_under<T: Table>(
+    pub fn route_to_state<T: Table>(
         &self,
         scratch: &mut Scratch<T>,
         constraints: &Constraints,

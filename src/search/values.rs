@@ -10,7 +10,7 @@ pub(crate) const SOURCE: f64 = f64::from_bits(400 << 52);
 
 /// The bits of the value after a step.
 #[inline(always)]
-pub(super) fn climb(value: f64, cost: f64) -> u64 {
+pub(super) fn bits_after_step(value: f64, cost: f64) -> u64 {
     let sum = (value + cost).to_bits();
     sum + u64::from(sum == value.to_bits())
 }

@@ -33,7 +33,12 @@ impl Flat {
         let shape = map.layout().map(|layout| layout.shape()).filter(|_| nodes().all(|node| node.cell().is_some()));
         // No route costs more than this, and the sum of two must fit 31 bits.
         let dearest: f64 = ids.iter().map(|&id| steps(id).map(|step| step.cost).fold(0.0, f64::max)).sum();
-        let unit = if shape.is_some() { f64::from(SIDE) } else { 1e9 / dearest.max(f64::MIN_POSITIVE) };
+        let unit = match shape {
+            // Halves, thirds and quarters stay exact, as they must where they are to add up to a turn's points.
+            Some(shape) if shape.is_hex() => 2400.0,
+            Some(_) => f64::from(SIDE),
+            None => 1e9 / dearest.max(f64::MIN_POSITIVE),
+        };
         let point = |pos| {
             let ([x, y], height) = (map.axes().ground(pos), map.axes().height(pos));
             [x as f32, y as f32, height as f32]
