@@ -134,3 +134,18 @@ fn a_route_of_another_map_is_refused() -> Result<(), Error> {
     assert_eq!(Drawing::new(map.query(&Rules::new())).route(&route).to_svg(), Err(Error::OtherMap));
     Ok(())
 }
+
+#[test]
+fn floors_stairs_tolls_and_turns_are_shown() {
+    let text = r#"(grid: (shape: Square4, legend: {'.': (), '<': (up: 1), '$': (toll: {"coin": 2})},
+        floors: [["..$.<"], ["....."]]), nodes: [(id: "bed", cell: (0, 0, 1), at_least: {"star": 5})])"#;
+    let (map, mut rules) = (Map::from_ron(text).unwrap(), Rules::new());
+    let query = map.query(rules.set_count("coin", 2).set_count("star", 5)).turns(3);
+    let route = query.route(map.id("0,0").unwrap(), map.id("bed").unwrap()).unwrap();
+    let svg = Drawing::new(query).route(&route).to_svg().unwrap();
+    for words in ["floor 1", "stairs up", "stairs down", "−2 coin", "bed (5+ star)"] {
+        assert!(svg.contains(words), "no {words:?}");
+    }
+    // Two turns end on the way, and the key has one more.
+    assert_eq!(svg.matches("href=\"#Stop\"").count(), 3);
+}

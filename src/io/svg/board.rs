@@ -1,6 +1,7 @@
 //! Draws a board's cells.
 
 use super::canvas::{Canvas, Sample, text};
+use super::labels::text_width;
 use super::outline::{Outline, Px, shift};
 use super::scene::Scene;
 use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, PATH, WALL};
@@ -38,10 +39,11 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
     if board.layout.floors > 1 && scene.frame.gutter >= 18.0 {
         for floor in 0..board.layout.floors {
-            let heading = text(
-                &format!("floor {}", board.layout.floor_number(floor)),
-                shift(scene.frame.corner(floor), [0.0, -6.0], 1.0),
-            );
+            let words = format!("floor {}", board.layout.floor_number(floor));
+            let half = [text_width(&words, 12.0) / 2.0, 6.0];
+            let at = shift(scene.frame.corner(floor), [0.0, -6.0], 1.0);
+            canvas.space.take([at[0] + half[0], at[1] - 4.0], half);
+            let heading = text(&words, at);
             canvas.add(heading.set("font-size", 12).set("fill", PATH));
         }
     }

@@ -20,14 +20,19 @@ pub(super) fn glyph(scene: &Scene, gate: &Gate) -> Glyph {
     }
 }
 
-/// Notes what a gate drawn at a point asks to be held or paid, to be written once all symbols are drawn.
-pub(super) fn caption(scene: &Scene, gate: &Gate, at: Xy, canvas: &mut Canvas) {
+/// What a gate asks to be held or paid.
+pub(super) fn counts(scene: &Scene, gate: &Gate) -> String {
     let least = gate.at_least().map(|(count, number)| format!("{number}+ {count}"));
     let tolls =
         gate.toll().filter(|_| scene.model.rules.owes(gate)).map(|(count, number)| format!("−{number} {count}"));
-    let words = least.chain(tolls).collect::<Vec<_>>().join(", ");
+    cut(&least.chain(tolls).collect::<Vec<_>>().join(", "), 1.0, 14.0)
+}
+
+/// Notes the [`counts`] of a gate at a point, to be written once all symbols are drawn.
+pub(super) fn caption(scene: &Scene, gate: &Gate, at: Xy, canvas: &mut Canvas) {
+    let words = counts(scene, gate);
     if !words.is_empty() && canvas.captions.len() < MOST_CAPTIONS {
-        canvas.captions.push((at, cut(&words, 1.0, 14.0)));
+        canvas.captions.push((at, words));
     }
 }
 

@@ -78,7 +78,11 @@ impl FreeSpace {
     }
 
     pub fn cover(&mut self, at: Xy, radius: f64) {
-        self.mark(at, [radius; 2], TAKEN);
+        self.take(at, [radius; 2]);
+    }
+
+    pub fn take(&mut self, middle: Xy, half: Xy) {
+        self.mark(middle, half, TAKEN);
     }
 
     pub fn cross(&mut self, line: &[Xy]) {

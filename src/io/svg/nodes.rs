@@ -113,7 +113,9 @@ fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let facts = [graph.name(node).into_owned(), describe(&details.gate), details.tags.join(", ")];
     let hint = facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join("; ");
     canvas.glyph(main, at, zoom, &hint);
-    gates::caption(scene, &details.gate, at, canvas);
+    if graph.names.given(node).is_none() && !scene.ends.contains(&node) {
+        gates::caption(scene, &details.gate, at, canvas);
+    }
     for (&badge, corner) in badges.iter().zip([[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]]) {
         // A cross goes over the node, not beside it.
         let (reach, size) = if badge == Glyph::Blocked { (0.0, 1.0) } else { (11.0, 0.75) };
@@ -154,7 +156,7 @@ fn cell_values(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-/// Writes a node's name, offset and value beside it, unless there is no room.
+/// Writes a node's name, offset, counts and value beside it, unless there is no room.
 fn label(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let is_end = scene.ends.contains(&node);
     let is_junction = scene.graph.kind(node).junction;
@@ -163,6 +165,8 @@ fn label(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let offset = offset(scene, node);
     let sign = if offset > 0.0 { '+' } else { '−' };
     words.extend((offset != 0.0).then(|| format!(" ({sign}{})", brief(offset.abs()))));
+    let counts = gates::counts(scene, &scene.graph.kind(node).details().gate);
+    words.extend((!counts.is_empty()).then(|| format!(" ({counts})")));
     words.extend(scene.value(node).map(|value| format!(": {}", brief(value))));
     let colour = match (is_end, is_junction) {
         (true, _) => ROUTE,
