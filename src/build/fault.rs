@@ -15,7 +15,7 @@ pub(crate) enum Part {
     Floor(usize),
     /// A row, its floor if the grid has floors, and the byte in it if one is to blame.
     Row {
-        floor: Option<usize>,
+        floor: Option<u32>,
         row: usize,
         byte: Option<usize>,
     },

@@ -162,7 +162,7 @@ impl Grid {
                 return Err(Part::Floor(floor).fault("", Error::Invalid(message)));
             }
             for (row, text) in rows.iter().map(AsRef::as_ref).enumerate() {
-                let part = |byte| Part::Row { floor: has_floors.then_some(floor), row, byte };
+                let part = |byte| Part::Row { floor: has_floors.then_some(floor as u32), row, byte };
                 if count(text) != columns {
                     let message = format!(
                         "rows must be of equal length: this one has {} cells and the first has {columns}",

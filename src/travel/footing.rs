@@ -306,7 +306,8 @@ impl Footing {
     pub fn locate(&mut self, graph: &Graph) {
         match &mut self.leg {
             Some(leg) => {
-                (self.pos, self.heading) = (leg.locate_body(graph, self.size), leg.heading().unwrap_or(self.heading))
+                self.pos = leg.locate_body(graph, self.size);
+                self.heading = leg.heading().unwrap_or(self.heading);
             }
             None => self.pos = graph.middle(graph.at(self.node), self.size),
         }

@@ -112,7 +112,9 @@ fn a_body_on_a_staggered_board_fares_as_on_a_diamond_one() {
         for size in 1..4 {
             let [one, other] = [0, 1].map(|side| {
                 let (map, mut rules) = ([&staggered, &diamond][side], sized(size));
-                blocked.iter().for_each(|cells| _ = rules.set_presence(cells[side], Presence::Blocked));
+                for cells in blocked {
+                    rules.set_presence(cells[side], Presence::Blocked);
+                }
                 map.query(&rules).range(from[side], 99).unwrap().iter().map(|(_, cost)| cost).collect::<Vec<_>>()
             });
             assert_eq!(one, other);

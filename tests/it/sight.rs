@@ -82,7 +82,7 @@ fn a_line_does_not_slip_through_a_corner() {
 
 #[test]
 fn a_line_obeys_presences_and_can_leave_a_wall_that_it_touched() {
-    let map = Map::from_ron(r##"(grid: (shape: Square4, rows: ["....#"]))"##).unwrap();
+    let map = Map::from_ron(r#"(grid: (shape: Square4, rows: ["....#"]))"#).unwrap();
     let mut rules = Rules::new();
     assert_eq!(map.query(&rules).raycast((0.5, 0.5), (4, 0.5)), Ok(None));
     assert_eq!(map.query(&rules).raycast((4, 0.5), (0.5, 0.5)), Ok(None));

@@ -33,7 +33,9 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
         Part::Legend(index) => vec![Field("grid"), Field("legend"), Index(index)],
         Part::Floor(floor) => vec![Field("grid"), Field("floors"), Index(floor)],
         Part::Row { floor: None, row, .. } => vec![Field("grid"), Field("rows"), Index(row)],
-        Part::Row { floor: Some(floor), row, .. } => vec![Field("grid"), Field("floors"), Index(floor), Index(row)],
+        Part::Row { floor: Some(floor), row, .. } => {
+            vec![Field("grid"), Field("floors"), Index(floor as usize), Index(row)]
+        }
         Part::Node(index) => vec![Field("nodes"), Index(index)],
         Part::Link(index) => vec![Field("links"), Index(index)],
         Part::Edge(index) => vec![Field("edges"), Index(index)],
