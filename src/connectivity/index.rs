@@ -74,9 +74,7 @@ impl Connectivity {
         let fits = model.clearance.is_none_or(|clearance| clearance.fit(from) >= Fit::Whole);
         if room.is_none() || room != rooms.component(to) {
             Verdict::No
-        } else if from == to
-            || fits && model.class.is_unhindered && !model.class.is_repriced && self.areas.is_none()
-        {
+        } else if from == to || fits && model.class.is_unhindered && !model.class.is_repriced && self.areas.is_none() {
             Verdict::Yes
         } else if model.enter(to).is_err() || !model.may_stop(to) {
             Verdict::No

@@ -12,6 +12,6 @@ pub(crate) use ground::GroundRay;
 pub use probes::LinkPoint;
 pub(crate) use probes::{LineTap, Ray, Tap};
 pub use raycast::Hit;
-pub(crate) use raycast::raycast;
+pub(crate) use raycast::{Segment, raycast};
 pub(crate) use smooth::{Drift, straighten};
 pub(crate) use tree::Picking;

@@ -3,7 +3,7 @@
 use crate::cost::CostModel;
 use crate::error::{Error, MAX_NODES, Result};
 use crate::geometry::{HAIR, Pos, Traversal, Xy, bearings, length, minus, unit};
-use crate::graph::{Hop, NodeId};
+use crate::graph::{Fit, Hop, NodeId};
 
 /// Where a straight line first cannot be walked, from [`Query::raycast`](crate::Query::raycast).
 ///
@@ -45,19 +45,50 @@ struct Anchor {
 
 /// A straight line that starts in a cell, in axial coordinates from that cell's centre.
 #[derive(Clone, Copy)]
-pub(super) struct Segment<'a> {
-    pub model: &'a CostModel<'a>,
-    pub cell: u32,
-    pub ends: [Xy; 2],
+pub(crate) struct Segment<'a> {
+    model: &'a CostModel<'a>,
+    cell: u32,
+    ends: [Xy; 2],
+    test: Test,
 }
 
-impl Segment<'_> {
+/// What stops a line.
+#[derive(Clone, Copy)]
+enum Test {
+    /// A step that is closed.
+    Steps,
+    /// An anchor, other than this one, on which walls leave the traveller no room.
+    Room(u32),
+}
+
+impl<'a> Segment<'a> {
+    pub const fn new(model: &'a CostModel<'a>, cell: u32, ends: [Xy; 2]) -> Self {
+        Self { model, cell, ends, test: Test::Steps }
+    }
+
+    /// Whether walls leave room for the traveller's body all along it. They need not on the anchor that a trip starts on.
+    pub fn has_room(self, start: u32) -> bool {
+        Self { test: Test::Room(start), ..self }.first_stop().is_none()
+    }
+
+    fn is_open(self, from: u32, bearing: usize, Hop { node, link }: Hop) -> bool {
+        let model = self.model;
+        match self.test {
+            Test::Steps => {
+                model.graph.board.moves(from).mask() >> bearing & 1 == 1
+                    && (from == self.cell || model.pass(from) == Ok(false))
+                    && model.cost(from, node, link).is_ok()
+            }
+            Test::Room(start) => node == start || model.clearance.is_none_or(|it| it.fit(node) >= Fit::Whole),
+        }
+    }
+
     /// Where the traveller is first stopped.
     ///
     /// One of size 1 is a point. A larger one between cells also covers what it would on each of the anchors around,
     /// so the lines from the corners of its anchor's cell must be clear too. A hex's corners overhang its neighbours
     /// even on a plain step, so there they are taken half way in.
-    pub fn first_stop(self) -> Option<Stopped> {
+    pub(super) fn first_stop(self) -> Option<Stopped> {
         const INSIDE: f64 = 1.0 - 1e-6;
         let shape = self.model.graph.board.layout.shape;
         let sides = if self.model.rules.size > 1 { shape.axial_sides() } else { &[] };
@@ -86,8 +117,7 @@ impl Segment<'_> {
     }
 
     fn trace(self, first: Anchor, ends: [Xy; 2], lean: f64, has_corner: &mut bool) -> Result<Anchor, Stopped> {
-        let model = self.model;
-        let board = &model.graph.board;
+        let board = &self.model.graph.board;
         let shape = board.layout.shape;
         let Anchor { cell: mut last, mut axial } = first;
         for border in Traversal::new(shape, ends.map(|end| minus(end, axial)), lean) {
@@ -95,10 +125,9 @@ impl Segment<'_> {
             let cell = board.layout.cell(last);
             let bearing = bearings(shape.touching(cell)).find(|&it| shape.axial_step(cell, it) == border.step);
             let Some(bearing) = bearing else { break };
-            let moves = board.moves(last);
-            let Hop { node, link } = board.hop(last, moves, bearing);
-            let may_leave = last == self.cell || model.pass(last) == Ok(false);
-            if !may_leave || moves.mask() >> bearing & 1 == 0 || model.cost(last, node, link).is_err() {
+            let hop = board.hop(last, board.moves(last), bearing);
+            let node = hop.node;
+            if !self.is_open(last, bearing, hop) {
                 return Err(Stopped { share: border.share, last, beyond: (node != last).then_some(node) });
             }
             last = node;
@@ -133,7 +162,7 @@ pub(crate) fn raycast(mut model: CostModel, floor: u32, [from, to]: [Pos; 2]) ->
     };
     model.own = cell;
     let ends = [start, end].map(|spot| shape.axial_gap(minus(spot, shape.spot(first))));
-    Ok(Segment { model: &model, cell, ends }.first_stop().map(|Stopped { share, last, beyond }| Hit {
+    Ok(Segment::new(&model, cell, ends).first_stop().map(|Stopped { share, last, beyond }| Hit {
         pos: from.lerp(to, share),
         fraction: share,
         last: id(Some(last)),

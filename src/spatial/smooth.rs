@@ -59,7 +59,7 @@ impl LineOfSight<'_> {
 
     /// Whether all of a large traveller's body clears the corners along the line.
     fn has_room(&self) -> bool {
-        let segment = Segment { model: self.model, cell: self.start, ends: [[0.0; 2], self.end.map(|it| it as f64)] };
+        let segment = Segment::new(self.model, self.start, [[0.0; 2], self.end.map(|it| it as f64)]);
         self.model.rules.size == 1 || segment.first_stop().is_none()
     }
 

@@ -6,7 +6,7 @@ use crate::cost::{CostModel, Fingerprint, first_break};
 use crate::graph::{Graph, Hop, LinkId, NONE, NodeId};
 use crate::plan::Strategy;
 use crate::query::Query;
-use crate::spatial::Drift;
+use crate::spatial::{Drift, Segment};
 use serde::{Deserialize, Serialize};
 
 /// How a trip was asked for.
@@ -152,6 +152,17 @@ impl Trail {
         })
     }
 
+    /// Whether a large walker's body still clears every wall where its line leaves the centres of cells.
+    fn has_room(&self, model: &CostModel, at: usize) -> bool {
+        let graph = model.graph;
+        let is_clear = |track: Track| {
+            let Some(line) = track.line().filter(|_| track.drifts() != [CENTRE; 2]) else { return true };
+            let ends = line.map(|end| graph.board.layout.shape.axial_gap([end.x, end.y]));
+            Segment::new(model, graph.at(track.from), ends).has_room(graph.at(self.start))
+        };
+        model.rules.size == 1 || self.drifts.is_empty() || self.tracks(graph, at).all(is_clear)
+    }
+
     /// Whether a walker whose target is node `at` can take the step after that, or with `whole` all the rest.
     pub fn holds(&self, model: &CostModel, footing: &Footing, at: usize, whole: bool) -> bool {
         let (model, from) = (&self.view(model), self.node(at));
@@ -160,6 +171,7 @@ impl Trail {
         }
         let Some((link, to)) = self.steps(at).next() else { return footing.may_stop(model) };
         footing.may_go_on(model, Some(link))
+            && (!whole || self.has_room(model, at))
             && if whole {
                 match footing.unpaid(model) {
                     None => first_break(model, from, self.steps(at)).is_none(),

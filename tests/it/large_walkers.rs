@@ -1,6 +1,6 @@
 //! Where a large walker's body is, and what it clears.
 
-use crate::plain::{STAGGERED, for_seeds};
+use crate::plain::{SHAPES, STAGGERED, for_seeds};
 use downhill::{Cell, Grid, Link, Map, Node, Pos, Presence, Rules, Shape, Walker};
 use fastrand::Rng;
 
@@ -119,5 +119,38 @@ fn a_body_on_a_staggered_board_fares_as_on_a_diamond_one() {
             });
             assert_eq!(one, other);
         }
+    });
+}
+
+#[test]
+fn a_wall_built_beside_its_line_is_cleared_too() {
+    for_seeds(200, |rng| {
+        let grid = Grid::from_fn(Shape::Square8, (20, 12), |_| Cell::open()).unwrap();
+        let (mut map, rules) = (Map::builder().grid(grid).build().unwrap(), sized(2));
+        let [from, to, wall] = [0, 18, rng.i32(6..14)].map(|column| map.cell((column, rng.i32(2..9))).unwrap());
+        let mut beast = Walker::new(&map, from, 1).unwrap();
+        beast.set_smoothing(true);
+        beast.travel_to(map.query(&rules), to).unwrap();
+        beast.advance(map.query(&rules), 1.3).unwrap();
+        map.edit(|edit| edit.set_wall(wall, true)).unwrap();
+        while beast.is_moving() {
+            beast.advance(map.query(&rules), 0.07).unwrap();
+            assert!(!overlaps(&map, beast.pos(), 2, 1e-4), "at {:?}", beast.pos());
+        }
+        assert_eq!(beast.node(), to);
+    });
+}
+
+#[test]
+fn a_smoothed_line_can_be_followed_on_every_shape() {
+    for_seeds(300, |rng| {
+        let shape = [&SHAPES[..], &STAGGERED].concat()[rng.usize(..10)];
+        let (map, rules) = (scattered(rng, shape), sized(2));
+        let query = map.query(&rules);
+        let [from, to] = [(); 2].map(|()| map.cell((rng.i32(1..18), rng.i32(1..18))).unwrap());
+        let (Ok(route), Ok(mut beast)) = (query.route(from, to), Walker::new(&map, from, 1)) else { return };
+        beast.follow(query, query.smooth(route).unwrap()).unwrap();
+        beast.advance(query, 99).unwrap();
+        assert_eq!(beast.node(), to);
     });
 }
