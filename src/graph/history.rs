@@ -34,7 +34,7 @@ impl History {
             self.edits.clear();
             self.touched.clear();
         }
-        self.revision = self.revision + 1;
+        self.revision += 1;
         self.state = fresh_state();
     }
 

@@ -56,7 +56,7 @@ pub(crate) struct Graph {
     pub tolled_links: usize,
     pub half_edges: HalfEdges,
     pub cell_spans: HashMap<u32, Span>,
-    /// How many half_edges fit in the spans that edits have touched.
+    /// How many half-edges fit in the spans that edits have touched.
     pub capacities: HashMap<u32, u32>,
     /// The stamp of every id that the map was built with.
     pub stamp: u32,
@@ -380,7 +380,7 @@ impl Graph {
         }
     }
 
-    /// The base cost of the step in `direction` by one of the node's half_edges.
+    /// The base cost of the step in `direction` by one of the node's half-edges.
     #[inline(always)]
     pub fn arc_cost(&self, node: u32, direction: Direction, arc: PackedArc, link: impl FnOnce() -> u32) -> f64 {
         if arc.is_cut() { self.cut_cost(link(), direction.ends(node, arc.node()).1) } else { arc.cost() }

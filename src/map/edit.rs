@@ -185,7 +185,7 @@ impl Edit<'_> {
     pub fn set_distance(&mut self, link: LinkId, distance: Option<f64>) -> Result<()> {
         let stated = distance.is_some();
         let distance = amount("distance", distance.unwrap_or(0.0))?;
-        self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { stated, distance, ..link })
+        self.changes.alter_link(self.graph, self.stored(link)?, |link| StoredLink { distance, stated, ..link })
     }
 
     /// Changes a link's terrain, or takes it away.

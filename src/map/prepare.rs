@@ -91,7 +91,9 @@ impl Map {
         if !touched.is_empty() {
             self.indexes.update_accelerator(&self.graph, Some(&touched));
         }
-        earlier.iter().for_each(|rules| self.prepare_for(rules));
+        for rules in &earlier {
+            self.prepare_for(rules);
+        }
         Ok(())
     }
 

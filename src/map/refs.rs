@@ -105,6 +105,7 @@ impl<'a> NodeRef<'a> {
     }
 
     /// What clearing it adds to each count, in order of name.
+    #[must_use]
     pub fn gives_counts(self) -> impl ExactSizeIterator<Item = (&'a str, u32)> + Clone {
         self.graph.kind(self.index).details().gives_counts.iter().map(|(name, count)| (name.as_str(), *count))
     }

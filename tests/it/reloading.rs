@@ -149,7 +149,9 @@ fn ids_marks_and_walkers_hold_as_a_board_changes_size_and_shape() {
 
             let (query, mut same) = (map.query(&rules), Rules::new());
             let twin = |node| map.node(node).and_then(|node| fresh.id(&node.name()));
-            twin(blocked).into_iter().for_each(|node| _ = same.set_presence(node, Presence::Blocked));
+            if let Ok(node) = twin(blocked) {
+                same.set_presence(node, Presence::Blocked);
+            }
             field.repair(query).unwrap();
             if let (Ok(start), Ok(goal)) = (twin(from), twin(to)) {
                 let [ours, theirs] = [query.route(from, to), fresh.query(&same).route(start, goal)];
@@ -157,7 +159,9 @@ fn ids_marks_and_walkers_hold_as_a_board_changes_size_and_shape() {
                 let [ours, theirs] = [ours, theirs].map(|route| route.map(|route| route.cost() as f32));
                 assert_eq!(ours, theirs);
             }
-            saved.iter().for_each(|route| drop((query.first_break(route), route.corners(&map))));
+            if let Some(route) = &saved {
+                assert!(query.first_break(route).is_some() || route.corners(&map).is_ok());
+            }
             hero.segments(&map).for_each(drop);
             hero.advance(query, rng.f64()).unwrap().for_each(drop);
             assert!(!map.node(hero.node()).unwrap().is_wall());
