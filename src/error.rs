@@ -77,6 +77,12 @@ pub enum Error {
     /// A walker was to stand on a wall.
     #[error("a walker cannot stand on a wall")]
     OnWall,
+    /// A member of a crowd was to be put on a node that another is on, or is about to cross.
+    #[error("another member of the crowd is in the way")]
+    Taken,
+    /// The member was removed from its crowd.
+    #[error("the crowd has no such member")]
+    NoSuchMember,
     /// The walker is not at the start of the route, or the node is not at an end of the link.
     #[error("the way starts somewhere else")]
     StartsElsewhere,

@@ -19,6 +19,9 @@ struct Overworlds;
 #[doc = include_str!("../docs/boards.md")]
 struct Boards;
 
+#[doc = include_str!("../docs/crowds.md")]
+struct Crowds;
+
 #[doc = include_str!("../docs/changing-maps.md")]
 struct ChangingMaps;
 

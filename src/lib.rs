@@ -36,6 +36,6 @@ pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
 pub use spatial::{Hit, LinkPoint};
 pub use travel::{
-    Course, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Opened, Pace, Progress, Restored, Save, Stick,
-    Toll, Walker,
+    Course, Crowd, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Member, MemberId, Opened, Pace, Progress,
+    Restored, Save, Stick, Toll, Walker,
 };

@@ -64,6 +64,11 @@ impl<'a> CostModel<'a> {
         demands
     }
 
+    /// Whether a step takes anything from the traveller's counts.
+    pub fn takes_toll(&self, hop: Hop) -> bool {
+        self.class.spends && self.demands(hop.link, hop.node).iter().any(|demand| demand.toll > 0)
+    }
+
     /// Whether all of a route that is open step by step can be paid for.
     pub fn can_afford(&self, route: &Route) -> bool {
         !self.class.spends || {

@@ -66,6 +66,12 @@ pub enum Event {
         /// The other's place in the group.
         other: usize,
     },
+    /// A member of a [`Crowd`](crate::Crowd) cannot get past another, and waits on this node. It goes on when it can.
+    Stuck(NodeId),
+    /// A member of a crowd could not get past another, and sets out from this node to squeeze through.
+    Squeezing(NodeId),
+    /// A member of a crowd that is on no trip has made way or gone back, and stands on this node.
+    Yielded(NodeId),
 }
 
 impl Event {

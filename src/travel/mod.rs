@@ -2,6 +2,7 @@
 
 mod advance;
 mod course;
+mod crowd;
 mod event;
 mod exit;
 mod follower;
@@ -22,6 +23,7 @@ mod wake;
 mod walker;
 
 pub use course::Course;
+pub use crowd::{Crowd, Member, MemberId};
 pub use event::{Event, Events};
 pub use exit::Exit;
 pub use follower::Follower;

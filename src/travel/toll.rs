@@ -2,7 +2,7 @@
 
 use super::footing::Trace;
 use super::walker::{Plan, Walker};
-use crate::cost::Rules;
+use crate::cost::{CostModel, Rules};
 use crate::error::Result;
 use crate::graph::{LinkId, NodeId};
 use crate::map::Map;
@@ -42,6 +42,31 @@ pub struct Toll {
     pub flags: Vec<String>,
 }
 
+impl Toll {
+    pub(super) fn new(model: &CostModel, link: LinkId, to: NodeId) -> Self {
+        let hop = model.graph.hop(link, to);
+        let demands = model.demands(hop.link, hop.node).into_iter().filter(|demand| demand.toll > 0);
+        let mut counts: Vec<_> = demands.map(|demand| (demand.count.into(), demand.toll)).collect();
+        counts.sort_unstable();
+        let owed = model
+            .parts(hop.link, hop.node)
+            .into_iter()
+            .flat_map(|part| model.graph.gates(part.link, part.node))
+            .filter(|gate| model.rules.owes(gate));
+        let mut flags: Vec<String> = owed.filter_map(|gate| gate.paid().map(Into::into)).collect();
+        flags.sort_unstable();
+        flags.dedup();
+        Self { link, to, counts, flags }
+    }
+
+    pub(super) fn take_from(&self, rules: &mut Rules) {
+        for (count, spent) in &self.counts {
+            rules.set_count(count, rules.count(count).saturating_sub(*spent));
+        }
+        self.flags.iter().fold(rules, Rules::set_flag);
+    }
+}
+
 impl Walker {
     /// The toll that it waits at, from [`Event::Toll`](crate::Event::Toll) until it pays, declines or is sent another way.
     ///
@@ -51,19 +76,7 @@ impl Walker {
         let (model, footing) = (&order.model, &order.footing);
         let is_due = |step: &Trace| footing.unpaid(model) == Some(*step) && footing.can_finish(model);
         let Some(Trace { link, from: to }) = footing.asked.filter(is_due) else { return Ok(None) };
-        let hop = model.graph.hop(link, to);
-        let demands = model.demands(hop.link, hop.node).into_iter().filter(|demand| demand.toll > 0);
-        let mut counts: Vec<_> = demands.map(|demand| (demand.count.into(), demand.toll)).collect();
-        counts.sort_unstable();
-        let owed = model
-            .parts(hop.link, hop.node)
-            .into_iter()
-            .flat_map(|part| model.graph.gates(part.link, part.node))
-            .filter(|gate| query.rules.owes(gate));
-        let mut flags: Vec<String> = owed.filter_map(|gate| gate.paid().map(Into::into)).collect();
-        flags.sort_unstable();
-        flags.dedup();
-        Ok(Some(Toll { link, to, counts, flags }))
+        Ok(Some(Toll::new(model, link, to)))
     }
 
     /// Pays the [`toll`](Self::toll) that it waits at: takes it from the counts, and sets its `paid` flags.
@@ -72,10 +85,7 @@ impl Walker {
     /// it has reached another node, even if it first turns back or is saved.
     pub fn pay(&mut self, map: &Map, rules: &mut Rules) -> Result<bool> {
         let Some(toll) = self.toll(map.query(rules))? else { return Ok(false) };
-        for (count, spent) in &toll.counts {
-            rules.set_count(count, rules.count(count).saturating_sub(*spent));
-        }
-        toll.flags.iter().fold(rules, Rules::set_flag);
+        toll.take_from(rules);
         self.footing.ticket = self.footing.asked.take();
         self.checked = None;
         Ok(true)

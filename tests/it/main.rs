@@ -4,6 +4,7 @@ mod changes;
 #[cfg(feature = "cli")]
 mod cli;
 mod comments;
+mod crowd;
 mod curves;
 #[cfg(feature = "svg")]
 mod drawing;

@@ -4,7 +4,7 @@ use downhill::{Error, Map, Rules, Strategy};
 
 #[test]
 fn every_sample_loads_without_a_warning() {
-    for name in ["graveyard", "lake", "island", "rivers", "dungeon"] {
+    for name in ["graveyard", "lake", "island", "rivers", "dungeon", "mine"] {
         assert_eq!(Map::load(format!("data/{name}.ron")).unwrap().check(), []);
     }
 }

@@ -6,6 +6,8 @@ use crate::cost::{NO_RULES, Rules};
 use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::query::Query;
+use crate::travel::crowd::Crowd;
+use crate::travel::crowd::saved::SavedCrowd;
 use crate::travel::footing::{NO_LINK, NO_NODE, is_place};
 use crate::travel::walker::Walker;
 use serde::{Deserialize, Serialize};
@@ -104,6 +106,7 @@ impl Save {
             board: BoardSize::of(map),
             rules: BTreeMap::new(),
             walkers: BTreeMap::new(),
+            crowds: BTreeMap::new(),
         })
     }
 
@@ -125,6 +128,26 @@ impl Save {
         self.check_query(query)?;
         self.0.rules.insert(name.into(), SavedRules::new(&query.map.graph, query.rules));
         Ok(self)
+    }
+
+    /// Adds a crowd with every member's route and rules, in place of any that has this name.
+    ///
+    /// # Errors
+    /// As for [`add_walker`](Self::add_walker).
+    pub fn add_crowd(&mut self, name: impl Into<String>, crowd: &Crowd, map: &Map) -> Result<&mut Self> {
+        self.check_query(map.query(&NO_RULES))?;
+        self.0.crowds.insert(name.into(), SavedCrowd::new(crowd, map)?);
+        Ok(self)
+    }
+
+    /// Makes the crowd with this name again. Its members have the ids that they had.
+    ///
+    /// On the same map it carries on just as the saved crowd would, and on a changed map as after an edit.
+    ///
+    /// # Errors
+    /// [`Error::Unknown`] if none has the name.
+    pub fn crowd(&self, name: &str, map: &Map) -> Result<Crowd> {
+        named("saved crowd", &self.0.crowds, name)?.crowd(map)
     }
 
     fn check_query(&self, query: Query) -> Result<()> {

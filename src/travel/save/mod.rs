@@ -2,9 +2,9 @@
 
 mod base;
 mod convert;
-mod path;
+pub(super) mod path;
 mod read;
 mod record;
-mod rules;
+pub(super) mod rules;
 
 pub use base::{Lost, Restored, Save};

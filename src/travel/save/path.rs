@@ -8,25 +8,25 @@ use crate::travel::track::Track;
 use serde::{Deserialize, Serialize};
 
 /// A node's name, or `None` if it had been removed.
-pub(super) type Name = Option<String>;
+pub(in crate::travel) type Name = Option<String>;
 
-pub(super) fn name_of(graph: &Graph, node: NodeId) -> Name {
+pub(in crate::travel) fn name_of(graph: &Graph, node: NodeId) -> Name {
     graph.index(node).ok().map(|node| graph.name(node).into())
 }
 
-pub(super) fn node_named(graph: &Graph, name: Option<&str>) -> NodeId {
+pub(in crate::travel) fn node_named(graph: &Graph, name: Option<&str>) -> NodeId {
     name.and_then(|name| graph.find(name)).map_or(NO_NODE, |node| graph.id(node))
 }
 
 /// A link at a node that is known from elsewhere, and the node at its other end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Path {
+pub(in crate::travel) struct Path {
     pub to: Name,
     pub by: By,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum By {
+pub(in crate::travel) enum By {
     /// The link that touching cells have.
     Touch,
     Link(Likeness),
@@ -36,7 +36,7 @@ pub(super) enum By {
 
 /// What tells a link from others between the same nodes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Likeness {
+pub(in crate::travel) struct Likeness {
     pub id: Option<String>,
     /// How many links there were between those nodes.
     pub among: usize,

@@ -4,6 +4,7 @@ use super::path::{By, Likeness, Path};
 use super::record::{BoardSize, Leg, MAIN, Record, SavedWalker, Trip, VERSION};
 use super::rules::SavedRules;
 use crate::error::Result;
+use crate::travel::crowd::saved::SavedCrowd;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -54,6 +55,7 @@ struct Fields {
     board: Option<BoardSize>,
     rules: Given<BTreeMap<String, SavedRules>>,
     walkers: Given<BTreeMap<String, SavedWalker>>,
+    crowds: BTreeMap<String, SavedCrowd>,
     // Format 1.
     flags: Given<Vec<String>>,
     node: Given<String>,
@@ -72,6 +74,7 @@ const FIELDS: &[&str] = &[
     "board",
     "rules",
     "walkers",
+    "crowds",
     "flags",
     "node",
     "pos",
@@ -159,7 +162,8 @@ impl Fields {
         };
         rules.values().try_for_each(SavedRules::check).map_err(E::custom)?;
         walkers.values().try_for_each(SavedWalker::check).map_err(E::custom)?;
-        Ok(Record { version: VERSION, map: self.map, board: self.board, rules, walkers })
+        self.crowds.values().try_for_each(SavedCrowd::check).map_err(E::custom)?;
+        Ok(Record { version: VERSION, map: self.map, board: self.board, rules, walkers, crowds: self.crowds })
     }
 }
 
@@ -199,7 +203,7 @@ impl<'de> Visitor<'de> for RecordVisitor {
                 ..common
             }
         } else {
-            Fields { board: next(seq)?, rules: next(seq)?, walkers: next(seq)?, ..common }
+            Fields { board: next(seq)?, rules: next(seq)?, walkers: next(seq)?, crowds: next(seq)?, ..common }
         };
         fields.into_record()
     }

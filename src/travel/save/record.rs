@@ -7,6 +7,7 @@ use crate::error::{Error, Result, amount};
 use crate::geometry::Shape;
 use crate::map::Map;
 use crate::spatial::Drift;
+use crate::travel::crowd::saved::SavedCrowd;
 use crate::travel::pace::Pace;
 use crate::travel::push::Push;
 use crate::travel::trail::Request;
@@ -30,6 +31,7 @@ pub(super) struct Record {
     pub board: Option<BoardSize>,
     pub rules: BTreeMap<String, SavedRules>,
     pub walkers: BTreeMap<String, SavedWalker>,
+    pub crowds: BTreeMap<String, SavedCrowd>,
 }
 
 /// What a cell's `"column,row"` is counted in.

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct SavedRules {
+pub(in crate::travel) struct SavedRules {
     pub flags: Vec<String>,
     /// Format 1 did not have them, and leaves them to the game.
     pub others: Option<OtherRules>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct OtherRules {
+pub(in crate::travel) struct OtherRules {
     counts: BTreeMap<String, u32>,
     /// `None` is blocked.
     multipliers: BTreeMap<String, Option<f64>>,
