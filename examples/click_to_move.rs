@@ -1,9 +1,9 @@
-//! Dwarves in a dungeon of square tiles: smoothed routes, a crowd that never jams, and a map that changes under it.
+//! Dwarves and a beast in a mine of square tiles: a crowd, thin walls, a cellar, and a map that changes under them.
 //!
 //! `cargo run --example click_to_move`
 //!
-//! Click a dwarf, or press A for all, and then a tile. 1 to 4 choose between walking, mining and
-//! building walls and doors. L locks the doors, and O shows rooms or areas.
+//! Click a dwarf or the beast, or press A for all dwarves, and then a tile. 1 to 4 choose between walking, mining and
+//! building walls and doors. L locks the doors, O shows rooms or areas, and F shows the other floor.
 //! This file is the whole game; `click_to_move/art.rs` only draws it.
 
 #[path = "click_to_move/art.rs"]
@@ -13,19 +13,13 @@ mod common;
 #[path = "click_to_move/tests.rs"]
 mod tests;
 
-use downhill::{Cell, Course, Error, Event, Goals, Map, NodeId, Presence, Result, Rules, Walker};
+use downhill::{Cell, Crowd, Error, Event, Goals, Map, Member, MemberId, NodeId, Pace, Presence, Result, Route, Rules};
 use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, is_key_pressed, is_mouse_button_pressed, next_frame};
 
 /// In tiles a second.
 const SPEED: f64 = 4.5;
-/// The flag that the dungeon's doors need.
+/// The flag that the mine's doors need.
 const KEY: &str = "key";
-/// How far out of its way a dwarf goes, for each tile, rather than squeeze past one who is walking.
-const COURTESY: f64 = 3.0;
-/// How many tiles ahead a dwarf watches for others.
-const FORESIGHT: usize = 3;
-/// The gap, in tiles, that a dwarf keeps to one in front.
-const ELBOW_ROOM: f64 = 0.9;
 /// The seconds that mining or building takes.
 const WORK: f32 = 0.7;
 
@@ -53,32 +47,24 @@ struct Job {
     seconds: f32,
 }
 
-struct Dwarf {
+struct Unit {
     name: &'static str,
-    walker: Walker,
+    id: MemberId,
+    speed: f64,
     /// The tile that it was last sent to, which it may not be able to reach.
     wish: NodeId,
     job: Option<Job>,
     is_selected: bool,
 }
 
-impl Dwarf {
-    /// The tile that it stands on, or will at the end of its trip.
-    fn spot(&self) -> NodeId {
-        self.walker.waypoints().next_back().unwrap_or(self.walker.node())
-    }
-
-    /// The next few tiles of its trip.
-    fn ahead(&self) -> impl Iterator<Item = NodeId> {
-        self.walker.waypoints().take(FORESIGHT)
-    }
-}
-
 struct Colony {
     map: Map,
-    /// What holds for every dwarf: whether the doors open.
-    rules: Rules,
-    dwarves: Vec<Dwarf>,
+    /// It moves everyone, and has them give way to each other.
+    crowd: Crowd,
+    units: Vec<Unit>,
+    is_locked: bool,
+    /// The floor that is shown: 0, or -1 for the cellar.
+    floor: i32,
     tool: Tool,
     overlay: Overlay,
     news: String,
@@ -86,109 +72,110 @@ struct Colony {
 
 impl Colony {
     fn new() -> Result<Self> {
-        let (map, mut dwarves) = (Map::from_ron(include_str!("../data/dungeon.ron"))?, Vec::new());
-        for (name, cell) in [("Brokk", (2, 2)), ("Dagny", (4, 1)), ("Eitri", (17, 3)), ("Runa", (10, 9))] {
-            let mut walker = Walker::new(&map, map.cell(cell)?, SPEED)?;
-            walker.set_smoothing(true);
-            dwarves.push(Dwarf { name, wish: walker.node(), walker, job: None, is_selected: dwarves.is_empty() });
+        let map = Map::from_ron(include_str!("../data/mine.ron"))?;
+        let mut crowd = Crowd::new(&map);
+        let mut units = Vec::new();
+        let names = ["Brokk", "Dagny", "Eitri", "Runa", "Sindri", "Tove", "The beast"];
+        for (name, cell) in names.into_iter().zip([(2, 2), (4, 1), (2, 4), (10, 9), (14, 2), (4, 10), (18, 4)]) {
+            let (size, speed) = if name == "The beast" { (2, SPEED / 2.0) } else { (1, SPEED) };
+            let wish = map.cell(cell)?;
+            let id = crowd.add(&map, wish, speed, Rules::new().set_flag(KEY).set_size(size)?)?;
+            crowd.set_pace(id, Pace::steady().on("water", 0.5)?.on("rubble", 0.7)?)?;
+            units.push(Unit { name, id, speed, wish, job: None, is_selected: units.is_empty() });
         }
-        let mut rules = Rules::new();
-        rules.set_flag(KEY);
-        Ok(Self { map, rules, dwarves, tool: Tool::Walk, overlay: Overlay::Off, news: String::new() })
+        let (tool, overlay) = (Tool::Walk, Overlay::Off);
+        Ok(Self { map, crowd, units, is_locked: false, floor: 0, tool, overlay, news: String::new() })
     }
 
-    fn others(&self, me: usize) -> impl Iterator<Item = &Dwarf> {
-        self.dwarves.iter().enumerate().filter(move |&(index, _)| index != me).map(|(_, dwarf)| dwarf)
+    fn member(&self, me: usize) -> &Member {
+        self.crowd.member(self.units[me].id).expect("nobody leaves the mine")
     }
 
-    /// The rules to walk by. Nobody is ever `Blocked`, so two who meet in a corridor cannot deadlock.
-    fn traffic(&self, me: usize) -> Result<Rules> {
-        let mut rules = self.rules.clone();
-        // One who stands is gone round if there is any way, and squeezed past if there is none.
-        for other in self.others(me).filter(|other| !other.walker.is_moving()) {
-            rules.set_presence(other.walker.node(), Presence::Occupied);
-        }
-        // One who walks will soon be gone, and is worth only a sidestep. Just the later dwarf of two
-        // takes it, or both would step to the same side.
-        for other in self.dwarves[..me].iter().filter(|other| other.walker.is_moving()) {
-            for tile in other.ahead().chain([other.walker.node()]) {
-                rules.set_offset(tile, COURTESY)?;
-            }
-        }
-        Ok(rules)
+    fn is_dwarf(&self, me: usize) -> bool {
+        self.member(me).rules().size() == 1
     }
 
-    /// Where a dwarf should go for a tile: never where another will stand.
-    fn spot_for(&self, me: usize, tool: Tool, tile: NodeId) -> Result<NodeId> {
-        let (walker, mut rules) = (&self.dwarves[me].walker, self.rules.clone());
-        for other in self.others(me) {
-            rules.set_presence(other.spot(), Presence::PassOnly);
+    /// The route that a unit would take for a tile, were it alone, if it can do anything there. Hovering shows it.
+    fn route(&self, me: usize, tool: Tool, tile: NodeId) -> Result<Option<Route>> {
+        let member = self.member(me);
+        let (here, query) = (member.node(), self.map.query(member.rules()));
+        if tool == Tool::Walk {
+            // For a tile behind a locked door, it is best to wait at the door.
+            let aim = match query.barrier(here, tile) {
+                Ok(Some(door)) => door.route.goal(),
+                Ok(None) | Err(Error::Unreachable) => tile,
+                Err(error) => return Err(error),
+            };
+            // For a wall, or a tile that is walled off, a partial route ends as near as it can.
+            return Ok(query.partial().search(here, aim)?.outcome.into_route());
         }
-        let query = self.map.query(&rules);
-        if tool != Tool::Walk {
-            return Ok(query.nearest(walker.node(), Goals::Beside(tile), None)?.goal());
+        // No two work from one tile.
+        let mut rules = member.rules().clone();
+        for other in (0..self.units.len()).filter(|&other| other != me && self.units[other].job.is_some()) {
+            let other = self.member(other);
+            rules.set_presence(other.goal().unwrap_or(other.node()), Presence::PassOnly);
         }
-        // For a tile behind a locked door, it is best to wait at the door.
-        let aim = match walker.barrier(self.map.query(&self.rules), tile) {
-            Ok(Some(door)) => door.route.goal(),
-            Ok(None) | Err(Error::Unreachable) => tile,
-            Err(error) => return Err(error),
-        };
-        // For a wall, or a tile that is walled off or taken, a partial route ends as near as it can.
-        Ok(walker.preview(query.partial(), aim)?.goal())
-    }
-
-    /// The line that a dwarf would walk for a tile, if it can do anything there. Hovering shows it.
-    fn course(&self, me: usize, tool: Tool, tile: NodeId) -> Result<Option<Course>> {
-        let (walker, rules) = (&self.dwarves[me].walker, self.traffic(me)?);
-        match self.spot_for(me, tool, tile).and_then(|spot| walker.preview(self.map.query(&rules), spot)) {
+        match self.map.query(&rules).nearest(here, Goals::Beside(tile), None) {
             Err(Error::Unreachable) => Ok(None),
-            course => course.map(Some),
+            route => route.map(Some),
         }
     }
 
-    /// Sends a dwarf to a tile, or to work on it.
+    /// Sends a unit to a tile, or to work on it. Those who are sent to one tile spread out around it.
     fn send(&mut self, me: usize, tool: Tool, tile: NodeId) -> Result<()> {
-        let Some(course) = self.course(me, tool, tile)? else { return Ok(()) };
-        let (rules, dwarf) = (self.traffic(me)?, &mut self.dwarves[me]);
-        dwarf.walker.follow(self.map.query(&rules), course)?;
-        dwarf.job = (tool != Tool::Walk).then_some(Job { tool, tile, seconds: 0.0 });
-        dwarf.wish = tile;
+        let route = self.route(me, tool, tile)?;
+        self.drop_job(me)?;
+        let Some(route) = route else { return Ok(()) };
+        let unit = &mut self.units[me];
+        match self.crowd.travel_to(&self.map, unit.id, route.goal()) {
+            // It was already on its way down the chute, or through a door that has shut.
+            Err(Error::Unreachable) => return Ok(()),
+            outcome => outcome?,
+        }
+        unit.job = (tool != Tool::Walk).then_some(Job { tool, tile, seconds: 0.0 });
+        unit.wish = tile;
         if tool == Tool::Walk { self.explain(me, tile) } else { Ok(()) }
     }
 
+    fn drop_job(&mut self, me: usize) -> Result<()> {
+        let unit = &mut self.units[me];
+        unit.job = None;
+        self.crowd.set_speed(unit.id, unit.speed)
+    }
+
     fn selected(&self) -> Vec<usize> {
-        (0..self.dwarves.len()).filter(|&index| self.dwarves[index].is_selected).collect()
+        (0..self.units.len()).filter(|&index| self.units[index].is_selected).collect()
     }
 
     fn select(&mut self, is_selected: impl Fn(usize) -> bool) {
-        self.dwarves.iter_mut().enumerate().for_each(|(index, dwarf)| dwarf.is_selected = is_selected(index));
+        self.units.iter_mut().enumerate().for_each(|(index, unit)| unit.is_selected = is_selected(index));
     }
 
     /// Whether the tool in hand has anything to do on a tile.
     fn applies(&self, tile: NodeId) -> Result<bool> {
         let tile = self.map.node(tile)?;
         let is_built = tile.is_wall() || !tile.gate().is_empty();
-        Ok(self.tool == Tool::Walk || is_built == (self.tool == Tool::Mine))
+        Ok(self.tool == Tool::Walk || tile.up().is_none() && is_built == (self.tool == Tool::Mine))
     }
 
     /// The selected dwarf to give a job to, and its way there. An idle one comes first, and then the nearest.
-    fn worker(&self, tile: NodeId) -> Result<Option<(usize, Course)>> {
+    fn worker(&self, tile: NodeId) -> Result<Option<(usize, Route)>> {
         let mut able = Vec::new();
-        for me in self.selected() {
-            able.extend(self.course(me, self.tool, tile)?.map(|course| (me, course)));
+        for me in self.selected().into_iter().filter(|&me| self.is_dwarf(me)) {
+            able.extend(self.route(me, self.tool, tile)?.map(|route| (me, route)));
         }
-        let is_busy = |me: usize| self.dwarves[me].job.is_some();
+        let is_busy = |me: usize| self.units[me].job.is_some();
         Ok(able.into_iter().min_by(|a, b| is_busy(a.0).cmp(&is_busy(b.0)).then(a.1.cost().total_cmp(&b.1.cost()))))
     }
 
-    fn dwarf_on(&self, tile: NodeId) -> Option<usize> {
-        self.dwarves.iter().position(|dwarf| self.map.cell_at(dwarf.walker.pos()) == Some(tile))
+    fn unit_on(&self, tile: NodeId) -> Option<usize> {
+        let id = self.crowd.member_on(&self.map, tile)?;
+        self.units.iter().position(|unit| unit.id == id)
     }
 
     fn click(&mut self, tile: NodeId) -> Result<()> {
         self.news.clear();
-        if let Some(clicked) = self.dwarf_on(tile) {
+        if let Some(clicked) = self.unit_on(tile) {
             self.select(|index| index == clicked);
         } else if self.tool == Tool::Walk {
             for me in self.selected() {
@@ -204,102 +191,58 @@ impl Colony {
         Ok(())
     }
 
-    /// Tells the player why a dwarf cannot reach a tile, if it cannot.
+    /// Tells the player why a unit cannot reach a tile, if it cannot.
     fn explain(&mut self, me: usize, tile: NodeId) -> Result<()> {
-        let dwarf = &self.dwarves[me];
-        let what = match dwarf.walker.barrier(self.map.query(&self.rules), tile) {
+        let member = self.member(me);
+        let what = match self.map.query(member.rules()).barrier(member.node(), tile) {
             Ok(None) => return Ok(()),
-            Ok(Some(_)) => "A locked door",
-            Err(Error::Unreachable) => "A wall",
+            Ok(Some(_)) => "is stopped by a locked door",
+            Err(Error::Unreachable) if self.is_dwarf(me) => "is stopped by a wall",
+            Err(Error::Unreachable) => "is too large to get there",
             Err(error) => return Err(error),
         };
-        self.news = format!("{what} is in {}'s way.", dwarf.name);
+        self.news = format!("{} {what}.", self.units[me].name);
         Ok(())
     }
 
     /// A door is a tile that needs a flag, so locking it is no edit to the map.
-    fn toggle_lock(&mut self) {
+    fn toggle_lock(&mut self) -> Result<()> {
         self.news.clear();
-        if self.rules.has_flag(KEY) {
-            self.rules.clear_flag(KEY);
-        } else {
-            self.rules.set_flag(KEY);
-        }
-    }
-
-    fn update(&mut self, elapsed: f32) -> Result<()> {
-        for me in 0..self.dwarves.len() {
-            self.walk(me, elapsed)?;
-            self.work(me, elapsed)?;
-            self.make_room(me)?;
+        self.is_locked = !self.is_locked;
+        for me in 0..self.units.len() {
+            let mut rules = self.member(me).rules().clone();
+            let rules = if self.is_locked { rules.clear_flag(KEY) } else { rules.set_flag(KEY) };
+            self.crowd.set_rules(&self.map, self.units[me].id, rules)?;
         }
         Ok(())
     }
 
-    fn walk(&mut self, me: usize, elapsed: f32) -> Result<()> {
-        let rules = self.traffic(me)?;
-        // The walker notices new walls and locked doors by itself, and plans again if they are in its way.
-        for event in self.dwarves[me].walker.advance(self.map.query(&rules), elapsed)? {
+    fn update(&mut self, elapsed: f32) -> Result<()> {
+        // The crowd notices new walls and locked doors by itself, and plans again for those whose way they are in.
+        for (id, event) in self.crowd.advance(&self.map, elapsed)? {
+            // Nobody is ever removed, so members are numbered as they were added.
+            let me = id.index();
+            let Unit { name, job, wish, .. } = self.units[me];
             match event {
-                Event::Passed(_) => self.give_way(me, &rules)?,
-                Event::Blocked(_) => {
-                    let Dwarf { job, wish, .. } = self.dwarves[me];
-                    self.send(me, job.map_or(Tool::Walk, |job| job.tool), wish)?;
-                }
+                // At speed 0 a dwarf holds its ground, so nobody pushes it from its work.
+                Event::Arrived(_) if job.is_some() => self.crowd.set_speed(id, 0)?,
+                Event::Blocked(_) => self.send(me, job.map_or(Tool::Walk, |job| job.tool), wish)?,
+                Event::Stuck(_) => self.news = format!("{name} cannot get past."),
                 _ => {}
             }
         }
-        let speed = self.pace(me)?;
-        self.dwarves[me].walker.set_speed(speed)
-    }
-
-    /// A dwarf wades slowly, and hangs back behind another. It never stands still for one, which could be for ever.
-    fn pace(&self, me: usize) -> Result<f64> {
-        let walker = &self.dwarves[me].walker;
-        let (here, heading) = (walker.pos(), walker.heading());
-        let is_close_behind = self.dwarves.iter().enumerate().any(|(index, other)| {
-            let there = other.walker.pos();
-            let lead = (there.x - here.x) * heading.x + (there.y - here.y) * heading.y;
-            // Of two who are level, the earlier goes first.
-            here.distance(there) < ELBOW_ROOM && (lead > 0.0 || lead == 0.0 && index < me)
-        });
-        let is_wading = self.map.node(walker.waypoints().next().unwrap_or(walker.node()))?.terrain().is_some();
-        Ok(SPEED * if is_wading { 0.5 } else { 1.0 } * if is_close_behind { 0.35 } else { 1.0 })
-    }
-
-    /// Someone in the way does not break a route, so it is up to the game to look for a better one.
-    fn give_way(&mut self, me: usize, rules: &Rules) -> Result<()> {
-        let dwarf = &mut self.dwarves[me];
-        let is_hindered = dwarf.ahead().any(|tile| rules.presence(tile).is_some() || rules.offset(tile) > 0.0);
-        match dwarf.walker.goal() {
-            Some(goal) if is_hindered => dwarf.walker.travel_to(self.map.query(rules), goal),
-            _ => Ok(()),
-        }
-    }
-
-    /// A dwarf who was stopped short may stand on another's tile. It goes to the nearest free one.
-    fn make_room(&mut self, me: usize) -> Result<()> {
-        let (dwarf, here) = (&self.dwarves[me], self.dwarves[me].walker.node());
-        let is_free = |tile| self.others(me).all(|other| other.spot() != tile);
-        if dwarf.walker.is_moving() || dwarf.job.is_some() || is_free(here) {
-            return Ok(());
-        }
-        match self.map.query(&self.rules).nearest(here, Goals::Where(&is_free), None) {
-            Err(Error::Unreachable) => Ok(()),
-            route => self.send(me, Tool::Walk, route?.goal()),
-        }
+        (0..self.units.len()).try_for_each(|me| self.work(me, elapsed))
     }
 
     fn work(&mut self, me: usize, elapsed: f32) -> Result<()> {
-        let dwarf = &mut self.dwarves[me];
-        let Some(job) = dwarf.job.as_mut().filter(|_| !dwarf.walker.is_moving()) else { return Ok(()) };
+        let (here, is_moving) = (self.member(me).node(), self.member(me).is_moving());
+        let Some(job) = self.units[me].job.as_mut().filter(|_| !is_moving) else { return Ok(()) };
         job.seconds += elapsed;
         let Job { tool, tile, seconds } = *job;
-        if !self.map.beside(tile)?.contains(&dwarf.walker.node()) {
-            dwarf.job = None;
-            self.news = format!("{} cannot get to the job.", dwarf.name);
+        if !self.map.beside(tile)?.contains(&here) {
+            self.news = format!("{} cannot get to the job.", self.units[me].name);
+            self.drop_job(me)?;
         } else if seconds >= WORK {
-            dwarf.job = None;
             let cell = match tool {
                 Tool::Wall => Cell::wall(),
                 Tool::Door => Cell::open().needs([KEY]),
@@ -307,18 +250,23 @@ impl Colony {
             };
             // Rooms and areas are true again on return. Anyone on the tile is put beside it.
             self.map.edit(|edit| edit.set_cell(tile, cell))?;
+            self.drop_job(me)?;
         }
         Ok(())
     }
 
-    fn press(&mut self, key: KeyCode) {
+    fn press(&mut self, key: KeyCode) -> Result<()> {
         match key {
             KeyCode::Key1 => self.tool = Tool::Walk,
             KeyCode::Key2 => self.tool = Tool::Mine,
             KeyCode::Key3 => self.tool = Tool::Wall,
             KeyCode::Key4 => self.tool = Tool::Door,
-            KeyCode::A => self.select(|_| true),
-            KeyCode::L => self.toggle_lock(),
+            KeyCode::A => {
+                let dwarves: Vec<bool> = (0..self.units.len()).map(|me| self.is_dwarf(me)).collect();
+                self.select(|me| dwarves[me]);
+            }
+            KeyCode::F => self.floor = -1 - self.floor,
+            KeyCode::L => self.toggle_lock()?,
             KeyCode::O => {
                 self.overlay = match self.overlay {
                     Overlay::Off => Overlay::Rooms,
@@ -328,6 +276,7 @@ impl Colony {
             }
             _ => {}
         }
+        Ok(())
     }
 }
 
@@ -342,15 +291,15 @@ async fn main() -> Result<()> {
     loop {
         for (key, area) in art::buttons() {
             if is_key_pressed(key) || common::is_clicked(area) {
-                colony.press(key);
+                colony.press(key)?;
             }
         }
-        let hovered = lens.hovered(&colony.map);
+        let hovered = lens.hovered(&colony.map).and_then(|above| colony.map.node(above).ok()?.cell());
+        let hovered = hovered.map(|cell| colony.map.floor(colony.floor)?.cell(cell)).transpose()?;
         if let Some(tile) = hovered.filter(|_| is_mouse_button_pressed(MouseButton::Left)) {
             colony.click(tile)?;
         }
-        // Dwarves see each other only between frames, so a slow frame must not carry one far.
-        colony.update(get_frame_time().min(0.1))?;
+        colony.update(get_frame_time())?;
         art::draw(&colony, lens, hovered)?;
         next_frame().await;
     }
