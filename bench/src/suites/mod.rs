@@ -1,5 +1,6 @@
 //! What is measured.
 
+mod crowd;
 mod features;
 mod floors;
 mod live;
@@ -54,6 +55,8 @@ pub enum Suite {
     Edges,
     /// Routes for a traveller of 2×2 cells.
     Sizes,
+    /// Crowds with random goals.
+    Crowd,
     /// Every suite.
     All,
 }
@@ -71,7 +74,7 @@ const ON_EACH_MAP: [(&[Suite], OnEachMap); 7] = [
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 7] = [
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 8] = [
     (Suite::Floors, floors::run),
     (Suite::Edges, features::edges),
     (Suite::Live, live::run),
@@ -79,6 +82,7 @@ const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 7] = [
     (Suite::Load, load::run),
     (Suite::Local, local::run),
     (Suite::Travel, travel::run),
+    (Suite::Crowd, crowd::run),
 ];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
