@@ -16,6 +16,9 @@ use crate::graph::{Board, Direction, Hop, NONE};
 /// The most labels on one node of which none dominates another.
 const MOST_ON_A_NODE: usize = 1024;
 
+/// How many different purses the counts that are presumed scarce may make.
+const FEW_PURSES: u64 = 16;
+
 /// Why a search over labels cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Interruption {
@@ -124,10 +127,24 @@ impl LabelSetting<'_> {
     pub fn add_source(&mut self, node: u32, value: f64, heading: Option<Angle>) -> u32 {
         if self.labels.is_empty() {
             self.labels.purses.extend(self.model.rules.counts.values());
+            self.presume_scarce();
         }
         let clock = self.constraints.turns.map(|turns| turns.start()).unwrap_or_default();
         let value = clock.spent + value;
         self.push(Label { node, parent: NONE, link: NONE, sibling: NONE, purse: 0, heading, clock, value, cost: 0.0 })
+    }
+
+    /// Takes small counts for scarce from the start. They make few labels, and so cost less than a restart.
+    fn presume_scarce(&mut self) {
+        let Labels { purses, scarce, .. } = &mut *self.labels;
+        let mut combinations = 1;
+        for (at, &whole) in purses.iter().enumerate() {
+            let with_it = combinations * (u64::from(whole) + 1);
+            if with_it <= FEW_PURSES {
+                combinations = with_it;
+                scarce.extend((!scarce.contains(&at)).then_some(at));
+            }
+        }
     }
 
     #[inline(always)]
