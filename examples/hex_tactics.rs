@@ -2,7 +2,8 @@
 //!
 //! `cargo run --example hex_tactics`
 //!
-//! Click a blue unit, then a lit hex to move or an enemy to attack. Space ends the turn, and R starts again.
+//! Click a blue unit, then a lit hex to move or an enemy to attack. A farther hex shows the march of several turns to it,
+//! and a click makes its first move. Space ends the turn, and R starts again.
 //! This file is the whole game; `hex_tactics/art.rs` only draws it.
 
 #[path = "hex_tactics/art.rs"]
@@ -12,7 +13,7 @@ mod common;
 #[path = "hex_tactics/tests.rs"]
 mod tests;
 
-use downhill::{Error, Goals, Map, Multiplier, NodeId, Presence, Range, Result, Route, Rules, Walker};
+use downhill::{Error, Goals, Map, Multiplier, NodeId, Presence, Range, Result, Route, Rules, Turns, Walker};
 use macroquad::prelude::{KeyCode, MouseButton, get_frame_time, is_key_pressed, is_mouse_button_pressed, next_frame};
 
 /// In hexes a second.
@@ -62,6 +63,13 @@ struct Unit {
     moves: Option<f64>,
 }
 
+impl Unit {
+    /// What is left of this turn, and whole ones after it.
+    fn turns(&self) -> Turns {
+        Turns::new(self.class.moves()).first(self.moves.unwrap_or(0.0))
+    }
+}
+
 /// The unit whose go it is. Rules and ranges borrow nothing, so they are simply kept.
 struct Selection {
     unit: usize,
@@ -69,7 +77,7 @@ struct Selection {
     range: Range,
 }
 
-/// A move, and the unit to attack at its end.
+/// A move or a march of several turns, and the unit to attack at its end.
 struct Order {
     route: Route,
     target: Option<usize>,
@@ -129,9 +137,8 @@ impl Battle {
         }
         // An ally can be passed, unless it stands where the move would have to end. Nobody blocks itself.
         for other in &self.units {
-            let hex = other.walker.node();
-            let can_pass = other.side == unit.side && rules.presence(hex).is_none();
-            rules.set_presence(hex, if can_pass { Presence::PassOnly } else { Presence::Blocked });
+            let presence = if other.side == unit.side { Presence::PassOnly } else { Presence::Blocked };
+            rules.add_presence(other.walker.node(), presence);
         }
         Ok(rules)
     }
@@ -157,7 +164,8 @@ impl Battle {
             // The cheapest free hex beside the enemy, if the moves left reach one.
             Some(_) => query.nearest(unit.walker.node(), Goals::Beside(hex), unit.moves),
             // The range already holds the route, so this is no search.
-            None => range.route(query, hex),
+            None if range.contains(hex) => range.route(query, hex),
+            None => query.turns(unit.turns()).route(unit.walker.node(), hex),
         };
         Ok(if_reachable(route)?.map(|route| Order { route, target }))
     }
@@ -176,26 +184,27 @@ impl Battle {
     fn carry_out(&mut self, Order { route, target }: Order) -> Result<()> {
         let Some(selected) = &self.selected else { return Ok(()) };
         let (unit, query) = (&mut self.units[selected.unit], self.map.query(&selected.rules));
+        let this_turn = route.turns().next();
+        let route = this_turn.unwrap_or(route);
         let is_held = !query.is_passable(route.goal());
         unit.moves = unit.moves.map(|moves| if is_held { 0.0 } else { (moves - route.cost()).max(0.0) });
         self.phase = Phase::Marching { target };
         unit.walker.follow(query, route)
     }
 
-    /// The computer's order: towards the enemy that is cheapest to get beside, as far as the moves allow.
+    /// The computer's order: towards the enemy that takes the fewest turns to get beside.
     fn computer_order(&self) -> Result<Option<Order>> {
         let Some(selected) = &self.selected else { return Ok(None) };
-        let (unit, query) = (&self.units[selected.unit], self.map.query(&selected.rules));
+        let unit = &self.units[selected.unit];
+        let query = self.map.query(&selected.rules).turns(unit.turns());
         let mut routes = Vec::new();
         for (index, enemy) in self.units.iter().enumerate().filter(|(_, other)| other.side != unit.side) {
             let route = query.nearest(unit.walker.node(), Goals::Beside(enemy.walker.node()), None);
             routes.extend(if_reachable(route)?.map(|route| (index, route)));
         }
-        let Some((enemy, whole)) = routes.iter().min_by(|a, b| a.1.cost().total_cmp(&b.1.cost())) else {
-            return Ok(None);
-        };
-        let route = query.cut(whole, unit.moves.unwrap_or(0.0))?;
-        Ok(Some(Order { target: (route.goal() == whole.goal()).then_some(*enemy), route }))
+        let effort = |route: &Route| (route.stops().len(), route.cost().to_bits());
+        let nearest = routes.into_iter().min_by_key(|(_, route)| effort(route));
+        Ok(nearest.map(|(enemy, route)| Order { target: (route.stops().len() <= 1).then_some(enemy), route }))
     }
 
     /// Has the computer play the next unit of the side whose turn it is.

@@ -154,6 +154,12 @@ fn preview(battle: &Battle, Order { route, target }: &Order, lens: Lens) -> Resu
     disc(end, 11.0, INK);
     lens.trace(course.segments(&battle.map), 5.0, AMBER);
     disc(end, 9.0, AMBER);
+    for (turn, &stop) in (1..).zip(route.stops()) {
+        let at = lens.at(battle.map.pos(route.nodes()[stop])?);
+        disc(at, 15.0, INK);
+        disc(at, 12.5, AMBER);
+        label(&turn.to_string(), at, 24, INK);
+    }
     if let Some(target) = target {
         let towards = (lens.at(battle.units[*target].walker.pos()) - end).normalize();
         for (size, colour) in [(14.0, INK), (11.0, DANGER)] {
@@ -221,6 +227,9 @@ fn bars(battle: &Battle, hovered: Option<NodeRef>, order: Option<&Order>) {
     let detail = match (order, hovered) {
         (Some(Order { route, target: Some(_) }), _) => {
             format!("Attack from the cheapest hex beside it, at a cost of {}.", rounded(route.cost()))
+        }
+        (Some(Order { route, .. }), _) if route.stops().len() > 1 => {
+            format!("A march of {} turns. A click makes the first move.", route.stops().len())
         }
         (Some(Order { route, .. }), Some(hex)) if route.length() > 0.0 => {
             format!("Move onto the {}, at a cost of {}.", hex.terrain().unwrap_or("grass"), rounded(route.cost()))

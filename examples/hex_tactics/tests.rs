@@ -33,7 +33,18 @@ fn an_attack_is_made_from_the_cheapest_free_hex() -> Result<()> {
     // The rider can neither stop on the soldier's hex nor pass it.
     click(&mut battle, (3, 8))?;
     assert!(battle.order_for(battle.map.cell((10, 8))?)?.is_none());
-    assert!(battle.order_for(battle.map.cell((11, 8))?)?.is_none());
+    assert!(battle.order_for(battle.map.cell((11, 8))?)?.is_none_or(|order| order.route.stops().len() > 1));
+    Ok(())
+}
+
+#[test]
+fn a_click_on_a_far_hex_makes_the_first_move_of_the_march() -> Result<()> {
+    let mut battle = Battle::new()?;
+    click(&mut battle, (6, 8))?;
+    let march = battle.order_for(battle.map.cell((14, 5))?)?.unwrap().route;
+    assert!(march.stops().len() > 1);
+    click(&mut battle, (14, 5))?;
+    assert_eq!(battle.units[SOLDIER].walker.node(), march.nodes()[march.stops()[0]]);
     Ok(())
 }
 

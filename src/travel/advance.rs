@@ -1,8 +1,8 @@
 //! Moves a walker as time passes, and keeps its plan true to the map and the rules.
 
 use super::course::Course;
+use super::descent::{Descent, SAME_VALUE, Slope};
 use super::event::{Event, Events, Log, Pending};
-use super::footing::Way;
 use super::track::{CENTRE, THERE, Track};
 use super::walker::{Order, Plan, Walker};
 use crate::cost::CostModel;
@@ -13,9 +13,6 @@ use crate::spatial::Drift;
 
 /// The most joypad steps and fresh plans in one advance. Nothing else bounds them on a wrapped board or a ring.
 const MOST_CHOICES: u32 = 1 << 16;
-
-/// A field's values are rounded by less than this share, and rounding must not turn a walker round.
-const SAME_VALUE: f64 = 1e-7;
 
 /// Whether a walker who can cover this distance stays on its leg. No time at an infinite speed is NaN, and ends the leg.
 #[inline]
@@ -45,24 +42,6 @@ struct Tick<'a> {
     log: Log,
     choices: u32,
     onward: &'a mut dyn FnMut(NodeId) -> Onward,
-}
-
-/// A field to descend, and the query that it is true to.
-#[derive(Clone, Copy)]
-struct Slope<'a> {
-    field: &'a Field,
-    query: Query<'a>,
-}
-
-impl Slope<'_> {
-    /// What is left to pay in all by a way, if it leads to a goal.
-    fn cost(self, way: &Way) -> Option<f64> {
-        let node = way.footing.target();
-        let graph = &self.query.map.graph;
-        let staying = self.field.0.value_of_staying(graph, node).filter(|_| way.may_stop);
-        let rest = staying.or_else(|| self.field.0.value(graph, node).filter(|_| way.onward))?;
-        Some(way.cost + rest)
-    }
 }
 
 impl Walker {
@@ -109,7 +88,8 @@ impl Walker {
     ///
     /// Call it instead of [`advance`](Self::advance). It plans nothing, so it always has the field's
     /// cheapest way, and turns back between nodes if that is cheaper. It tells once of arriving on a goal
-    /// or of being blocked, and sets off again when the field lets it.
+    /// or of being blocked, and sets off again when the field lets it. With [smoothing](Self::set_smoothing) it walks
+    /// the field's route in straight lines, and keeps to them for as long as that route is a cheapest way down.
     ///
     /// ```
     /// # use downhill::{Event, Grid, Map, Rules, Shape, Walker};
@@ -212,6 +192,7 @@ impl Walker {
             (Plan::Field(_), Some(_)) => {}
             (_, Some(_)) => {
                 self.plan = Plan::Field(None);
+                self.descent = None;
                 if self.footing.declined {
                     self.footing.forget_toll();
                 }
@@ -368,9 +349,12 @@ impl Walker {
             Plan::Run(_) => self.rest(model, true),
             &mut Plan::Rest { blocked } => self.rest(model, blocked),
             Plan::Field(_) => {
-                if let Some(slope) = tick.slope.filter(|_| footing.leg.is_some()) {
-                    tick.choices += u32::from(!whole && !footing.can_finish(model));
-                    if whole || !footing.can_finish(model) {
+                let Some(slope) = tick.slope else { return };
+                let has_left_line = self.descent.take_if(|descent| !descent.holds(model, slope, footing)).is_some();
+                if footing.leg.is_some() && self.descent.is_none() {
+                    let is_broken = has_left_line || !footing.can_finish(model);
+                    tick.choices += u32::from(!whole && is_broken);
+                    if whole || is_broken {
                         self.turn_downhill(model, slope);
                     }
                 }
@@ -417,6 +401,21 @@ impl Walker {
         hop.ok_or(Event::Blocked(node))
     }
 
+    /// The next step of a descent, along a straight line if the walker smooths.
+    fn down_the_line(&mut self, model: &CostModel, slope: Slope) -> Result<(Hop, Drift), Event> {
+        if let Some(step) = self.descent.as_mut().and_then(|descent| descent.step(model)) {
+            return Ok(step);
+        }
+        self.descent = None;
+        let hop = self.downhill(model, slope)?;
+        if self.smoothing && model.graph.has_board() && self.footing.ticket.is_none() {
+            self.descent = Descent::new(model, slope, &self.footing).map(Box::new);
+        }
+        let step = self.descent.as_mut().and_then(|descent| descent.step(model));
+        self.descent.take_if(|_| step.is_none());
+        Ok(step.unwrap_or((hop, CENTRE)))
+    }
+
     /// The step that it has paid for, which the field knows nothing of, unless another way down is cheaper.
     fn prepaid(&self, model: &CostModel, slope: Slope) -> Option<Hop> {
         self.footing.ticket?;
@@ -446,7 +445,7 @@ impl Walker {
                 let next = walked.and_then(|link| run.next(model, &self.footing, link, self.push));
                 next.map(|hop| (hop, CENTRE)).ok_or(end(false))
             }
-            (Plan::Field(_), Some(slope)) => self.downhill(model, slope).map(|hop| (hop, CENTRE)),
+            (Plan::Field(_), Some(slope)) => self.down_the_line(model, slope),
         };
         if next.is_err() && self.resume_patrol(tick) {
             return self.footing.leg.is_some() || self.set_off(tick, drift, walked);

@@ -3,6 +3,7 @@
 mod advance;
 mod course;
 mod crowd;
+mod descent;
 mod event;
 mod exit;
 mod follower;

@@ -1,6 +1,7 @@
 //! A walker, and the orders that it takes.
 
 use super::course::Course;
+use super::descent::Descent;
 use super::event::{Event, Pending};
 use super::exit::facing;
 use super::footing::Footing;
@@ -51,6 +52,8 @@ pub struct Walker {
     /// What the pace makes of the speed on its leg.
     pub(super) speed_share: f64,
     pub(super) smoothing: bool,
+    /// The line that it walks while its plan is to descend.
+    pub(super) descent: Option<Box<Descent>>,
     /// What gives it a new plan whenever one ends.
     pub(super) patrol: Option<Box<Patrol>>,
     pub(super) wake: Option<Box<Wake>>,
@@ -122,6 +125,7 @@ impl Walker {
             pace: None,
             speed_share: 1.0,
             smoothing: false,
+            descent: None,
             patrol: None,
             wake: None,
             push: None,
@@ -163,7 +167,7 @@ impl Walker {
         }
     }
 
-    /// Whether it [`smooth`](Query::smooth)s the routes of later trips across a board. By default it does not.
+    /// Whether it [`smooth`](Query::smooth)s the routes of later trips and descents across a board. By default it does not.
     pub const fn set_smoothing(&mut self, smoothing: bool) {
         self.smoothing = smoothing;
     }

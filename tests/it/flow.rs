@@ -96,3 +96,50 @@ fn whatever_follows_the_heading_stays_out_of_walls_and_arrives_with_few_sharp_be
     });
     assert!(moves > 10_000 && jolts < moves / 200, "{jolts} of {moves}");
 }
+
+#[test]
+fn a_smoothed_descent_walks_the_smoothed_route_at_any_frame_rate_and_through_saves() {
+    let mut shortened = 0;
+    for_seeds(80, |rng| {
+        let ((map, nodes), mut rules) = (cave(rng, false), Rules::new());
+        let query = map.query(rules.set_flag("won"));
+        let (from, goal) = (*rng.choice(&nodes).unwrap(), *rng.choice(&nodes).unwrap());
+        let field = query.field(goal).unwrap();
+        let Some(route) = field.route(query, from).ok().filter(|_| from != goal) else { return };
+        let line = query.smooth(route.clone()).unwrap();
+        shortened += usize::from(line.length() < route.length() - 0.01);
+        let mut at_once = Walker::new(&map, from, line.length()).unwrap();
+        at_once.set_smoothing(true);
+        let [mut in_frames, mut follower] = [at_once.clone(), at_once.clone()];
+        follower.follow(query, line).unwrap();
+        for _ in 0..19 {
+            in_frames.descend(query, &field, 0.05).unwrap();
+            in_frames = in_frames.save(query).unwrap().restore(&map, &mut Rules::new()).unwrap().walker;
+            follower.advance(query, 0.05).unwrap();
+            assert!(in_frames.pos().distance(follower.pos()) < 1e-6);
+        }
+        assert_eq!(at_once.descend(query, &field, 1.0 + 1e-6).unwrap().last(), Some(Event::Arrived(goal)));
+    });
+    assert!(shortened > 10);
+}
+
+#[test]
+fn a_smoothed_descent_turns_for_another_field_and_round_a_new_wall() {
+    let grid = Grid::from_fn(Shape::Square4, (9, 5), |_| Cell::open()).unwrap();
+    let (mut map, rules) = (Map::builder().grid(grid).build().unwrap(), Rules::new());
+    let [home, east, south] = [(0, 0), (8, 4), (0, 4)].map(|cell| map.cell(cell).unwrap());
+    let mut walker = Walker::new(&map, home, 1).unwrap();
+    walker.set_smoothing(true);
+    let mut field = map.query(&rules).field(east).unwrap();
+    walker.descend(map.query(&rules), &field, 5f64.sqrt()).unwrap();
+    assert!(walker.pos().distance(map.pos(map.cell((2, 1)).unwrap()).unwrap()) < 1e-9);
+
+    let events = walker.clone().descend(map.query(&rules), &map.query(&rules).field(south).unwrap(), 5).unwrap();
+    assert_eq!(events.last(), Some(Event::Arrived(south)));
+
+    let wall = map.cell((4, 2)).unwrap();
+    map.edit(|edit| edit.set_wall(wall, true)).unwrap();
+    field.repair(map.query(&rules)).unwrap();
+    let events: Vec<_> = walker.descend(map.query(&rules), &field, 10).unwrap().collect();
+    assert!(!events.contains(&Event::Passed(wall)) && events.ends_with(&[Event::Arrived(east)]));
+}

@@ -9,6 +9,7 @@ use crate::graph::{Graph, NodeId};
 use crate::plan::Strategy;
 use crate::query::Query;
 use crate::travel::course::Course;
+use crate::travel::descent::Descent;
 use crate::travel::event::{Event, Pending};
 use crate::travel::footing::{Footing, NO_LINK, Trace};
 use crate::travel::patrol::Patrol;
@@ -36,7 +37,11 @@ impl SavedWalker {
             Plan::Course { ref trail, at, halting } => Trip::Along(SavedTrail::new(order.query, trail, at, halting)),
             Plan::Field(Some(Event::Arrived(node))) => Trip::Descended { node: name(node), blocked: false },
             Plan::Field(Some(Event::Blocked(node))) => Trip::Descended { node: name(node), blocked: true },
-            Plan::Field(_) => Trip::Descending,
+            Plan::Field(_) => walker.descent.as_deref().map_or(Trip::Descending, |descent| Trip::Gliding {
+                trail: SavedTrail::new(order.query, &descent.trail, descent.at, false),
+                top: name(descent.top),
+                fall: descent.fall,
+            }),
         };
         Self {
             node: graph.name(graph.at(footing.node)).into(),
@@ -138,6 +143,11 @@ impl SavedWalker {
                 })
             }
             Trip::Descending => Plan::Field(None),
+            &Trip::Gliding { ref trail, ref top, fall } => {
+                let trail = trail.trail(query)?;
+                walker.descent = Some(Box::new(Descent { trail, at: 0, top: node(top), fall, checked: None }));
+                Plan::Field(None)
+            }
             Trip::Descended { node: name, blocked: true } => Plan::Field(Some(Event::Blocked(node(name)))),
             Trip::Descended { node: name, blocked: false } => Plan::Field(Some(Event::Arrived(node(name)))),
         };

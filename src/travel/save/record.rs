@@ -110,6 +110,12 @@ pub(super) enum Trip {
         node: Name,
         blocked: bool,
     },
+    /// Down a field along a smoothed line, which began on `top`.
+    Gliding {
+        trail: SavedTrail,
+        top: Name,
+        fall: f64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,7 +159,7 @@ fn within(what: &str, values: impl IntoIterator<Item = f64>, low: f64, high: f64
 impl SavedWalker {
     /// Refuses numbers that no walker could have had.
     pub fn check(&self) -> Result<()> {
-        let trail = if let Trip::Along(trail) = &self.trip { Some(trail) } else { None };
+        let trail = if let Trip::Along(trail) | Trip::Gliding { trail, .. } = &self.trip { Some(trail) } else { None };
         let steps = trail.into_iter().flat_map(|trail| &trail.steps);
         let stretches = self.wake.iter().flat_map(|wake| &wake.stretches);
         let legs = self.leg.iter().chain(stretches.clone().map(|stretch| &stretch.leg));
