@@ -82,10 +82,8 @@ impl Headings {
     /// The cost of going from one heading to another; nothing if either is unknown.
     #[inline]
     pub(crate) fn cost(&self, from: Option<Angle>, to: Option<Angle>) -> f64 {
-        let Some(apart) = from.zip(to).map(|(from, to)| from.0.abs_diff(to.0)).filter(|&apart| apart > 0) else {
-            return 0.0;
-        };
-        self.per_bend + self.per_degree * f64::from(apart.min(CIRCLE - apart)) / 16.0
+        let apart = from.zip(to).map_or(0, |(from, to)| from.0.abs_diff(to.0));
+        self.per_bend * f64::from(apart.min(1)) + self.per_degree * f64::from(apart.min(CIRCLE - apart)) / 16.0
     }
 
     pub(crate) fn dearest(&self) -> f64 {

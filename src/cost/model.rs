@@ -380,7 +380,7 @@ impl<'a> CostModel<'a> {
     }
 
     /// Whether a move that starts elsewhere may end on the node, if it gets there.
-    #[inline]
+    #[inline(always)]
     pub fn may_stop(&self, node: u32) -> bool {
         self.may_stop_on_cell(node)
             && (self.spread(node).is_none() || self.covered(node).into_iter().all(|cell| self.may_stop_on_cell(cell)))

@@ -88,11 +88,18 @@ impl Successors for &mut LabelSetting<'_> {
         if penalty == f64::INFINITY {
             return;
         }
+        // Going straight back gains nothing, except under turns: to rest before passing an ally, or to split a bend.
+        let may_return = is_source
+            || self.constraints.turns.is_some() && (!model.class.is_plain || self.constraints.headings.is_some());
+        let came_by = if may_return { NONE } else { label.link };
         model.graph.each_hop(
             label.node,
             self.direction,
             #[inline(always)]
             |hop, base| {
+                if hop.link == came_by {
+                    return;
+                }
                 let (left, entered) = self.direction.ends(label.node, hop.node);
                 let mut cost = if model.class.is_plain { base } else { model.adjust(left, entered, hop.link, base) };
                 let mut next = Label { node: hop.node, link: hop.link, ..label };
@@ -261,25 +268,39 @@ impl LabelSetting<'_> {
     /// Whether every way on from `other` is open to `one`, at no higher value. Both are on one node.
     #[inline(always)]
     fn dominates(&self, one: &Label, other: &Label, is_in_passing: bool) -> bool {
-        let lead = if one.heading == other.heading {
-            0.0
-        } else if self.constraints.turns.is_some()
-            || other.heading.is_none_or(|it| self.finish == Some((other.node, it)))
-        {
-            return false;
-        } else {
-            self.bend(one.heading, other.heading)
-        };
+        // Turning on the spot catches up with another heading, but not within a turn's points, nor for the goal's own.
+        let may_turn = self.constraints.turns.is_none()
+            & other.heading.is_some_and(|heading| self.finish != Some((other.node, heading)));
         let Labels { purses, scarce, .. } = &*self.labels;
-        one.value + lead <= other.value
-            && (!is_in_passing || one.clock.spent <= other.clock.spent)
-            && (one.purse == other.purse
-                || scarce.iter().all(|at| purses[one.purse as usize + at] >= purses[other.purse as usize + at]))
+        // One branch for all of these: which of them fails cannot be predicted.
+        let is_ahead = (may_turn | (one.heading == other.heading))
+            & (one.value + self.bend(one.heading, other.heading) <= other.value)
+            & (!is_in_passing | (one.clock.spent <= other.clock.spent));
+        is_ahead && scarce.iter().all(|at| purses[one.purse as usize + at] >= purses[other.purse as usize + at])
     }
 
     /// Adds a label unless another dominates it, and drops those that it dominates.
     #[inline(always)]
     fn insert<V: Values>(
+        &mut self,
+        new: &Label,
+        is_in_passing: bool,
+        values: &mut V,
+        relax: &mut impl FnMut(&mut V, Successor),
+    ) {
+        let Some(state) =
+            self.labels.on(new.node).find(|&old| self.dominates(self.labels.get(old), new, is_in_passing))
+        else {
+            return self.admit(new, is_in_passing, values, relax);
+        };
+        let old = self.labels.get(state);
+        if old.value == new.value && self.is_straighter(new, old) {
+            self.labels.all[state as usize] = Label { sibling: old.sibling, ..*new };
+        }
+    }
+
+    #[inline(always)]
+    fn admit<V: Values>(
         &mut self,
         new: &Label,
         is_in_passing: bool,
@@ -293,12 +314,6 @@ impl LabelSetting<'_> {
         while state != NONE {
             let old = self.labels.get(state);
             let sibling = old.sibling;
-            if self.dominates(old, new, is_in_passing) {
-                if old.value == new.value && self.is_straighter(new, old) {
-                    self.labels.all[state as usize] = Label { sibling, ..*new };
-                }
-                return;
-            }
             // A source can be left even where a node cannot be walked through.
             if old.parent != NONE && self.dominates(new, old, is_in_passing) {
                 values.discard(state);

@@ -82,7 +82,8 @@ impl Labels {
         self.heads[*page as usize + node as usize % PAGE] = state;
     }
 
-    fn on(&self, node: u32) -> impl Iterator<Item = u32> {
+    #[inline(always)]
+    pub(super) fn on(&self, node: u32) -> impl Iterator<Item = u32> {
         let some = |state: u32| (state != NONE).then_some(state);
         std::iter::successors(some(self.head(node)), move |&state| some(self.get(state).sibling))
     }
