@@ -2,7 +2,7 @@
 
 use crate::plain::{SHAPES, for_seeds};
 use downhill::{
-    Cell, Edge, Error, Event, Grid, Growth, Link, LinkRef, Map, Node, NodeRef, Presence, Rules, Shape, Walker,
+    Cell, Crowd, Edge, Error, Event, Grid, Growth, Link, LinkRef, Map, Node, NodeRef, Presence, Rules, Shape, Walker,
 };
 use fastrand::Rng;
 use std::collections::HashMap;
@@ -165,6 +165,34 @@ fn ids_marks_and_walkers_hold_as_a_board_changes_size_and_shape() {
             hero.segments(&map).for_each(drop);
             hero.advance(query, rng.f64()).unwrap().for_each(drop);
             assert!(!map.node(hero.node()).unwrap().is_wall());
+        }
+    });
+}
+
+#[test]
+fn a_crowd_carries_on_as_a_board_changes_size_and_shape() {
+    for_seeds(60, |rng| {
+        let mut map = any_map(rng);
+        let mut crowd = Crowd::new(&map);
+        for _ in 0..10 {
+            let open: Vec<_> = map.nodes().filter(|node| !node.is_wall()).map(NodeRef::id).collect();
+            let [from, to] = [(); 2].map(|()| open[rng.usize(..open.len())]);
+            if let Ok(member) = crowd.add(&map, from, 1, Rules::new().set_size(rng.u32(1..3)).unwrap()) {
+                _ = crowd.travel_to(&map, member, to);
+            }
+            _ = crowd.advance(&map, rng.f64()).unwrap();
+            if map.layout().is_some() && rng.bool() {
+                let places: Vec<_> = crowd.members().map(|member| (member.node(), member.pos())).collect();
+                let wraps = map.layout().is_some_and(|layout| map.cell((layout.last_cell().0 + 1, 0)).is_ok());
+                let growth = Growth { left: 2 * u32::from(!wraps), top: 3, ..Growth::default() };
+                map.edit(|edit| edit.grow(growth, Cell::wall())).unwrap();
+                _ = crowd.advance(&map, 0).unwrap();
+                assert!(crowd.members().map(|member| (member.node(), member.pos())).eq(places));
+            } else {
+                map.reload_from(any_map(rng));
+            }
+            _ = crowd.advance(&map, rng.f64()).unwrap();
+            assert!(crowd.members().all(|member| member.rules().size() > 1 || map.node(member.node()).is_ok()));
         }
     });
 }
