@@ -164,7 +164,7 @@ impl Walker {
     }
 
     /// Walks a distance that does not end the leg.
-    #[inline]
+    #[inline(always)]
     fn slide(&mut self, graph: &Graph, distance: f64) {
         let Some(leg) = &mut self.footing.leg else { return };
         let share = leg.share + if leg.back { -distance } else { distance } / leg.distance;

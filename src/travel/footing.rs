@@ -29,17 +29,26 @@ impl Trace {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+// As in a walker, what each frame touches comes first.
+#[repr(C)]
 pub(super) struct Footing {
-    /// The node that it stands on, or has left along `leg`.
-    pub node: NodeId,
-    pub leg: Option<Track>,
     /// Whether the game has been told that it entered the leg.
     pub announced: bool,
     /// Whether advancing paused on `node` for the game to decide, with the leg yet to begin.
     pub halted: bool,
+    pub declined: bool,
+    /// Whether the game has been told that it has no way off `node`.
+    pub stranded: bool,
+    /// The size in the rules that it last caught up with.
+    pub size: u32,
+    /// The middle of its body.
+    pub pos: Pos,
+    pub heading: Pos,
+    pub leg: Option<Track>,
+    /// The node that it stands on, or has left along `leg`.
+    pub node: NodeId,
     /// The step from `node` whose toll the game has been told of, and whether it has declined to pay.
     pub asked: Option<Trace>,
-    pub declined: bool,
     /// The step from `node` that has been paid for.
     pub ticket: Option<Trace>,
     /// How it reached `node`, unless the game placed it there. Setting out and turning back does not change this.
@@ -51,13 +60,6 @@ pub(super) struct Footing {
     /// Where it could step from `node` when last it looked: the way back, then the nearest others.
     /// They are noted beforehand because an edit that removes a node also removes its links.
     pub refuges: [NodeId; 4],
-    /// Whether the game has been told that it has no way off `node`.
-    pub stranded: bool,
-    /// The size in the rules that it last caught up with.
-    pub size: u32,
-    /// The middle of its body.
-    pub pos: Pos,
-    pub heading: Pos,
 }
 
 /// One way to a node from which a route can start.

@@ -46,6 +46,7 @@ impl Wake {
     }
 
     /// Notes that a leg was walked from its place to another share.
+    #[inline(never)]
     pub fn record(&mut self, leg: &Track, share: f64) {
         let stretch = Stretch { began: leg.share, track: leg.at(share) };
         match self.stretches.back_mut() {

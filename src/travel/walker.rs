@@ -43,29 +43,31 @@ use crate::query::Query;
 /// # Ok::<(), downhill::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+// What a frame between events touches comes first, so that it shares few cache lines.
+#[repr(C)]
 pub struct Walker {
-    pub(super) footing: Footing,
-    pub(super) plan: Plan,
+    /// What the footing and the plan were last true to.
+    pub(super) checked: Option<Fingerprint>,
+    pub(super) pending: Pending,
+    /// The stamp that the map was built with.
+    map: u32,
     pub(super) speed: f64,
-    /// `None` is steady.
-    pub(super) pace: Option<Box<Pace>>,
     /// What the pace makes of the speed on its leg.
     pub(super) speed_share: f64,
+    /// Seconds left over from a pause.
+    pub(super) owed: f64,
+    pub(super) wake: Option<Box<Wake>>,
+    pub(super) plan: Plan,
+    pub(super) footing: Footing,
+    /// `None` is steady.
+    pub(super) pace: Option<Box<Pace>>,
     pub(super) smoothing: bool,
     /// The line that it walks while its plan is to descend.
     pub(super) descent: Option<Box<Descent>>,
     /// What gives it a new plan whenever one ends.
     pub(super) patrol: Option<Box<Patrol>>,
-    pub(super) wake: Option<Box<Wake>>,
     /// How the joypad is held.
     pub(super) push: Option<Push>,
-    /// Seconds left over from a pause.
-    pub(super) owed: f64,
-    pub(super) pending: Pending,
-    /// The stamp that the map was built with.
-    map: u32,
-    /// What the footing and the plan were last true to.
-    pub(super) checked: Option<Fingerprint>,
 }
 
 #[derive(Clone, Debug)]
