@@ -256,9 +256,9 @@ impl Canvas {
     pub fn purse(&self, stars: u32, keys: u32) {
         let at = |x: f32| (vec2(x, 26.0) - self.origin) / self.scale;
         self.star(at(280.0), 0.45, GOLD);
-        draw_text(&stars.to_string(), 302.0, 34.0, 32.0, WHITE);
+        draw_text(stars.to_string(), 302.0, 34.0, 32.0, WHITE);
         self.key(at(360.0), GOLD);
-        draw_text(&keys.to_string(), 386.0, 34.0, 32.0, WHITE);
+        draw_text(keys.to_string(), 386.0, 34.0, 32.0, WHITE);
     }
 
     pub fn cat(&self, pos: Pos, facing: Dir) {

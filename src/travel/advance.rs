@@ -155,7 +155,7 @@ impl Walker {
             (None, Plan::Idle) => {}
             (None, _) | (_, Plan::Field(_)) => return false,
             (Some(leg), _) if self.footing.announced && outlasts(leg, distance) => {
-                self.slide(&query.map.graph, distance)
+                self.slide(&query.map.graph, distance);
             }
             (Some(_), _) => return false,
         }

@@ -115,7 +115,7 @@ fn a_group_tells_the_same_at_any_frame_rate_and_moves_each_as_it_would_alone() {
         let scene = if rng.bool() { yard() } else { board.clone() };
         let query = scene.query();
         let nodes: Vec<NodeId> = scene.map.nodes().filter(|node| !node.is_wall()).map(downhill::NodeRef::id).collect();
-        let patrol = |_| {
+        let patrol = |()| {
             let mut stops = nodes.clone();
             rng.shuffle(&mut stops);
             let speed = [1.0, 2.0, 0.5 + rng.f64()][rng.usize(..3)];
