@@ -62,7 +62,7 @@ impl AreaSearch {
                 (1, Direction::Backward, backward)
             };
             work[side] = costs[side];
-            next[side] = next[side] + 1;
+            next[side] += 1;
             for &(other, label) in all[area as usize].joins.keys() {
                 if is_open(areas, model, from, direction.ends(area, other).into(), label)
                     && let Some(verdict) = visit(self, side, other)

@@ -238,7 +238,7 @@ impl Levels {
             let side = usize::from(cost(1) < cost(0));
             let Some(&cluster) = self.sides[side].get(next[side]) else { return Some(side) };
             work[side] = cost(side) + 1;
-            next[side] = next[side] + 1;
+            next[side] += 1;
             for at in 0..level.clusters[cluster as usize].joins.len() {
                 let ((other, label), _) = level.clusters[cluster as usize].joins.0[at];
                 if !level.binds([cluster, other], label) {

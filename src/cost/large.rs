@@ -122,13 +122,15 @@ impl CostModel<'_> {
     /// As [`Self::pass`].
     #[inline(never)]
     pub(super) fn pass_large(&self, node: u32) -> Result<bool, Closed> {
-        let passes = self.covered(node).into_iter().map(|cell| self.pass_cell(cell));
-        passes.fold(Ok(false), |all, one| match (all, one) {
-            (Ok(all), Ok(one)) => Ok(all || one),
-            // A turn can end in a zone and go on from there, but not from an uncleared stage.
-            (Err(Closed::Uncleared), _) | (_, Err(Closed::Uncleared)) => Err(Closed::Uncleared),
-            (all, one) => all.and(one),
-        })
+        let mut all = Ok(false);
+        for cell in self.covered(node) {
+            match self.pass_cell(cell) {
+                // A turn can end in a zone and go on from there, but not from an uncleared stage.
+                Err(Closed::Uncleared) => return Err(Closed::Uncleared),
+                one => all = all.and_then(|is_occupied| Ok(is_occupied | one?)),
+            }
+        }
+        all
     }
 
     /// The covered cell that is left, and the part of the step, that are to blame for a step being `closed`.

@@ -370,10 +370,10 @@ impl Board {
     #[inline(always)]
     pub fn second_end(&self, link: u32) -> u32 {
         let (node, bearing) = (Self::first_end(link), (link & 3) as usize + 4);
-        if !self.layout.is_wrapped() {
-            node.wrapping_add(self.strides[bearing])
-        } else {
+        if self.layout.is_wrapped() {
             self.neighbour(node, self.moves[node as usize], bearing)
+        } else {
+            node.wrapping_add(self.strides[bearing])
         }
     }
 

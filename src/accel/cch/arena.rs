@@ -40,7 +40,7 @@ impl Arena {
         {
             self.close(first, before);
             start = first;
-            length = length + before;
+            length += before;
         }
         self.gaps.insert(start, length);
         self.by_length.insert((length, start));

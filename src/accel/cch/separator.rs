@@ -90,8 +90,8 @@ fn straight(subgraph: &Subgraph, best: &mut Choice) {
         let mut inside = 0;
         for cut in 0..bins {
             let here = if lane < 4 { counts[cut][0][lane] } else { counts[bins - 1 - cut][0][lane - 4] };
-            before = before + here;
-            inside = inside + counts[cut][1][lane];
+            before += here;
+            inside += counts[cut][1][lane];
             if here > 0 {
                 let score = score(before - inside, inside, subgraph.len() as u32 - before);
                 if score < best.0 {

@@ -255,8 +255,8 @@ impl EliminationTree {
             (members.len() <= WIDEST).then_some(())?;
             self.set_columns(region, &members, members.len());
             self.lift_children(region, &ranks);
-            arcs = arcs + self.region(region).arcs().len();
-            work = work + self.region(region).work();
+            arcs += self.region(region).arcs().len();
+            work += self.region(region).work();
             (arcs + self.arc_arena.end as usize <= Self::arc_limit(graph) && work < 1 << 37).then_some(())?;
         }
         for &top in &tops {

@@ -45,7 +45,7 @@ impl Unpacker {
                 next[found] = index;
                 found += usize::from(!second.0.is_step());
             }
-            len = len + count;
+            len += count;
             count = found;
             std::mem::swap(now, next);
         }

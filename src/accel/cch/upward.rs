@@ -160,7 +160,7 @@ impl UpwardSearch {
                 && let Some(lower) = tree.lower(tree.region(child), column)
                 && self.costs.from(below)[lower] == cost
             {
-                level = level - 1;
+                level -= 1;
                 column = lower;
                 continue;
             }
