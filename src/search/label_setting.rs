@@ -109,7 +109,9 @@ impl Successors for &mut LabelSetting<'_> {
                     next.heading = ended.or(label.heading);
                 }
                 if cost.is_finite() && model.class.spends {
-                    cost += self.pay(&mut next, entered);
+                    let (purse, dearer) = self.pay(label.purse, hop.link, entered);
+                    next.purse = purse;
+                    cost += dearer;
                 }
                 if cost.is_finite() {
                     self.offer(&from, next, cost, penalty, values, &mut relax);
@@ -187,28 +189,28 @@ impl LabelSetting<'_> {
         }
     }
 
-    /// Gives a label the purse that its step leaves. Returns what falling short adds to the step's cost.
+    /// The purse that a step leaves, and what falling short adds to its cost.
     #[inline(always)]
-    fn pay(&mut self, next: &mut Label, entered: u32) -> f64 {
+    fn pay(&mut self, purse: u32, link: u32, entered: u32) -> (u32, f64) {
         let graph = self.model.graph;
-        let is_gated = graph.gates(next.link, entered).next().is_some();
-        let is_spread = self.model.clearance.is_some_and(|it| !self.model.is_like_anchors_step(it, next.link, entered));
-        if is_gated || is_spread || graph.passes_corner(next.link, |cell| graph.kind(cell).locked) {
-            self.pay_gates(next, entered)
+        let is_gated = graph.gates(link, entered).next().is_some();
+        let is_spread = self.model.clearance.is_some_and(|it| !self.model.is_like_anchors_step(it, link, entered));
+        if is_gated || is_spread || graph.passes_corner(link, |cell| graph.kind(cell).locked) {
+            self.pay_gates(purse, link, entered)
         } else {
-            0.0
+            (purse, 0.0)
         }
     }
 
     #[inline(never)]
-    fn pay_gates(&mut self, next: &mut Label, entered: u32) -> f64 {
+    fn pay_gates(&mut self, mut purse: u32, link: u32, entered: u32) -> (u32, f64) {
         let counts = &self.model.rules.counts;
         let Labels { purses, scarce, .. } = &mut *self.labels;
-        let old = next.purse as usize..next.purse as usize + counts.len();
+        let old = purse as usize..purse as usize + counts.len();
         let new = purses.len();
         purses.extend_from_within(old.clone());
         let mut is_short = false;
-        for Demand { count, at_least, toll } in self.model.demands(next.link, entered) {
+        for Demand { count, at_least, toll } in self.model.demands(link, entered) {
             // The cost model has already closed a step that the whole count would not pay for.
             let Some((at, _, &whole)) = counts.get_full(count) else { continue };
             let left = &mut purses[new + at];
@@ -225,13 +227,14 @@ impl LabelSetting<'_> {
         if purses[old] == purses[new..] {
             purses.truncate(new);
         } else {
-            next.purse = new as u32;
+            purse = new as u32;
         }
-        match self.model.crossing {
+        let dearer = match self.model.crossing {
             _ if !is_short => 0.0,
             Crossing::Anything(penalty) => penalty,
             _ => f64::INFINITY,
-        }
+        };
+        (purse, dearer)
     }
 
     /// Makes the labels that a step of this cost leads to: within the turn, or after ending it.
@@ -256,8 +259,10 @@ impl LabelSetting<'_> {
         let within = turns.spend(clock, cost).filter(|_| !from.ends_turn);
         // Ending a turn early pays only before a node on which the next cannot end.
         let rests = from.may_rest && (within.is_none() || is_in_passing);
-        let rested = rests.then(|| turns.spend(Clock { turn: clock.turn + 1, spent: 0.0 }, cost)).flatten();
-        for later in [within, rested].into_iter().flatten() {
+        let mut rested = if rests { turns.spend(Clock { turn: clock.turn + 1, spent: 0.0 }, cost) } else { None };
+        let mut pending = within.or_else(|| rested.take());
+        while let Some(later) = pending {
+            pending = rested.take();
             let rise = f64::from(later.turn - clock.turn) * turns.stride() + later.spent - clock.spent;
             next.clock = later;
             next.value = f64::from_bits(bits_after_step(value, penalty + rise));
@@ -271,15 +276,14 @@ impl LabelSetting<'_> {
         // Turning on the spot catches up with another heading, but not within a turn's points, nor for the goal's own.
         let may_turn = self.constraints.turns.is_none()
             & other.heading.is_some_and(|heading| self.finish != Some((other.node, heading)));
-        let Labels { purses, scarce, .. } = &*self.labels;
         // One branch for all of these: which of them fails cannot be predicted.
         let is_ahead = (may_turn | (one.heading == other.heading))
             & (one.value + self.bend(one.heading, other.heading) <= other.value)
             & (!is_in_passing | (one.clock.spent <= other.clock.spent));
-        is_ahead && scarce.iter().all(|at| purses[one.purse as usize + at] >= purses[other.purse as usize + at])
+        is_ahead && (one.purse == other.purse || self.labels.has_as_much(one.purse, other.purse))
     }
 
-    /// Adds a label unless another dominates it, and drops those that it dominates.
+    /// Adds a label unless another dominates it.
     #[inline(always)]
     fn insert<V: Values>(
         &mut self,
@@ -288,17 +292,25 @@ impl LabelSetting<'_> {
         values: &mut V,
         relax: &mut impl FnMut(&mut V, Successor),
     ) {
-        let Some(state) =
-            self.labels.on(new.node).find(|&old| self.dominates(self.labels.get(old), new, is_in_passing))
-        else {
-            return self.admit(new, is_in_passing, values, relax);
-        };
-        let old = self.labels.get(state);
-        if old.value == new.value && self.is_straighter(new, old) {
-            self.labels.all[state as usize] = Label { sibling: old.sibling, ..*new };
+        let mut state = self.labels.head(new.node);
+        while state != NONE {
+            let old = self.labels.get(state);
+            if self.dominates(old, new, is_in_passing) {
+                let is_twin = old.value == new.value && old.heading == new.heading && old.purse == new.purse;
+                if is_twin && old.clock == new.clock && self.is_straighter(new.parent, old.parent) {
+                    let old = &mut self.labels.all[state as usize];
+                    old.parent = new.parent;
+                    old.link = new.link;
+                    old.cost = new.cost;
+                }
+                return;
+            }
+            state = old.sibling;
         }
+        self.admit(new, is_in_passing, values, relax);
     }
 
+    /// Adds a label that none dominates, and drops those that it dominates.
     #[inline(always)]
     fn admit<V: Values>(
         &mut self,
@@ -336,12 +348,11 @@ impl LabelSetting<'_> {
         relax(values, Successor { state, node: new.node, spot: graph.spot(new.node), value: new.value });
     }
 
-    /// Whether a label is the same as another but for coming from nearer the line.
-    fn is_straighter(&self, new: &Label, old: &Label) -> bool {
-        let straying =
-            |line: Line, label: &Label| line.straying(self.model.graph.spot(self.labels.get(label.parent).node));
-        (new.purse, new.heading, new.clock) == (old.purse, old.heading, old.clock)
-            && old.parent != NONE
-            && self.line.is_some_and(|line| straying(line, new) < straying(line, old))
+    /// Whether one parent is nearer the line than another.
+    #[inline(always)]
+    fn is_straighter(&self, one: u32, other: u32) -> bool {
+        let Some(line) = self.line.filter(|_| other != NONE) else { return false };
+        let nodes = [self.labels.get(one).node, self.labels.get(other).node];
+        line.straying(self.model.graph.spot(nodes[0])) < line.straying(self.model.graph.spot(nodes[1]))
     }
 }

@@ -82,8 +82,13 @@ impl Labels {
         self.heads[*page as usize + node as usize % PAGE] = state;
     }
 
-    #[inline(always)]
-    pub(super) fn on(&self, node: u32) -> impl Iterator<Item = u32> {
+    /// Whether one purse holds at least what another does of every scarce count.
+    #[inline]
+    pub(super) fn has_as_much(&self, one: u32, other: u32) -> bool {
+        self.scarce.iter().all(|at| self.purses[one as usize + at] >= self.purses[other as usize + at])
+    }
+
+    fn on(&self, node: u32) -> impl Iterator<Item = u32> {
         let some = |state: u32| (state != NONE).then_some(state);
         std::iter::successors(some(self.head(node)), move |&state| some(self.get(state).sibling))
     }

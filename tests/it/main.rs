@@ -36,6 +36,7 @@ mod sight;
 mod sizes;
 mod staleness;
 mod states;
+mod three_worlds;
 mod ties;
 #[cfg(feature = "tiled")]
 mod tiled;
