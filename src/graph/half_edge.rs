@@ -3,7 +3,7 @@
 use super::direction::Direction;
 use std::ops::Range;
 
-/// A search reads this many half_edges at a time, so there are always this many spare after the last.
+/// A search reads this many half-edges at a time, so there are always this many spare after the last.
 pub(crate) const ARCS_AT_ONCE: usize = 10;
 
 /// A link, and the node at its far end.
@@ -13,7 +13,7 @@ pub(crate) struct Hop {
     pub link: u32,
 }
 
-/// Where a node's half_edges are, in order of link.
+/// Where a node's half-edges are, in order of link.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     pub first: u32,
@@ -61,7 +61,7 @@ impl PackedArc {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HalfEdges {
     pub hops: Vec<Hop>,
-    /// The same half_edges, for each [`Direction`].
+    /// The same half-edges, for each [`Direction`].
     arcs: [Vec<PackedArc>; 2],
 }
 
@@ -71,7 +71,7 @@ impl HalfEdges {
         &self.arcs[direction as usize]
     }
 
-    /// Makes room for more half_edges, and returns where it starts.
+    /// Makes room for more half-edges, and returns where it starts.
     pub fn grow(&mut self, count: usize) -> usize {
         let first = self.hops.len();
         self.hops.resize(first + count, Hop::default());
@@ -87,7 +87,7 @@ impl HalfEdges {
         }
     }
 
-    /// A search arcs at unused half_edges too, so none may go on naming a node that could cease to exist.
+    /// A search looks at unused half-edges too, so none may go on naming a node that could cease to exist.
     pub fn clear(&mut self, unused: Range<usize>) {
         self.arcs.iter_mut().for_each(|arcs| arcs[unused.clone()].fill(PackedArc::default()));
     }

@@ -158,7 +158,7 @@ impl<'a> Query<'a> {
                 return Err(Error::Invalid(format!("the weight must be 1 or more, but is {weight}")));
             }
             Strategy::FewestSteps if self.options.constraints.is_none() => {
-                model.class = model.class.without_fast_paths(true)
+                model.class = model.class.without_fast_paths(true);
             }
             _ => {}
         }

@@ -119,7 +119,9 @@ impl DistanceField {
             return self.fill(model, queue, scale);
         }
         self.resize(model.graph.bound());
-        touched.iter().for_each(|&node| self.note_seed(model, node, self.own_value(model, node)));
+        for &node in touched {
+            self.note_seed(model, node, self.own_value(model, node));
+        }
         queue.begin(scale, 0.0);
         for &node in touched.iter().filter(|&&node| self.values.get(node).is_finite()) {
             queue.push(self.values.get(node), node);

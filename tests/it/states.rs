@@ -242,10 +242,13 @@ impl Game {
     }
 
     #[track_caller]
-    fn check(&self, found: Result<Route, Error>, best: Option<&(u32, f64)>, ends: bool) {
+    fn check(&self, found: &Result<Route, Error>, best: Option<&(u32, f64)>, ends: bool) {
         let got = found.as_ref().ok().map(|route| self.replay(route, ends));
         let is_same = got.zip(best).is_some_and(|(got, best)| got.0 == best.0 && (got.1 - best.1).abs() < 1e-5);
-        assert!(is_same || best.is_none() && found == Err(Error::Unreachable), "{found:?} takes {got:?}, not {best:?}");
+        assert!(
+            is_same || best.is_none() && *found == Err(Error::Unreachable),
+            "{found:?} takes {got:?}, not {best:?}"
+        );
     }
 
     fn compare(&self, rng: &mut Rng) {
@@ -258,11 +261,11 @@ impl Game {
         let field = (self.turns.is_none() && self.headings.is_none()).then(|| query.progress(from).unwrap());
         for &to in &nodes {
             let (facing, best) = (facing.get(&self.twin(to)), best.get(&self.twin(to)));
-            self.check(query.both_ways().route(from, to), facing, true);
-            self.check(query.nearest(from, to, None), best, false);
+            self.check(&query.both_ways().route(from, to), facing, true);
+            self.check(&query.nearest(from, to, None), best, false);
             assert_eq!(query.strategy(Strategy::Greedy).reachable(from, to), Ok(facing.is_some()));
             let spends = |&&(turns, spent): &&(u32, f64)| if self.turns.is_some() { turns.into() } else { spent } <= f64::from(budget) + 1e-6;
-            self.check(range.route(query, to), best.filter(spends), false);
+            self.check(&range.route(query, to), best.filter(spends), false);
             let turn =
                 best.filter(spends).filter(|_| self.turns.is_some()).map(|best| if to == from { 0 } else { best.0 });
             assert_eq!(range.turn(to), turn);
@@ -278,7 +281,7 @@ impl Game {
                 assert!(best.is_none() || progress.contains(to));
                 assert!(best.is_some() || self.rules.presence(to).is_some() || !progress.contains(to));
                 if self.rules.presence(from).is_none() {
-                    self.check(query.field(Goals::Node(to)).unwrap().route(query, from), best, false);
+                    self.check(&query.field(Goals::Node(to)).unwrap().route(query, from), best, false);
                 }
                 let barrier = query.barrier(from, to);
                 assert_eq!(barrier == Ok(None), best.is_some());

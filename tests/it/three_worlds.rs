@@ -121,7 +121,7 @@ impl Game {
         if let Some((enemy, hostile)) = &mut self.enemy {
             group.join(enemy, self.map.query(hostile));
         }
-        Ok(group.advance(FRAME)?.into_iter().filter(|(who, _)| *who == 0).map(|(_, event)| event).collect())
+        Ok(group.advance(FRAME)?.filter(|(who, _)| *who == 0).map(|(_, event)| event).collect())
     }
 
     fn play(&mut self, frames: usize) -> Result<Vec<Event>> {

@@ -102,10 +102,10 @@ impl Meeting {
         let row =
             meetings.min_by_key(|&row| line.straying(graph.spot(tree.members(region)[row])).to_bits()).unwrap_or(0);
         refs.clear();
-        self.upwards[0].trace(graph, tree, weights.direction(0), ends[0], levels[0], row, refs);
+        self.upwards[0].trace(graph, tree, weights.direction(0), ends[0], [levels[0], row], refs);
         refs.reverse();
         let ascent = refs.len();
-        self.upwards[1].trace(graph, tree, weights.direction(1), ends[1], levels[1], row, refs);
+        self.upwards[1].trace(graph, tree, weights.direction(1), ends[1], [levels[1], row], refs);
         // Looked up all together, so that the loads overlap.
         for (at, half) in refs.iter_mut().enumerate() {
             let direction = usize::from(at >= ascent);

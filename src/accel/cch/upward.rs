@@ -134,7 +134,7 @@ impl UpwardSearch {
         least
     }
 
-    /// Lists the arcs that lead from a column of one level back down to `node`, where the search began.
+    /// Lists the arcs that lead from the meeting, a level and a column of it, back down to `node`, where the search began.
     ///
     /// Of equally cheap rows it takes the one nearest the straight line there.
     #[inline(always)]
@@ -144,10 +144,10 @@ impl UpwardSearch {
         tree: &EliminationTree,
         direction: &Arcs,
         node: u32,
-        mut level: usize,
-        mut column: usize,
+        meeting: [usize; 2],
         refs: &mut Vec<ArcRef>,
     ) {
+        let [mut level, mut column] = meeting;
         loop {
             let (index, start) = self.path[level];
             let region = tree.region(self.path[level].0);
