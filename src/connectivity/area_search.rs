@@ -79,7 +79,7 @@ impl AreaSearch {
 fn is_open(areas: &Partition, model: &CostModel, start: u32, [left, entered]: [u32; 2], label: u32) -> bool {
     let (graph, all) = (model.graph, areas.levels.components());
     // Someone on a door may be passed by a diagonal that the areas do not record.
-    let is_dead_end = |door| door != start && model.pass(door) == Err(Closed::Uncleared);
+    let is_dead_end = |door| door != start && model.walk_through(door) == Err(Closed::Uncleared);
     if matches!(Access::of(&all[left as usize]), Access::Door(door) if is_dead_end(door)) {
         return false;
     }

@@ -5,7 +5,7 @@ use crate::graph::{Board, Clearance, Covered, Fit, Hop, NONE, rounded};
 use smallvec::{SmallVec, smallvec};
 
 /// The steps that the covered cells make, the anchor's first.
-type Parts = SmallVec<[Hop; 20]>;
+type CellSteps = SmallVec<[Hop; 20]>;
 
 impl CostModel<'_> {
     /// The nodes under the traveller when it is on a node, as far as they are on the board.
@@ -17,7 +17,7 @@ impl CostModel<'_> {
     }
 
     /// What each covered cell does in the step along a link into a node. By a stored link the others just arrive.
-    pub fn parts(&self, link: u32, entered: u32) -> Parts {
+    pub fn parts(&self, link: u32, entered: u32) -> CellSteps {
         let anchor = Hop { node: entered, link };
         match self.clearance.filter(|clearance| clearance.allows(self.graph, link, entered)) {
             None => smallvec![anchor],
@@ -119,12 +119,12 @@ impl CostModel<'_> {
         self.parts(link, entered).into_iter().map(price).fold(0.0, f64::max)
     }
 
-    /// As [`Self::pass`].
+    /// As [`Self::walk_through`].
     #[inline(never)]
-    pub(super) fn pass_large(&self, node: u32) -> Result<bool, Closed> {
+    pub(super) fn walk_through_large(&self, node: u32) -> Result<bool, Closed> {
         let mut all = Ok(false);
         for cell in self.covered(node) {
-            match self.pass_cell(cell) {
+            match self.walk_through_cell(cell) {
                 // A turn can end in a zone and go on from there, but not from an uncleared stage.
                 Err(Closed::Uncleared) => return Err(Closed::Uncleared),
                 one => all = all.and_then(|is_occupied| Ok(is_occupied | one?)),
@@ -136,7 +136,7 @@ impl CostModel<'_> {
     /// The covered cell that is left, and the part of the step, that are to blame for a step being `closed`.
     pub fn blame(&self, left: u32, hop: Hop, closed: Closed) -> (u32, Hop) {
         let Some(clearance) = self.clearance else { return (left, hop) };
-        let held = self.covered(left).into_iter().find(|&cell| self.pass_cell(cell) == Err(closed));
+        let held = self.covered(left).into_iter().find(|&cell| self.walk_through_cell(cell) == Err(closed));
         let part = self.large_cost(clearance, hop, OneWay::Holds).err().map(|(_, part)| part);
         let ally = || self.covered(hop.node).into_iter().find(|&cell| !self.may_stop_on_cell(cell));
         (held.unwrap_or(left), part.unwrap_or_else(|| Hop { node: ally().unwrap_or(hop.node), ..hop }))

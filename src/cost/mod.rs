@@ -22,6 +22,6 @@ pub(crate) use rules::NO_RULES;
 pub use rules::Rules;
 pub(crate) use step::Closure;
 pub use step::Step;
-pub(crate) use turns::Clock;
+pub(crate) use turns::TurnClock;
 pub use turns::Turns;
 pub(crate) use validity::{first_break, hops_through};

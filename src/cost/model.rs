@@ -239,17 +239,17 @@ impl<'a> CostModel<'a> {
     /// The cost and the travel (distance × terrain) of a step.
     #[inline(always)]
     pub fn cost(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
-        self.price(from, to, link, OneWay::Holds)
+        self.step_cost(from, to, link, OneWay::Holds)
     }
 
     /// The same, even against a one-way link: a walker may retreat that way from an uncleared stage.
     #[inline(always)]
     pub fn cost_either_way(&self, from: u32, to: u32, link: u32) -> Result<(f64, f64), Closed> {
-        self.price(from, to, link, OneWay::Waived)
+        self.step_cost(from, to, link, OneWay::Waived)
     }
 
     #[inline(always)]
-    fn price(&self, from: u32, to: u32, link: u32, one_way: OneWay) -> Result<(f64, f64), Closed> {
+    fn step_cost(&self, from: u32, to: u32, link: u32, one_way: OneWay) -> Result<(f64, f64), Closed> {
         let (cost, travel) = match self.clearance {
             None => self.cell_cost(link, to, one_way)?,
             Some(it) => self.large_cost(it, Hop { node: to, link }, one_way).map_err(|(closed, _)| closed)?,
@@ -345,15 +345,15 @@ impl<'a> CostModel<'a> {
 
     /// Whether a node that has been entered is occupied, or why it cannot be walked through.
     #[inline(always)]
-    pub fn pass(&self, node: u32) -> Result<bool, Closed> {
+    pub fn walk_through(&self, node: u32) -> Result<bool, Closed> {
         if self.clearance.is_some() && self.class.is_unhindered {
             return Ok(false);
         }
-        if self.spread(node).is_some() { self.pass_large(node) } else { self.pass_cell(node) }
+        if self.spread(node).is_some() { self.walk_through_large(node) } else { self.walk_through_cell(node) }
     }
 
     #[inline(always)]
-    pub(super) fn pass_cell(&self, node: u32) -> Result<bool, Closed> {
+    pub(super) fn walk_through_cell(&self, node: u32) -> Result<bool, Closed> {
         let is_cleared = |flag: &smol_str::SmolStr| self.rules.has_flag(flag);
         if self.graph.has_gates()
             && let kind = self.graph.kind(node)
@@ -372,7 +372,7 @@ impl<'a> CostModel<'a> {
     /// What a search adds for walking through a node; infinite if it may not.
     #[inline(always)]
     pub fn penalty(&self, node: u32) -> f64 {
-        match (self.pass(node), self.crossing) {
+        match (self.walk_through(node), self.crossing) {
             (Ok(false), _) | (Ok(true), Crossing::Anything(_)) => 0.0,
             (Ok(true), Crossing::Occupied(penalty)) | (Err(_), Crossing::Anything(penalty)) => penalty,
             _ => f64::INFINITY,

@@ -33,7 +33,7 @@ enum Overdraft {
 
 /// How far a journey has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Clock {
+pub(crate) struct TurnClock {
     /// How many turns are over.
     pub turn: u32,
     /// The points that are gone from the present one.
@@ -81,11 +81,11 @@ impl Turns {
         Ok(())
     }
 
-    pub(crate) fn start(&self) -> Clock {
-        Clock { turn: 0, spent: self.points - self.first }
+    pub(crate) fn start(&self) -> TurnClock {
+        TurnClock { turn: 0, spent: self.points - self.first }
     }
 
-    pub(crate) fn left(&self, clock: Clock) -> f64 {
+    pub(crate) fn left(&self, clock: TurnClock) -> f64 {
         Some(self.points - clock.spent).filter(|&left| left > self.points * FORGIVEN).unwrap_or(0.0)
     }
 
@@ -96,7 +96,7 @@ impl Turns {
 
     /// The clock after a step within the same turn, if the points allow it.
     #[inline]
-    pub(crate) fn spend(&self, clock: Clock, cost: f64) -> Option<Clock> {
+    pub(crate) fn spend(&self, clock: TurnClock, cost: f64) -> Option<TurnClock> {
         let fits = clock.spent + cost <= self.points * (1.0 + FORGIVEN);
         let may_overdraw = match self.overdraft {
             Overdraft::Never => false,
@@ -104,7 +104,7 @@ impl Turns {
             Overdraft::OnAnyPoints => self.left(clock) > 0.0,
         };
         let spent = if fits { clock.spent + cost } else { self.points };
-        (fits || may_overdraw).then_some(Clock { spent, ..clock })
+        (fits || may_overdraw).then_some(TurnClock { spent, ..clock })
     }
 
     /// What a whole turn adds to a search's value: a little more than its points, so that fewer turns always win.

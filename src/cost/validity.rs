@@ -21,7 +21,7 @@ pub(crate) fn first_break(
         let from = std::mem::replace(&mut here, to);
         left -= 1;
         ends != (from, to) && ends != (to, from)
-            || from != graph.at(start) && model.pass(from).is_err()
+            || from != graph.at(start) && model.walk_through(from).is_err()
             || model.cost(from, to, graph.link_at(link)).is_err()
             || purse
                 .as_mut()
@@ -50,7 +50,7 @@ pub(crate) fn hops_through(model: &CostModel, nodes: &[u32]) -> Result<Vec<Hop>>
         if seen.contains(&next) {
             return Err(refuse(at + 1, "comes back to"));
         }
-        if at > 0 && model.pass(here).is_err() {
+        if at > 0 && model.walk_through(here).is_err() {
             return Err(refuse(at, "cannot pass through"));
         }
         let between = graph.hops(here).filter(|&hop| hop.node == next && purse.clone().pay(model, hop).is_ok());

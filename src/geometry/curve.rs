@@ -31,9 +31,9 @@ const fn pos([x, y, z]: Vector) -> Pos {
 
 /// The part between two neighbouring points: a cubic Bézier curve, by its control points.
 #[derive(Clone, Copy, Debug)]
-struct Span([Vector; 4]);
+struct Bezier([Vector; 4]);
 
-impl Span {
+impl Bezier {
     /// By de Casteljau's algorithm.
     fn point(&self, t: f64) -> Vector {
         let [a, b, c] = from_fn(|i| mix(self.0[i], self.0[i + 1], t));
@@ -64,7 +64,7 @@ pub(crate) struct CurvePoint {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Curve {
-    spans: Vec<Span>,
+    spans: Vec<Bezier>,
     /// The arc length before each piece, and then the whole.
     lengths: Vec<f64>,
 }
@@ -89,7 +89,7 @@ impl Curve {
                 let velocity = velocity(at);
                 from_fn(|i| points[at][i] + sign * velocity[i] * time(span) / 3.0)
             };
-            Span([points[span], handle(span, 1.0), handle(span + 1, -1.0), points[span + 1]])
+            Bezier([points[span], handle(span, 1.0), handle(span + 1, -1.0), points[span + 1]])
         };
         let mut curve = Self { spans: (0..count).map(span).collect(), lengths: Vec::with_capacity(count * PIECES + 1) };
         curve.lengths.push(0.0);
@@ -101,7 +101,7 @@ impl Curve {
     }
 
     /// A piece's span, and the parameters at its ends.
-    fn piece(&self, piece: usize) -> (Span, [f64; 2]) {
+    fn piece(&self, piece: usize) -> (Bezier, [f64; 2]) {
         (self.spans[piece / PIECES], [0, 1].map(|end| (piece % PIECES + end) as f64 / PIECES as f64))
     }
 

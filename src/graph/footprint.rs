@@ -15,7 +15,7 @@ pub(crate) type Covered = SmallVec<[u32; 20]>;
 
 /// A cell of a footprint, as one step from an earlier one.
 #[derive(Clone, Copy, Debug)]
-struct Branch {
+struct Limb {
     parent: usize,
     /// The bearing that the step would have from an unshifted cell.
     bearing: usize,
@@ -24,7 +24,7 @@ struct Branch {
 /// It is a tree of steps from the anchor, so that following it needs no knowledge of seams or floors.
 #[derive(Clone, Debug)]
 pub(crate) struct Footprint {
-    branches: Vec<Branch>,
+    branches: Vec<Limb>,
     /// For each bearing of an unshifted and of a shifted cell, the one that leads the same way from the other sort.
     parallels: [[usize; 8]; 2],
     /// The columns and the rows, counted from the anchor, of the cells that it covers and the corners that they pass.
@@ -56,7 +56,7 @@ impl Footprint {
                 let place = (q + axial_steps[0][bearing].0, r + axial_steps[0][bearing].1);
                 if is_covered(place) && !places.contains(&place) {
                     places.push(place);
-                    branches.push(Branch { parent, bearing });
+                    branches.push(Limb { parent, bearing });
                 }
             }
             parent += 1;
@@ -88,7 +88,7 @@ impl Footprint {
     #[inline]
     fn follow(&self, board: &Board, root: u32, is_mirrored: bool) -> Covered {
         let mut cells: Covered = smallvec![root];
-        for &Branch { parent, bearing } in self.branches.iter().filter(|_| (root as usize) < board.moves.len()) {
+        for &Limb { parent, bearing } in self.branches.iter().filter(|_| (root as usize) < board.moves.len()) {
             let from = cells[parent];
             let step = || {
                 let bearing = if is_mirrored { self.opposite(board, bearing) } else { bearing };

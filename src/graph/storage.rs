@@ -331,7 +331,7 @@ impl Graph {
 
     /// The base cost of the step between two touching cells.
     #[inline(always)]
-    pub fn cell_cost(&self, entered: u32, bearing: usize) -> f64 {
+    pub fn base_cell_cost(&self, entered: u32, bearing: usize) -> f64 {
         let costs =
             self.kinds.uniform.as_ref().unwrap_or_else(|| &self.kinds.costs[self.kind_of[entered as usize] as usize]);
         costs[usize::from(is_slanted(bearing))]
@@ -340,7 +340,7 @@ impl Graph {
     /// The same, across the edge between them if they have one.
     #[inline(always)]
     pub fn crossing_cost(&self, edge: Option<&StoredEdge>, entered: u32, bearing: usize) -> f64 {
-        let Some(edge) = edge else { return self.cell_cost(entered, bearing) };
+        let Some(edge) = edge else { return self.base_cell_cost(entered, bearing) };
         let kind = self.kind(entered);
         let terrain = edge.terrain_into(kind);
         let factor = if edge.leads_into(entered) { self.terrains.factors[terrain as usize] } else { f64::INFINITY };

@@ -44,17 +44,18 @@ impl EdgeRef for Step {
 }
 
 /// The edge that a link makes from one node to another, if it makes one.
-type Edge = fn(&CostModel, u32, u32, u32) -> Option<Step>;
+type EdgeMaker = fn(&CostModel, u32, u32, u32) -> Option<Step>;
 
-const GATES_OPEN: Edge = |model, from, to, link| {
+const GATES_OPEN: EdgeMaker = |model, from, to, link| {
     let exists = model.graph.base_cost(link, to).is_finite();
     exists.then(|| model.describe(from, to, link, model.graph.cost(link, to)))
 };
 
-const WALKABLE: Edge = |model, from, to, link| model.pass(from).and_then(|_| model.step(from, to, link)).ok();
+const WALKABLE: EdgeMaker =
+    |model, from, to, link| model.walk_through(from).and_then(|_| model.step(from, to, link)).ok();
 
 /// The edges at a node, last first, as a `Graph` lists them. Algorithms so break ties as they do on the copy.
-fn edges(query: Query<'_>, edge: Edge, node: NodeId, side: EdgeDirection) -> IntoIter<Step> {
+fn edges(query: Query<'_>, edge: EdgeMaker, node: NodeId, side: EdgeDirection) -> IntoIter<Step> {
     let (Ok(model), Ok(node)) = (query.cost_model(), query.map.graph.index(node)) else { return IntoIter::default() };
     let direction = if side == EdgeDirection::Outgoing { Direction::Forward } else { Direction::Backward };
     let steps = query.map.graph.hops(node).filter_map(|hop| {

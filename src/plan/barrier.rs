@@ -86,7 +86,7 @@ pub(crate) fn hindrances(
         let lefts = [from].into_iter().chain(hops.iter().map(|hop| hop.node));
         let mut purse = Purse::new(model.rules);
         let mut reasons = lefts.zip(&hops).enumerate().flat_map(|(at, (left, &hop))| {
-            let through = (at > 0 || held).then(|| model.pass(left).err()).flatten();
+            let through = (at > 0 || held).then(|| model.walk_through(left).err()).flatten();
             let into = model.cost(left, hop.node, hop.link).err();
             let into = into.or((hop.node == to && !model.may_stop(to)).then_some(Closed::Blocked));
             let short =

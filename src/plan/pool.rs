@@ -22,9 +22,9 @@ pub(crate) struct HeuristicScratch {
 
 /// A workspace on a cache line of its own, and the next slot, made when all before it were busy.
 #[derive(Default)]
-struct Slot {
+struct Berth {
     workspace: Mutex<Option<Box<Workspace>>>,
-    next: CachePadded<OnceLock<Box<Slot>>>,
+    next: CachePadded<OnceLock<Box<Berth>>>,
 }
 
 /// Keeps what other threads read off the line that the slot's own thread writes.
@@ -34,7 +34,7 @@ struct CachePadded<T>(T);
 
 /// As many workspaces as queries have ever run on the map at once.
 #[derive(Default)]
-pub(crate) struct Pool(Box<Slot>);
+pub(crate) struct Pool(Box<Berth>);
 
 impl Clone for Pool {
     fn clone(&self) -> Self {

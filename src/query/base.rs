@@ -178,7 +178,7 @@ impl<'a> Query<'a> {
     #[must_use]
     pub fn is_passable(self, node: NodeId) -> bool {
         let (Ok(model), Ok(node)) = (self.cost_model(), self.map.graph.index(node)) else { return false };
-        !model.graph.is_wall(node) && model.pass(node).is_ok()
+        !model.graph.is_wall(node) && model.walk_through(node).is_ok()
     }
 
     /// The nodes that the traveller covers when it is on a node, that one first. Cells off the board are left out.

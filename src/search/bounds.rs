@@ -161,7 +161,7 @@ impl CostBounds {
     /// The least base cost, per unit of straight line, of a step into the node.
     fn rate_into(graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) -> f64 {
         let implied = if graph.is_cell(node) && !graph.is_wall(node) {
-            let open = graph.cell_cost(node, 1).min(graph.cell_cost(node, 0) / graph.slant());
+            let open = graph.base_cell_cost(node, 1).min(graph.base_cell_cost(node, 0) / graph.slant());
             Self::edges_into(graph, node).fold(open, |rate, edge| rate.min(graph.crossing_cost(Some(edge), node, 1)))
         } else {
             f64::INFINITY

@@ -119,7 +119,7 @@ impl DistanceField {
             return self.fill(model, queue, scale);
         }
         self.resize(model.graph.bound());
-        for &node in touched {
+        for &node in &touched {
             self.note_seed(model, node, self.own_value(model, node));
         }
         queue.begin(scale, 0.0);

@@ -9,7 +9,7 @@ use super::best_first::{Successor, Successors};
 use super::labels::{Constraints, Label, Labels};
 use super::metric::Line;
 use super::values::{Values, bits_after_step};
-use crate::cost::{Angle, Clock, Closed, CostModel, Crossing, Demand};
+use crate::cost::{Angle, Closed, CostModel, Crossing, Demand, TurnClock};
 use crate::error::Error;
 use crate::graph::{Board, Direction, Hop, NONE};
 
@@ -77,7 +77,7 @@ impl Successors for &mut LabelSetting<'_> {
         let label = *self.labels.get(state);
         let is_source = label.parent == NONE;
         let ends_turn =
-            !is_source && self.constraints.turns.is_some() && model.pass(label.node) == Err(Closed::StopOnly);
+            !is_source && self.constraints.turns.is_some() && model.walk_through(label.node) == Err(Closed::StopOnly);
         let from = Departure { state, label, ends_turn, may_rest: is_source || model.may_stop(label.node) };
         if let Some((node, heading)) = self.finish.filter(|&(goal, _)| goal == label.node) {
             let cost = self.bend(label.heading, Some(heading));
@@ -259,7 +259,7 @@ impl LabelSetting<'_> {
         let within = turns.spend(clock, cost).filter(|_| !from.ends_turn);
         // Ending a turn early pays only before a node on which the next cannot end.
         let rests = from.may_rest && (within.is_none() || is_in_passing);
-        let mut rested = if rests { turns.spend(Clock { turn: clock.turn + 1, spent: 0.0 }, cost) } else { None };
+        let mut rested = if rests { turns.spend(TurnClock { turn: clock.turn + 1, spent: 0.0 }, cost) } else { None };
         let mut pending = within.or_else(|| rested.take());
         while let Some(later) = pending {
             pending = rested.take();

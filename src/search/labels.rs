@@ -1,7 +1,7 @@
 //! Labels: the states of a search that carries more than a node. Each is one way to reach a node, with what is left of
 //! the traveller's counts, its turn and its heading.
 
-use crate::cost::{Angle, Clock, CostModel, Headings, Purse, Route, Turns};
+use crate::cost::{Angle, CostModel, Headings, Purse, Route, TurnClock, Turns};
 use crate::error::Result;
 use crate::graph::{Direction, Hop, NONE};
 
@@ -20,7 +20,7 @@ pub(crate) struct Label {
     /// Where its counts start in [`Labels::purses`].
     pub(super) purse: u32,
     pub(super) heading: Option<Angle>,
-    pub clock: Clock,
+    pub clock: TurnClock,
     pub value: f64,
     /// The cost of its way, without penalties or lost points.
     pub cost: f64,

@@ -76,7 +76,7 @@ impl<'a> Segment<'a> {
         match self.test {
             Test::Steps => {
                 model.graph.board.moves(from).mask() >> bearing & 1 == 1
-                    && (from == self.cell || model.pass(from) == Ok(false))
+                    && (from == self.cell || model.walk_through(from) == Ok(false))
                     && model.cost(from, node, link).is_ok()
             }
             Test::Room(start) => node == start || model.clearance.is_none_or(|it| it.fit(node) >= Fit::Whole),

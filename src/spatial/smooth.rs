@@ -108,7 +108,7 @@ impl LineOfSight<'_> {
         let bearing = bearings(moves.mask()).find(|&d| shape.axial_step(cell, d).map(i64::from) == step)?;
         let hop = self.board.hop(node, moves, bearing);
         // A hazard is charged by the cell, and a straight line can cross more cells than the route did.
-        let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.pass(hop.node) == Ok(false);
+        let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.walk_through(hop.node) == Ok(false);
         let is_bare = self.board.edge(hop.link).is_none_or(|edge| edge.kind.offset <= 0.0 && edge.kind.gate.is_none());
         // Nor may it meet counts that the route was not checked against.
         let is_free = !model.class.spends || model.demands(hop.link, hop.node).is_empty();

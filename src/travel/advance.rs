@@ -36,7 +36,7 @@ impl Onward {
 }
 
 /// What one advance works with.
-struct Tick<'a> {
+struct Advance<'a> {
     order: Order<'a>,
     slope: Option<Slope<'a>>,
     log: Log,
@@ -206,7 +206,7 @@ impl Walker {
             wake.clear();
         }
         let slope = field.map(|field| Slope { field, query });
-        let mut tick = Tick { log: order.pending.into_log(), order, slope, choices: 0, onward };
+        let mut tick = Advance { log: order.pending.into_log(), order, slope, choices: 0, onward };
         let budget = (seconds + std::mem::take(&mut self.owed)) * self.speed;
         self.walk(&mut tick, budget)?;
 
@@ -221,7 +221,7 @@ impl Walker {
     /// Spends a budget, which is a distance at its full speed, a leg at a time.
     ///
     /// All is decided on a node or at the moment of a change, so it makes no difference where frames end.
-    fn walk(&mut self, tick: &mut Tick, mut budget: f64) -> Result<()> {
+    fn walk(&mut self, tick: &mut Advance, mut budget: f64) -> Result<()> {
         let graph = tick.order.model.graph;
         let mut last_effort: f64 = 0.0;
         while tick.choices < MOST_CHOICES {
@@ -292,7 +292,7 @@ impl Walker {
     }
 
     /// Has a walker on patrol make for its next stop. Says whether it does.
-    fn resume_patrol(&mut self, tick: &mut Tick) -> bool {
+    fn resume_patrol(&mut self, tick: &mut Advance) -> bool {
         let Some(patrol) = &mut self.patrol else { return false };
         tick.choices += 1;
         let Ok((course, turned)) = patrol.plan(tick.order.query, &self.footing, self.smoothing) else { return false };
@@ -318,7 +318,7 @@ impl Walker {
     }
 
     /// Turns the walker or changes its plan if the way just ahead has closed, or with `whole` any of its route.
-    fn review(&mut self, tick: &mut Tick, whole: bool) {
+    fn review(&mut self, tick: &mut Advance, whole: bool) {
         let (model, footing) = (&tick.order.model, &mut self.footing);
         if let Plan::Course { trail, .. } = &mut self.plan {
             trail.own.take_if(|own| model.rules.size == 1 && model.rules.presence(*own).is_none());
@@ -429,7 +429,7 @@ impl Walker {
     /// Starts the plan's next leg, or else ends the trip. Says whether it goes on.
     ///
     /// The node is passed at `drift`, and was reached just now if a link was `walked`.
-    fn set_off(&mut self, tick: &mut Tick, drift: Drift, walked: Option<LinkId>) -> bool {
+    fn set_off(&mut self, tick: &mut Advance, drift: Drift, walked: Option<LinkId>) -> bool {
         let (model, node) = (&tick.order.model, self.footing.node);
         let end = |blocked: bool| if blocked { Event::Blocked(node) } else { Event::Arrived(node) };
         let next = match (&mut self.plan, tick.slope) {

@@ -244,7 +244,7 @@ impl Footing {
         let drawbacks = |&node: &NodeId| {
             (
                 !model.is_walkable(graph.at(node)),
-                model.pass(graph.at(node)) == Err(Closed::Uncleared),
+                model.walk_through(graph.at(node)) == Err(Closed::Uncleared),
                 !model.may_stop(graph.at(node)),
             )
         };
@@ -349,7 +349,7 @@ impl Footing {
 
     /// Whether its node is an uncleared stage that it arrived on, and so may leave only the way that it came.
     pub fn is_held(&self, model: &CostModel) -> bool {
-        self.came_by.is_some() && model.pass(model.graph.at(self.node)) == Err(Closed::Uncleared)
+        self.came_by.is_some() && model.walk_through(model.graph.at(self.node)) == Err(Closed::Uncleared)
     }
 
     /// The way back, if it is held and the map still has that.
@@ -441,7 +441,7 @@ impl Footing {
     /// Whether it may walk on from its target, by this link or with `None` by any.
     pub fn may_go_on(&self, model: &CostModel, link: Option<LinkId>) -> bool {
         match &self.leg {
-            Some(leg) if !leg.back => model.pass(model.graph.at(leg.to)).is_ok(),
+            Some(leg) if !leg.back => model.walk_through(model.graph.at(leg.to)).is_ok(),
             _ if !self.is_held(model) => true,
             leg => leg.is_none() && self.retreat(model).is_some_and(|trace| Some(trace.link) == link),
         }

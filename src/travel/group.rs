@@ -2,7 +2,7 @@
 
 use super::advance::Onward;
 use super::event::Event;
-use super::meeting::Motion;
+use super::meeting::Trajectory;
 use super::track::THERE;
 use super::walker::Walker;
 use crate::error::{Result, amount};
@@ -38,16 +38,16 @@ const MOST_SKIPS: usize = 1 << 16;
 /// ```
 #[derive(Debug, Default)]
 pub struct Group<'a> {
-    members: SmallVec<[Member<'a>; 8]>,
+    members: SmallVec<[Joined<'a>; 8]>,
 }
 
 #[derive(Debug)]
-struct Member<'a> {
+struct Joined<'a> {
     walker: &'a mut Walker,
     query: Query<'a>,
     field: Option<&'a Field>,
     /// As of the last look for meetings.
-    motion: Motion,
+    motion: Trajectory,
 }
 
 /// What one advance works with.
@@ -67,13 +67,13 @@ impl<'a> Group<'a> {
 
     /// Adds a walker, with the query that it is advanced under. Events know it by its place in the group, from 0.
     pub fn join(&mut self, walker: &'a mut Walker, query: Query<'a>) -> &mut Self {
-        self.members.push(Member { motion: Motion::of(walker), walker, query, field: None });
+        self.members.push(Joined { motion: Trajectory::of(walker), walker, query, field: None });
         self
     }
 
     /// Adds a walker that is to [`descend`](Walker::descend) a field.
     pub fn join_descending(&mut self, walker: &'a mut Walker, query: Query<'a>, field: &'a Field) -> &mut Self {
-        self.members.push(Member { motion: Motion::of(walker), walker, query, field: Some(field) });
+        self.members.push(Joined { motion: Trajectory::of(walker), walker, query, field: Some(field) });
         self
     }
 
@@ -135,7 +135,7 @@ impl<'a> Group<'a> {
             if round.is_paused {
                 break;
             }
-            self.members[who].motion = Motion::of(self.members[who].walker);
+            self.members[who].motion = Trajectory::of(self.members[who].walker);
         }
         Ok(has_passed)
     }
@@ -144,7 +144,7 @@ impl<'a> Group<'a> {
     fn skip(&mut self, round: &mut Round, left: f64) -> Result<f64> {
         let mut seconds = left;
         let mut shortest = f64::INFINITY;
-        for (who, Member { motion, .. }) in self.members.iter().enumerate() {
+        for (who, Joined { motion, .. }) in self.members.iter().enumerate() {
             let meetings = self.members[..who].iter().filter_map(|other| motion.time_to(&other.motion));
             seconds = meetings.fold(seconds.min(motion.left), f64::min);
             shortest = shortest.min(motion.whole);
@@ -159,7 +159,7 @@ impl<'a> Group<'a> {
 
     /// Advances one walker, but not beyond a node. Says whether it passed one.
     fn step(&mut self, round: &mut Round, who: usize, seconds: f64) -> Result<bool> {
-        let Member { walker, query, field, .. } = &mut self.members[who];
+        let Joined { walker, query, field, .. } = &mut self.members[who];
         let mut onward = |node| if (round.halts)(who, node) { Onward::Halt } else { Onward::Yield };
         let events = walker.pass_time(*query, *field, seconds, &mut onward)?;
         walker.owed = 0.0;
@@ -174,8 +174,8 @@ impl<'a> Group<'a> {
 
     /// Tells of those who are together now, and have not been so throughout the last `seconds`.
     fn note_meetings(&mut self, round: &mut Round, seconds: f64) {
-        let before: SmallVec<[Motion; 8]> =
-            self.members.iter_mut().map(|it| std::mem::replace(&mut it.motion, Motion::of(it.walker))).collect();
+        let before: SmallVec<[Trajectory; 8]> =
+            self.members.iter_mut().map(|it| std::mem::replace(&mut it.motion, Trajectory::of(it.walker))).collect();
         for who in 0..before.len() {
             for other in who + 1..before.len() {
                 // Two can leave a node together by parallel links, and so part on the way.

@@ -6,7 +6,7 @@ use crate::graph::{LinkId, NodeId};
 
 /// A walker's place and motion, which is uniform until the end of its leg.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Motion {
+pub(super) struct Trajectory {
     link: Option<LinkId>,
     /// In order of id, so that all walkers on a link measure from the same end. Standing, both are its node.
     ends: [NodeId; 2],
@@ -19,7 +19,7 @@ pub(super) struct Motion {
     pub whole: f64,
 }
 
-impl Motion {
+impl Trajectory {
     pub fn of(walker: &Walker) -> Self {
         let still = Self {
             link: None,

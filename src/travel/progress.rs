@@ -127,7 +127,7 @@ impl Progress {
         };
         while let Some(&(node, _)) = self.nodes.get(next) {
             let (first, from) = (self.steps.len(), graph.at(node));
-            if free.contains(&node) || model.pass(from).is_ok() {
+            if free.contains(&node) || model.walk_through(from).is_ok() {
                 for hop in graph.hops(from).filter(|&hop| is_open(from, hop)) {
                     let step = (graph.link_id(hop.link), self.place(graph.id(hop.node)));
                     self.links.insert(step.0);

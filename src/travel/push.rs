@@ -74,7 +74,7 @@ impl Run {
         let is_junction = graph.kind(node).junction;
         let may_stop = model.may_stop(node);
         self.moved |= graph.distance(graph.link_at(came_by.link)) > 0.0;
-        if model.pass(node).is_err() || may_stop && !is_junction && push.is_none() {
+        if model.walk_through(node).is_err() || may_stop && !is_junction && push.is_none() {
             return None;
         }
         let exits = footing.exits(model);

@@ -34,7 +34,8 @@ impl Cch {
         let mut tree = EliminationTree::new(graph.bound());
         tree.plant(graph, &dissection, ROOT)?;
         tree.shrink();
-        let rates = graph.sample_costs(|hop| if graph.is_cell(hop.node) { graph.cell_cost(hop.node, 1) } else { 0.0 });
+        let rates =
+            graph.sample_costs(|hop| if graph.is_cell(hop.node) { graph.base_cell_cost(hop.node, 1) } else { 0.0 });
         let usual_rate = rates[rates.len() * 3 / 4];
         let Dissection { span, nodes, .. } = dissection;
         let mut cch = Self { tree, weights: Vec::new(), span, nodes: nodes.len(), usual_rate, as_planted: true };

@@ -7,7 +7,7 @@
 use super::comments;
 use super::diagnose::{self, MAX_MISTAKES};
 use super::locate::{self, Selector};
-use super::read::{self, Draft, Request};
+use super::read::{self, Draft, Inclusion};
 use super::report::{self, Mistake, as_text, strip_bom};
 use crate::build::Part;
 use crate::error::{self, Error, FileError, MAX_INCLUDE_DEPTH, Result, shown_path};
@@ -55,10 +55,10 @@ struct File {
 }
 
 /// Gives the bytes of a file, and is told whether it is an included one.
-type Reader<'a> = Box<dyn FnMut(&Path, bool) -> Result<Vec<u8>> + 'a>;
+type Fetch<'a> = Box<dyn FnMut(&Path, bool) -> Result<Vec<u8>> + 'a>;
 
 pub(super) struct Loader<'a> {
-    read: Reader<'a>,
+    read: Fetch<'a>,
     /// Gives all the paths to one file the same form.
     identify: fn(&Path) -> PathBuf,
     check_data: fn(&str) -> Vec<Mistake>,
@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
         Self::new(Box::new(move |path, _| read(path)))
     }
 
-    fn new(read: Reader<'a>) -> Self {
+    fn new(read: Fetch<'a>) -> Self {
         Self {
             read,
             identify: without_dots,
@@ -169,7 +169,7 @@ impl<'a> Loader<'a> {
 
     fn visit_includes(&mut self, mut file: File) -> Option<usize> {
         let mut is_sound = true;
-        for (index, Request { file: name, prefix, .. }) in file.draft.includes.iter().enumerate() {
+        for (index, Inclusion { file: name, prefix, .. }) in file.draft.includes.iter().enumerate() {
             let known = file.included.get(name).map(|&place| Ok(Some(place)));
             let place = known.unwrap_or_else(|| self.resolve(&file.path, name).and_then(|path| self.visit(&path)));
             let added = place.and_then(|place| {

@@ -23,11 +23,11 @@ pub(super) type Document<'a> =
 /// A file that has been read, but not yet joined to those that it includes.
 pub(super) struct Draft {
     pub parts: Parts,
-    pub includes: Vec<Request>,
+    pub includes: Vec<Inclusion>,
 }
 
 /// An entry of `includes`.
-pub(super) struct Request {
+pub(super) struct Inclusion {
     pub file: String,
     pub prefix: SmolStr,
     shift: Point,
@@ -37,7 +37,7 @@ impl Draft {
     /// `included` gives the map of a file, by the name that this one has for it.
     pub fn assemble(self, included: impl Fn(&str) -> Option<Arc<Graph>>) -> Result<Graph, Fault> {
         const NO_FILES: &str = "text alone cannot include a file; read this map with Map::load or Map::load_with";
-        let include = |(index, Request { file, prefix, shift })| {
+        let include = |(index, Inclusion { file, prefix, shift })| {
             let graph = included(&file).ok_or_else(|| invalid(Part::Include(index), "file", NO_FILES))?;
             Ok(Include { graph, prefix, shift })
         };
@@ -150,8 +150,8 @@ pub(super) fn draft_of(document: Document) -> Result<Draft, Fault> {
     Ok(Draft { parts, includes: includes? })
 }
 
-fn request((index, entry): (usize, IncludeEntry)) -> Result<Request, Fault> {
-    Ok(Request {
+fn request((index, entry): (usize, IncludeEntry)) -> Result<Inclusion, Fault> {
+    Ok(Inclusion {
         file: entry.file.ok_or_else(|| invalid(Part::Include(index), "", "an include needs a file"))?,
         prefix: entry.prefix.unwrap_or_default(),
         shift: entry.shift.map_or(Point::Ground([0.0; 2]), |shift| shift.0),

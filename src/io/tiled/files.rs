@@ -44,9 +44,9 @@ impl Source {
 
 /// Bytes of text so far. What objects share counts at each use, because each of them gets a copy.
 #[derive(Default)]
-pub(super) struct Budget(Cell<u64>);
+pub(super) struct Tally(Cell<u64>);
 
-impl Budget {
+impl Tally {
     pub fn spend(&self, bytes: usize) -> Result<()> {
         self.0.set(self.0.get().saturating_add(bytes as u64));
         error::text_size(self.0.get())
@@ -56,13 +56,13 @@ impl Budget {
 pub(super) struct Project {
     pub tmx: tiled::Map,
     pub source: Rc<Source>,
-    pub budget: Budget,
+    pub budget: Tally,
 }
 
 impl Project {
     pub fn load(path: &Path, open: Opener) -> Result<Self> {
         let source = Rc::new(Source::new(path, &open(path)?)?);
-        let (last, budget) = (RefCell::new((Rc::clone(&source), 0)), Budget::default());
+        let (last, budget) = (RefCell::new((Rc::clone(&source), 0)), Tally::default());
         let known = [(path.into(), Rc::clone(&source))].into_iter().collect();
         let files = Files { open, known, last: &last, budget: &budget };
         let loaded = Loader::with_cache_and_reader(Tilesets::default(), files).load_tmx_map(path);
@@ -104,7 +104,7 @@ struct Files<'a, 'o> {
     open: Opener<'o>,
     known: HashMap<PathBuf, Rc<Source>>,
     last: &'a Last,
-    budget: &'a Budget,
+    budget: &'a Tally,
 }
 
 impl<'a> ResourceReader for Files<'a, '_> {
@@ -141,7 +141,7 @@ impl Read for Feed<'_> {
     }
 }
 
-/// A cache that forgets templates, so that each use of one is charged to the [`Budget`].
+/// A cache that forgets templates, so that each use of one is charged to the [`Tally`].
 #[derive(Default)]
 struct Tilesets(DefaultResourceCache);
 

@@ -33,7 +33,7 @@ impl<'a> Errand<'a> {
 impl Member {
     /// The only node that it may step to from an uncleared stage that it walked onto.
     fn way_back(&self, map: &Map, from: NodeId) -> Option<NodeId> {
-        let is_held = || self.model(map).pass(map.graph.at(from)) == Err(Closed::Uncleared);
+        let is_held = || self.model(map).walk_through(map.graph.at(from)) == Err(Closed::Uncleared);
         self.before(from).filter(|_| map.graph.has_gates() && is_held())
     }
 
@@ -83,7 +83,7 @@ impl Member {
     pub(super) fn can_spare(&self, model: &CostModel, map: &Map, step: &Step) -> bool {
         let graph = model.graph;
         let (from, to) = (graph.at(step.from), graph.at(step.to));
-        model.pass(to).is_ok()
+        model.walk_through(to).is_ok()
             && !model.takes_toll(graph.hop(step.link, step.to))
             && (model.cost(to, from, graph.link_at(step.link)).is_ok()
                 || !model.is_walkable(from) && graph.leads(graph.link_at(step.link), from)

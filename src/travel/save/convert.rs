@@ -1,7 +1,7 @@
 //! From a walker to its saved form, and back.
 
 use super::path::{Path, name_of, node_named};
-use super::record::{Leg, SavedPatrol, SavedStretch, SavedTrail, SavedWake, SavedWalker, Trip};
+use super::record::{Leg, SavedPatrol, SavedPlan, SavedStretch, SavedTrail, SavedWake, SavedWalker};
 use crate::cost::CostModel;
 use crate::error::Result;
 use crate::geometry::Pos;
@@ -29,15 +29,17 @@ impl SavedWalker {
         let name = |node| name_of(graph, node);
         let path = |trace: Trace| Path::new(graph, footing.node, trace.link, trace.from);
         let trip = match walker.plan {
-            Plan::Idle => Trip::Standing,
-            Plan::Rest { blocked } => Trip::Stopping { blocked },
+            Plan::Idle => SavedPlan::Standing,
+            Plan::Rest { blocked } => SavedPlan::Stopping { blocked },
             Plan::Run(Run { mark, steps, moved }) => {
-                Trip::Running { mark: mark.map(|ends| ends.map(name)), steps, moved }
+                SavedPlan::Running { mark: mark.map(|ends| ends.map(name)), steps, moved }
             }
-            Plan::Course { ref trail, at, halting } => Trip::Along(SavedTrail::new(order.query, trail, at, halting)),
-            Plan::Field(Some(Event::Arrived(node))) => Trip::Descended { node: name(node), blocked: false },
-            Plan::Field(Some(Event::Blocked(node))) => Trip::Descended { node: name(node), blocked: true },
-            Plan::Field(_) => walker.descent.as_deref().map_or(Trip::Descending, |descent| Trip::Gliding {
+            Plan::Course { ref trail, at, halting } => {
+                SavedPlan::Along(SavedTrail::new(order.query, trail, at, halting))
+            }
+            Plan::Field(Some(Event::Arrived(node))) => SavedPlan::Descended { node: name(node), blocked: false },
+            Plan::Field(Some(Event::Blocked(node))) => SavedPlan::Descended { node: name(node), blocked: true },
+            Plan::Field(_) => walker.descent.as_deref().map_or(SavedPlan::Descending, |descent| SavedPlan::Gliding {
                 trail: SavedTrail::new(order.query, &descent.trail, descent.at, false),
                 top: name(descent.top),
                 fall: descent.fall,
@@ -121,20 +123,20 @@ impl SavedWalker {
         walker.pending =
             Pending { displaced: self.displaced.is_some().then(|| node(&self.displaced)), rerouted: self.rerouted };
         walker.plan = match &self.trip {
-            Trip::Standing | Trip::Descended { .. } if footing.leg.is_some() => Plan::Rest { blocked: false },
-            Trip::Standing => Plan::Idle,
-            &Trip::Stopping { blocked } => Plan::Rest { blocked },
-            Trip::Running { mark, steps, moved } => Plan::Run(Run {
+            SavedPlan::Standing | SavedPlan::Descended { .. } if footing.leg.is_some() => Plan::Rest { blocked: false },
+            SavedPlan::Standing => Plan::Idle,
+            &SavedPlan::Stopping { blocked } => Plan::Rest { blocked },
+            SavedPlan::Running { mark, steps, moved } => Plan::Run(Run {
                 mark: mark.as_ref().map(|ends| ends.each_ref().map(node)),
                 steps: *steps,
                 moved: *moved,
             }),
-            Trip::Along(saved) => {
+            SavedPlan::Along(saved) => {
                 let mut trail = saved.trail(query)?;
                 trail.entry = footing.leg.map_or(CENTRE, |leg| leg.target_drift());
                 Plan::Course { trail: Box::new(trail), at: 0, halting: saved.halting }
             }
-            Trip::To(goal) => {
+            SavedPlan::To(goal) => {
                 let goal = node_named(&query.map.graph, Some(goal));
                 let planned = Course::plan(footing.view(query), footing, goal, self.smoothing);
                 planned.map_or(Plan::Rest { blocked: true }, |(course, turned)| {
@@ -142,14 +144,14 @@ impl SavedWalker {
                     Plan::along(course, 0)
                 })
             }
-            Trip::Descending => Plan::Field(None),
-            &Trip::Gliding { ref trail, ref top, fall } => {
+            SavedPlan::Descending => Plan::Field(None),
+            &SavedPlan::Gliding { ref trail, ref top, fall } => {
                 let trail = trail.trail(query)?;
                 walker.descent = Some(Box::new(Descent { trail, at: 0, top: node(top), fall, checked: None }));
                 Plan::Field(None)
             }
-            Trip::Descended { node: name, blocked: true } => Plan::Field(Some(Event::Blocked(node(name)))),
-            Trip::Descended { node: name, blocked: false } => Plan::Field(Some(Event::Arrived(node(name)))),
+            SavedPlan::Descended { node: name, blocked: true } => Plan::Field(Some(Event::Blocked(node(name)))),
+            SavedPlan::Descended { node: name, blocked: false } => Plan::Field(Some(Event::Arrived(node(name)))),
         };
         walker.note_pace(&model);
         Ok(walker)

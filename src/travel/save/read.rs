@@ -1,7 +1,7 @@
 //! Reads a save of any format so far, whether its fields come by name or in order, as the newest.
 
 use super::path::{By, Likeness, Path};
-use super::record::{BoardSize, Leg, MAIN, Record, SavedWalker, Trip, VERSION};
+use super::record::{BoardSize, Leg, MAIN, Record, SavedPlan, SavedWalker, VERSION};
 use super::rules::SavedRules;
 use crate::error::Result;
 use crate::travel::crowd::saved::SavedCrowd;
@@ -107,7 +107,7 @@ struct LegV1 {
 }
 
 #[derive(Deserialize)]
-#[serde(rename = "Trip")]
+#[serde(rename = "SavedPlan")]
 enum TripV1 {
     Standing,
     Stopping,
@@ -127,7 +127,7 @@ impl From<LegV1> for Leg {
     }
 }
 
-impl From<TripV1> for Trip {
+impl From<TripV1> for SavedPlan {
     fn from(trip: TripV1) -> Self {
         match trip {
             TripV1::Standing => Self::Standing,

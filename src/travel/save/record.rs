@@ -71,7 +71,7 @@ pub(super) struct SavedWalker {
     pub asked: Option<Path>,
     pub declined: bool,
     pub ticket: Option<Path>,
-    pub trip: Trip,
+    pub trip: SavedPlan,
     pub patrol: Option<SavedPatrol>,
     pub wake: Option<SavedWake>,
     pub push: Option<Push>,
@@ -91,7 +91,7 @@ pub(super) struct Leg {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Trip {
+pub(super) enum SavedPlan {
     #[default]
     Standing,
     Stopping {
@@ -159,7 +159,11 @@ fn within(what: &str, values: impl IntoIterator<Item = f64>, low: f64, high: f64
 impl SavedWalker {
     /// Refuses numbers that no walker could have had.
     pub fn check(&self) -> Result<()> {
-        let trail = if let Trip::Along(trail) | Trip::Gliding { trail, .. } = &self.trip { Some(trail) } else { None };
+        let trail = if let SavedPlan::Along(trail) | SavedPlan::Gliding { trail, .. } = &self.trip {
+            Some(trail)
+        } else {
+            None
+        };
         let steps = trail.into_iter().flat_map(|trail| &trail.steps);
         let stretches = self.wake.iter().flat_map(|wake| &wake.stretches);
         let legs = self.leg.iter().chain(stretches.clone().map(|stretch| &stretch.leg));
