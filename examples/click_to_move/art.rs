@@ -85,6 +85,10 @@ pub fn draw(colony: &Colony, lens: Lens, hovered: Option<NodeId>) -> Result<()> 
             beast(at, unit, member, coat);
         }
     }
+    if let [me] = colony.selected()[..] {
+        let above = vec2(0.0, if colony.is_dwarf(me) { 32.0 } else { 46.0 });
+        name_tag(colony.units[me].name, lens.at(colony.member(me).pos()) - above);
+    }
     bars(colony);
     Ok(())
 }
@@ -104,6 +108,7 @@ fn stair(at: Vec2, leads_up: bool) {
         let light = if leads_up { 0.4 - 0.15 * tread as f32 } else { 0.15 * tread as f32 - 0.6 };
         block(at + vec2(0.0, 8.0 * tread as f32 - 12.0), SCALE - 8.0, 6.0, shade(FLOOR, light));
     }
+    block(at, 34.0, 14.0, INK);
     label(if leads_up { "up" } else { "down" }, at, 16, PAPER);
 }
 
@@ -222,7 +227,6 @@ fn beast(at: Vec2, unit: &Unit, member: &Member, coat: Color) {
     let look = Vec2::from_array(member.heading().into());
     if unit.is_selected {
         draw_circle_lines(at.x, at.y, 37.0, 2.5, AMBER);
-        name_tag(unit.name, at - vec2(0.0, 46.0));
     }
     for (side, end) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
         disc(at + 22.0 * side * look.perp() + (15.0 * end + 5.0 * side * end * swing) * look, 8.0, INK);
@@ -269,9 +273,6 @@ fn dwarf(at: Vec2, unit: &Unit, member: &Member, coat: Color) {
     draw_triangle(head - vec2(10.0, 3.0), head + vec2(10.0, -3.0), head - vec2(look.x, 17.0), coat);
     for side in [-3.0, 3.0] {
         disc(head + look + vec2(side, 0.0), 1.4, INK);
-    }
-    if unit.is_selected {
-        name_tag(unit.name, at - vec2(0.0, 32.0));
     }
 }
 

@@ -53,6 +53,7 @@ impl Crowd {
             return Some(Event::Blocked(here));
         }
         self.choose_place(map, me);
+        self.skirt_jam(map, me);
         let member = &self.members[me];
         let Some(next) = member.trip.as_ref()?.next() else {
             if member.is_squeezing && self.find_room(map, me) {

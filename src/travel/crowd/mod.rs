@@ -10,6 +10,7 @@ mod booking;
 mod clock;
 mod decide;
 mod give_way;
+mod jams;
 mod member;
 mod passages;
 mod places;

@@ -37,16 +37,10 @@ pub(super) fn is_fork(model: &CostModel, node: NodeId) -> bool {
     neighbours(model, model.graph.at(node)).len() > 2
 }
 
-/// Whether a node leaves no room to pass: it has at most two ways on, or they lead to two sides that only it joins.
-pub(super) fn is_narrow(model: &CostModel, node: NodeId) -> bool {
-    let node = model.graph.at(node);
-    let around = neighbours(model, node);
-    if around.len() <= 2 || around.len() >= 8 {
-        return around.len() <= 2;
-    }
-    // Two neighbours are on one side if a step joins them, or two steps that miss the node.
-    let mut sides: SmallVec<[SmallVec<[u32; 32]>; 3]> = SmallVec::new();
-    for first in around {
+/// The nodes within two steps of a node, in groups that it alone joins nearby.
+fn sides(model: &CostModel, node: u32, around: &[u32]) -> SmallVec<[SmallVec<[u32; 32]>; 3]> {
+    let mut sides: SmallVec<[SmallVec<_>; 3]> = SmallVec::new();
+    for &first in around {
         let mut side: SmallVec<_> = neighbours(model, first).into_iter().filter(|&it| it != node).collect();
         side.push(first);
         while let Some(joined) = sides.iter().position(|other| other.iter().any(|it| side.contains(it))) {
@@ -54,7 +48,24 @@ pub(super) fn is_narrow(model: &CostModel, node: NodeId) -> bool {
         }
         sides.push(side);
     }
-    sides.len() == 2
+    sides
+}
+
+/// Whether a node leaves no room to pass: it has at most two ways on, or they lead to just two sides.
+pub(super) fn is_narrow(model: &CostModel, node: NodeId) -> bool {
+    let node = model.graph.at(node);
+    let around = neighbours(model, node);
+    around.len() <= 2 || around.len() < 8 && sides(model, node, &around).len() == 2
+}
+
+/// Names the end of a passage by one step out of it, which is the same for all steps to that side.
+fn mouth(model: &CostModel, [inside, outside]: [NodeId; 2]) -> [NodeId; 2] {
+    let graph = model.graph;
+    let around = neighbours(model, graph.at(inside));
+    let sides = sides(model, graph.at(inside), &around);
+    let side = sides.iter().find(|side| around.len() > 2 && side.contains(&graph.at(outside)));
+    let first = side.and_then(|side| around.iter().find(|node| side.contains(node)));
+    [inside, first.map_or(outside, |&node| graph.id(node))]
 }
 
 /// The next passage on a member's route.
@@ -73,7 +84,8 @@ fn sight(map: &Map, member: &Member) -> Option<Sighting> {
     let distance = nodes().take(SIGHT + 1).position(|node| is_narrow(&model, node))?;
     let mut steps = nodes().zip(member.ahead()).map(|(from, to)| [from, to]);
     let [outside, inside] = distance.checked_sub(1).map_or(Some([member.node; 2]), |before| steps.nth(before))?;
-    Some(Sighting { distance, entrance: [inside, outside], exit: steps.find(|&[_, to]| !is_narrow(&model, to)) })
+    let exit = steps.find(|&[_, to]| !is_narrow(&model, to)).map(|step| mouth(&model, step));
+    Some(Sighting { distance, entrance: mouth(&model, [inside, outside]), exit })
 }
 
 impl Crowd {

@@ -4,7 +4,7 @@ use super::base::Crowd;
 use super::clock::{Clock, END_OF_TIME, Tick};
 use super::member::{Booking, Member, MemberId, News, Passage};
 use super::roster::Roster;
-use super::trip::{Headway, Trip, Waypoint};
+use super::trip::{Headway, Remainder, Trip, Waypoint};
 use crate::cost::NO_RULES;
 use crate::error::{Error, Result, amount};
 use crate::geometry::Pos;
@@ -63,6 +63,7 @@ struct SavedTrip {
     from: Name,
     steps: Vec<Path>,
     headway: Headway,
+    jammed_at: Option<Remainder>,
     shunned: Vec<Name>,
 }
 
@@ -132,6 +133,7 @@ impl SavedMember {
                 from: name(trip.from),
                 steps: starts.zip(trip.steps()).map(|(from, (link, to))| Path::new(graph, from, link, to)).collect(),
                 headway: trip.headway,
+                jammed_at: trip.jammed_at,
                 shunned: trip.shunned.iter().copied().map(name).collect(),
             }
         };
@@ -218,8 +220,13 @@ impl SavedMember {
             let steps = saved.steps.iter().scan(from, |from, path| Some(follow(from, path)));
             let mut waypoints: Vec<_> = steps.map(|(_, link, node)| Waypoint { node, link, rest: 0.0 }).collect();
             waypoints.reverse();
-            let mut trip =
-                Trip { from, waypoints, headway: saved.headway, shunned: saved.shunned.iter().map(node).collect() };
+            let mut trip = Trip {
+                from,
+                waypoints,
+                headway: saved.headway,
+                jammed_at: saved.jammed_at,
+                shunned: saved.shunned.iter().map(node).collect(),
+            };
             if trip.holds(&model) {
                 trip.price(&model, 0);
             }

@@ -47,6 +47,8 @@ pub(super) struct Trip {
     /// The last comes first, so that the way just ahead is cheap to replace.
     pub waypoints: Vec<Waypoint>,
     pub headway: Headway,
+    /// What was left of the route when it last looked for a way round a jam.
+    pub jammed_at: Option<Remainder>,
     /// The nodes on which it found someone that it could not pass.
     pub shunned: Vec<NodeId>,
 }
@@ -55,7 +57,7 @@ impl Trip {
     /// A trip that ends where it starts.
     pub fn staying(node: NodeId, now: Tick) -> Self {
         let headway = Headway::fresh(Remainder::default(), now);
-        Self { from: node, waypoints: Vec::new(), headway, shunned: Vec::new() }
+        Self { from: node, waypoints: Vec::new(), headway, jammed_at: None, shunned: Vec::new() }
     }
 
     pub fn new(model: &CostModel, route: &Route, now: Tick) -> Self {

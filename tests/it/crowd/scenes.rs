@@ -79,6 +79,27 @@ fn two_groups_take_turns_in_a_corridor() {
 }
 
 #[test]
+fn a_corridor_carries_one_way_at_a_time_from_whatever_angle_they_come() {
+    let mut scene = Scene::new(board(Shape::Square8, &HALLS));
+    let pair = [scene.trip("0,0", "17,0"), scene.trip("17,4", "0,4")];
+    scene.settle(40.0);
+    assert_eq!(pair.map(|member| scene.steps(member)), [17, 17]);
+}
+
+#[test]
+fn two_streams_round_one_corner_spread_out() {
+    let rows: Vec<String> =
+        (0..41).map(|row| (if row == 20 { "#" } else { "." }).repeat(20) + &".".repeat(14)).collect();
+    let mut scene = Scene::new(board(Shape::Square8, &rows.iter().map(String::as_str).collect::<Vec<_>>()));
+    for (column, row) in (0..10).flat_map(|column| (0..6).map(move |row| (2 * column, 3 * row))) {
+        scene.trip(&format!("{column},{row}"), &format!("{column},{}", 39 - row));
+        scene.trip(&format!("{column},{}", 40 - row), &format!("{column},{}", row + 1));
+    }
+    let seconds = scene.settle(400.0);
+    assert!(seconds < 130.0, "{seconds}");
+}
+
+#[test]
 fn of_two_who_meet_in_a_corridor_the_nearer_to_its_end_backs_out() {
     let mut scene = Scene::squares(&HALLS);
     let (far, near) = (scene.trip("9,2", "17,2"), scene.trip("10,2", "0,2"));
