@@ -13,7 +13,7 @@ use super::member::Member;
 use super::passages::is_narrow;
 use super::roster::Slot;
 use super::routing::{Errand, HORIZON};
-use super::trip::Waypoint;
+use super::trip::{Trip, Waypoint};
 use crate::cost::{CostModel, Step};
 use crate::graph::NodeId;
 use crate::map::Map;
@@ -257,7 +257,7 @@ impl Crowd {
 
     /// Books a member's steps until it is nearer its goal than ever, and if it can, out of any corridor.
     fn push_until_progress(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
-        let has_progressed = |member: &Member| member.trip.as_ref().is_some_and(|trip| trip.has_progressed());
+        let has_progressed = |member: &Member| member.trip.as_ref().is_some_and(Trip::has_progressed);
         while self.push_past(map, me, push) {
             let member = &self.members[me];
             if has_progressed(member) && !is_narrow(&member.model(map), member.last_node()) {

@@ -12,6 +12,7 @@ use super::member::Member;
 use super::passages::{is_fork, is_narrow};
 use super::roster::Slot;
 use super::routing::Errand;
+use super::trip::Trip;
 use crate::cost::{Route, Step};
 use crate::graph::{LinkId, NodeId};
 use crate::hash::HashSet;
@@ -71,7 +72,7 @@ impl Crowd {
     /// Books a member's next step, and before it whatever takes the others off its route.
     pub(super) fn push_aside(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
         let member = &self.members[me];
-        let Some(next) = member.trip.as_ref().filter(|trip| trip.from == member.last_node()).and_then(|it| it.next())
+        let Some(next) = member.trip.as_ref().filter(|trip| trip.from == member.last_node()).and_then(Trip::next)
         else {
             return false;
         };
@@ -89,7 +90,7 @@ impl Crowd {
     /// Where there are too few free nodes to clear the route, one will do, since each step frees another behind.
     fn push_ahead(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
         let member = &self.members[me];
-        let Some(next) = member.trip.as_ref().and_then(|trip| trip.next()) else { return false };
+        let Some(next) = member.trip.as_ref().and_then(Trip::next) else { return false };
         // In a corridor with no way out ahead it would only drive the other to the end.
         if member.ahead().all(|node| is_narrow(&member.model(map), node)) {
             return false;

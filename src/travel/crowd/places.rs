@@ -84,12 +84,11 @@ impl Crowd {
             self.claimants(map, me, node).next().is_none()
                 && !self.is_held_by(map, me, node, |other| other.trip.is_none() || !other.is_movable())
         };
-        match self.route_to_rim(map, me, goal, &is_free) {
-            Some(route) => self.head_for_place(map, me, &route),
-            None => {
-                self.give_up_place(map, me);
-                self.members[me].trip = Some(Trip::staying(self.members[me].node, self.clock.now));
-            }
+        if let Some(route) = self.route_to_rim(map, me, goal, &is_free) {
+            self.head_for_place(map, me, &route);
+        } else {
+            self.give_up_place(map, me);
+            self.members[me].trip = Some(Trip::staying(self.members[me].node, self.clock.now));
         }
     }
 

@@ -57,7 +57,7 @@ impl Crowd {
             let member = &mut self.members[me];
             if member.trip.as_ref().is_some_and(|trip| trip.from != member.last_node()) {
                 member.rejoin(map);
-                member.trip.iter_mut().for_each(|trip| trip.forget_best());
+                member.trip.iter_mut().for_each(Trip::forget_best);
             }
             if member.bookings.is_empty() {
                 self.wake(me, self.clock.now);

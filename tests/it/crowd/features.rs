@@ -18,7 +18,7 @@ fn two_groups_share_a_door_in_a_thin_wall_and_a_stair() {
     let rows = [r#""............""#; 5].join(",");
     for shape in ["Square4", "Square8"] {
         let mut scene = scene(&format!(
-            r#"(grid: (shape: {shape}, legend: {{'.': (), '<': (up: 2)}}, floors: [[{}], [{rows}]]), edges: [{walls}])"#,
+            "(grid: (shape: {shape}, legend: {{'.': (), '<': (up: 2)}}, floors: [[{}], [{rows}]]), edges: [{walls}])",
             rows.replacen(r#"...""#, r#"..<""#, 1)
         ));
         let mut trips = Vec::new();

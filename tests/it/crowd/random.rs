@@ -2,12 +2,12 @@
 
 use super::{Scene, board};
 use crate::plain::{AS_BUILT, SHAPES, Style, Traveller, Twin, for_seeds};
-use downhill::{Error, Event, Map, Member, MemberId, NodeId, Pace, Rules, Shape};
+use downhill::{Error, Event, Map, Member, MemberId, NodeId, NodeRef, Pace, Rules, Shape};
 use fastrand::Rng;
 use std::collections::{HashSet, VecDeque};
 
 fn places(map: &Map) -> Vec<NodeId> {
-    map.nodes().filter(|node| !node.is_wall()).map(|node| node.id()).collect()
+    map.nodes().filter(|node| !node.is_wall()).map(NodeRef::id).collect()
 }
 
 /// The largest room of a board with scattered walls.

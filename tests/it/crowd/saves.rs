@@ -3,7 +3,7 @@
 use super::Scene;
 use super::random::{meddle, random_scene, told};
 use crate::plain::for_seeds;
-use downhill::{Error, Event, Map, Save};
+use downhill::{Error, Event, Map, Member, Save};
 use serde_json::Value;
 
 fn save(scene: &Scene) -> Save {
@@ -30,7 +30,7 @@ fn a_restored_crowd_makes_the_same_moves() {
                 restored.frame(seconds);
                 original.frame(seconds);
                 assert_eq!(told(&restored), told(&original));
-                assert!(restored.crowd.members().map(|it| it.pos()).eq(original.crowd.members().map(|it| it.pos())));
+                assert!(restored.crowd.members().map(Member::pos).eq(original.crowd.members().map(Member::pos)));
             }
             scene.frame(2.0 * rng.f64());
         }

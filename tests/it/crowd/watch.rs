@@ -1,6 +1,6 @@
 //! Holds a crowd to its promises, from its events and positions alone.
 
-use downhill::{Crowd, Event, LinkId, Map, Member, MemberId, NodeId, Pos, Shape};
+use downhill::{Crowd, Event, LinkId, Map, Member, MemberId, NodeId, NodeRef, Pos, Shape};
 use std::collections::{BTreeMap, HashMap};
 
 #[derive(Clone)]
@@ -108,7 +108,7 @@ impl Watch {
             assert!((member.heading().distance(Pos::default()) - 1.0).abs() < 1e-9);
             // At the corner that a diagonal passes, rounding may pick any of the four cells.
             let cell = map.cell_at(member.pos()).filter(|&cell| cell == seen.node || cell == member.node());
-            let spot = |node| map.node(node).ok().and_then(|node| node.cell());
+            let spot = |node| map.node(node).ok().and_then(NodeRef::cell);
             let is_climbing = member.link().is_some() && spot(seen.node) == spot(member.node());
             let is_plain = !is_climbing
                 && seen.is_solid
