@@ -15,9 +15,9 @@ use smallvec::SmallVec;
 /// How many steps before a passage a member joins its list.
 const SIGHT: usize = 8;
 /// How many steps before a passage it waits.
-const STAND_OFF: usize = 3;
+const STAND_OFF: usize = 2;
 /// After waiting so many beats, it is its side's turn.
-const TURN: Tick = 16;
+const TURN: Tick = 48;
 
 type Neighbours = SmallVec<[u32; 9]>;
 
