@@ -228,7 +228,8 @@ impl Layout {
     }
 
     fn measure(&self, cells: [(i32, i32); 2], slant: f64) -> f64 {
-        let (gap, period) = (minus(self.shape.spot(cells[0]), self.shape.spot(cells[1])), self.period());
+        let gap = minus(self.shape.spot(cells[0]), self.shape.spot(cells[1]));
+        let period = self.period();
         let gap = [0, 1].map(|i| gap[i].abs() % period[i]);
         let gap = [0, 1].map(|i| gap[i].min(period[i] - gap[i]));
         let [one, other] = self.shape.weights(1.0, slant).map(|weights| dot(weights, gap));
@@ -262,7 +263,8 @@ impl Layout {
     /// A difference of spots in world units, rightwards and downwards on screen.
     #[inline]
     pub(crate) fn stretch(&self, [x, y]: Xy) -> Xy {
-        let (gap, pitch) = (if self.isometric { [x - y, x + y] } else { [x, y] }, self.pitch());
+        let gap = if self.isometric { [x - y, x + y] } else { [x, y] };
+        let pitch = self.pitch();
         [0, 1].map(|i| gap[i] * pitch[i])
     }
 
@@ -292,7 +294,9 @@ impl Layout {
 
     /// The world position of a [`Shape::spot`].
     pub(crate) fn pos_at(&self, spot: [f64; 2]) -> Pos {
-        let (corner, inset, gap) = (self.axes.screen(self.origin), self.inset(), self.stretch(spot));
+        let corner = self.axes.screen(self.origin);
+        let inset = self.inset();
+        let gap = self.stretch(spot);
         let screen = [0, 1].map(|i| corner[i] + inset[i] + gap[i]);
         self.axes.raise(self.axes.flip(screen), self.axes.height(self.origin))
     }
@@ -414,7 +418,8 @@ impl Layout {
     pub(crate) const fn place(&self, index: u32) -> ((i32, i32), u32) {
         // Without a possible panic, a division is dropped wherever its result goes unused.
         let columns = if self.columns == 0 { 1 } else { self.columns };
-        let (column, row) = (self.first[0] + (index % columns) as i32, index / columns);
+        let column = self.first[0] + (index % columns) as i32;
+        let row = index / columns;
         if row < self.rows || self.rows == 0 {
             return ((column, self.first[1] + row as i32), 0);
         }

@@ -66,7 +66,7 @@ impl Map {
     /// The node with this name. A cell also answers to `"column,row"` or `"column,row,floor"`.
     ///
     /// # Errors
-    /// [`Error::Unknown`], with the nearest name that the map has.
+    /// [`Error::Unknown`](crate::Error::Unknown), with the nearest name that the map has.
     pub fn id(&self, name: &str) -> Result<NodeId> {
         self.graph.named(name).map(|node| self.graph.id(node))
     }
@@ -74,7 +74,7 @@ impl Map {
     /// The link with this name, which is its `id` in a file.
     ///
     /// # Errors
-    /// [`Error::Unknown`], with the nearest name that the map has.
+    /// [`Error::Unknown`](crate::Error::Unknown), with the nearest name that the map has.
     pub fn link_id(&self, name: &str) -> Result<LinkId> {
         self.graph.link_named(name).map(|link| self.graph.link_id(link))
     }
@@ -235,7 +235,7 @@ impl Map {
     /// Finds misspelt names in rules that are meant for this map alone.
     ///
     /// # Errors
-    /// [`Error::Unknown`] for a terrain that the map lacks, or for a flag that is missing from the map's list.
+    /// [`Error::Unknown`](crate::Error::Unknown) for a terrain that the map lacks, or for a flag that is missing from the map's list.
     pub fn check_rules(&self, rules: &Rules) -> Result<()> {
         rules.flags().try_for_each(|flag| self.graph.check_flag(flag))?;
         rules.terrains.keys().try_for_each(|name| self.graph.terrains.index(name).map(drop))?;

@@ -197,7 +197,8 @@ impl<'a> Query<'a> {
 
     /// The open steps out of a node, for a traveller who starts there.
     pub fn steps(self, from: NodeId) -> Result<impl Iterator<Item = Step> + Clone + 'a> {
-        let (model, from) = (self.starting(from).cost_model()?, self.map.graph.index(from)?);
+        let model = self.starting(from).cost_model()?;
+        let from = self.map.graph.index(from)?;
         Ok(self.map.graph.hops(from).filter_map(move |hop| model.step(from, hop.node, hop.link).ok()))
     }
 

@@ -8,7 +8,7 @@ use crate::spatial::LinkPoint;
 impl Query<'_> {
     /// The nearest stage within `radius` of a tap that is neither closed to this traveller nor blocked.
     ///
-    /// For any other filter, or to pick locked stages too, use [`Map::stages_near`].
+    /// For any other filter, or to pick locked stages too, use [`Map::stages_near`](crate::Map::stages_near).
     ///
     /// ```
     /// # use downhill::{Map, Node, Rules};
@@ -26,7 +26,7 @@ impl Query<'_> {
         self.first_open(self.map.floor(floor).ok()?.stages_near(point, radius))
     }
 
-    /// The first of [`Map::stages_on_ray`] that is neither closed to this traveller nor blocked.
+    /// The first of [`Map::stages_on_ray`](crate::Map::stages_on_ray) that is neither closed to this traveller nor blocked.
     pub fn pick_ray(
         self,
         origin: impl Into<Point>,
@@ -42,7 +42,7 @@ impl Query<'_> {
         stages.find(|stage| model.class.is_plain || model.enter(model.graph.at(*stage)).is_ok())
     }
 
-    /// The first of [`Map::links_near`] that this traveller can walk, one way or the other.
+    /// The first of [`Map::links_near`](crate::Map::links_near) that this traveller can walk, one way or the other.
     pub fn pick_link(self, point: impl Into<Point>, radius: impl Into<f64>) -> Option<LinkPoint> {
         let model = self.cost_model().ok()?;
         self.map.links_near(point, radius).find(|point| {

@@ -22,7 +22,8 @@ impl<'a> GroundRay<'a> {
         let largest = direction.coordinates().iter().fold(0.0, |most: f64, part| most.max(part.abs()));
         let [x, y] = layout.spot_at(origin);
         let [columns, rows] = layout.unstretch(axes.screen(direction).map(|part| part / largest));
-        let (origin, rate) = ([x, y, axes.height(origin)], [columns, rows, axes.height(direction) / largest]);
+        let origin = [x, y, axes.height(origin)];
+        let rate = [columns, rows, axes.height(direction) / largest];
         origin.iter().chain(&rate).all(|value| value.is_finite()).then_some(Self { graph, origin, rate, relief })
     }
 

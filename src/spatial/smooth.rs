@@ -66,7 +66,8 @@ impl LineOfSight<'_> {
     /// Counts a corner that lies on the line as on the `lean` side. Says whether there was one.
     fn trace(&self, lean: i64, line: &mut SmoothedLine) -> Option<bool> {
         let shape = self.board.layout.shape;
-        let (around, scale) = (shape.axial_sides(), if shape.is_hex() { 3 } else { 2 });
+        let around = shape.axial_sides();
+        let scale = if shape.is_hex() { 3 } else { 2 };
         let next = |i: usize| (i + 1) % around.len();
         let corner = |i: usize| [0, 1].map(|axis| i64::from(around[i][axis] + around[next(i)][axis]));
         let mut node = self.start;

@@ -10,7 +10,7 @@ use crate::graph::{LinkId, NodeId};
 use crate::map::Map;
 
 /// How to take one booking back.
-struct Undo {
+struct Cancellation {
     member: Slot,
     replaced: Replaced,
     /// The waypoint that it reached, and where the route led from before.
@@ -20,9 +20,9 @@ struct Undo {
 
 /// The bookings of one decision.
 #[derive(Default)]
-pub(super) struct Draft(Vec<Undo>);
+pub(super) struct Bookings(Vec<Cancellation>);
 
-impl Draft {
+impl Bookings {
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -52,7 +52,7 @@ impl Crowd {
     }
 
     /// Books a step that has no blocker.
-    pub(super) fn book(&mut self, map: &Map, me: Slot, link: LinkId, to: NodeId, draft: &mut Draft) {
+    pub(super) fn book(&mut self, map: &Map, me: Slot, link: LinkId, to: NodeId, draft: &mut Bookings) {
         let (booking, sweep) = self.schedule(map, me, link, to);
         let member = &mut self.members[me];
         let replaced = if member.is_squeezing { Replaced::new() } else { self.reservations.book(me, &sweep, &booking) };
@@ -61,11 +61,11 @@ impl Crowd {
             let waypoint = trip.waypoints.pop_if(|next| next.node == to)?;
             Some((waypoint, std::mem::replace(&mut trip.from, to)))
         });
-        draft.0.push(Undo { member: me, replaced, reached, duration: booking.end - booking.start });
+        draft.0.push(Cancellation { member: me, replaced, reached, duration: booking.end - booking.start });
     }
 
     /// Takes back all but the first so many bookings of a draft.
-    pub(super) fn roll_back(&mut self, draft: &mut Draft, kept: usize) {
+    pub(super) fn roll_back(&mut self, draft: &mut Bookings, kept: usize) {
         for undo in draft.0.drain(kept..).rev() {
             let member = &mut self.members[undo.member];
             member.bookings.pop_back();
@@ -78,7 +78,7 @@ impl Crowd {
     }
 
     /// Keeps a draft that was made for `me`, and mends the routes of those that it moves.
-    pub(super) fn commit(&mut self, map: &Map, me: Slot, draft: &Draft) {
+    pub(super) fn commit(&mut self, map: &Map, me: Slot, draft: &Bookings) {
         let mut moved: Vec<Slot> = draft.0.iter().map(|undo| undo.member).collect();
         moved.sort_unstable();
         moved.dedup();

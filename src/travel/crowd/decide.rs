@@ -6,9 +6,9 @@
 //! and if it fails the member is stuck. So every trip ends, or is said to be stuck.
 
 use super::base::Crowd;
-use super::booking::Draft;
+use super::booking::Bookings;
 use super::clock::Tick;
-use super::give_way::Push;
+use super::give_way::Shove;
 use super::member::Member;
 use super::passages::is_narrow;
 use super::roster::Slot;
@@ -98,7 +98,7 @@ impl Crowd {
     }
 
     fn step(&mut self, map: &Map, me: Slot, next: Waypoint) {
-        let mut draft = Draft::default();
+        let mut draft = Bookings::default();
         self.book(map, me, next.link, next.node, &mut draft);
         self.commit(map, me, &draft);
     }
@@ -146,8 +146,8 @@ impl Crowd {
     }
 
     /// Keeps what a way of making room books, if it works.
-    fn attempt(&mut self, map: &Map, me: Slot, way: fn(&mut Self, &Map, Slot, &mut Push) -> bool) -> bool {
-        let mut push = Push::new();
+    fn attempt(&mut self, map: &Map, me: Slot, way: fn(&mut Self, &Map, Slot, &mut Shove) -> bool) -> bool {
+        let mut push = Shove::new();
         let works = way(self, map, me, &mut push);
         if works {
             if let Some(trip) = &mut self.members[me].trip {
@@ -162,7 +162,7 @@ impl Crowd {
     fn settle_between(&mut self, map: &Map, me: Slot, other: Slot) -> bool {
         let is_mutual = self.members[other].ahead().next().and_then(|it| self.blocker(map, other, it)) == Some(me);
         let trouble = |first: Slot| {
-            let mut push = Push::new();
+            let mut push = Shove::new();
             let effort = self.push_aside(map, first, &mut push).then(|| push.draft.effort());
             self.roll_back(&mut push.draft, 0);
             Some((effort?, first))
@@ -182,7 +182,8 @@ impl Crowd {
     fn wait(&mut self, map: &Map, me: Slot, other: Slot) {
         let now = self.clock.now;
         let them = &self.members[other];
-        let (id, progress) = (them.id, them.trip.as_ref().map_or(0, |trip| trip.headway.shared));
+        let id = them.id;
+        let progress = them.trip.as_ref().map_or(0, |trip| trip.headway.shared);
         let their_turn = them.bookings.back().map(|last| last.end).or(them.due).filter(|_| !self.waits_on(other, me));
         let member = &mut self.members[me];
         let beat = member.beat(&map.graph);
@@ -256,7 +257,7 @@ impl Crowd {
     }
 
     /// Books a member's steps until it is nearer its goal than ever, and if it can, out of any corridor.
-    fn push_until_progress(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    fn push_until_progress(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         let has_progressed = |member: &Member| member.trip.as_ref().is_some_and(Trip::has_progressed);
         while self.push_past(map, me, push) {
             let member = &self.members[me];

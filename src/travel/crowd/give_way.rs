@@ -3,11 +3,11 @@
 //! One who is in the way walks to the nearest node off the route, and moves those in its own way in the same manner.
 //! If one of them cannot move, it tries another node. This is priority inheritance with backtracking (Okumura, Machida,
 //! Défago and Tamura, "Priority Inheritance with Backtracking for Iterative Multi-agent Path Finding", 2019), with a
-//! whole retreat in place of one step. Out of a dead end, the two change places at a fork, as in Push and Swap (Luna
+//! whole retreat in place of one step. Out of a dead end, the two change places at a fork, as in Shove and Swap (Luna
 //! and Bekris, 2011).
 
 use super::base::Crowd;
-use super::booking::Draft;
+use super::booking::Bookings;
 use super::member::Member;
 use super::passages::{is_fork, is_narrow};
 use super::roster::Slot;
@@ -29,8 +29,8 @@ const FORKS: usize = 6;
 const PUSH: f64 = 2.0;
 
 /// One attempt to make room.
-pub(super) struct Push {
-    pub draft: Draft,
+pub(super) struct Shove {
+    pub draft: Bookings,
     /// The nodes to get off.
     wanted: HashSet<NodeId>,
     /// Those who may not be moved: the ones pushing, and the ones found to have nowhere to go.
@@ -38,9 +38,9 @@ pub(super) struct Push {
     searches: u32,
 }
 
-impl Push {
+impl Shove {
     pub fn new() -> Self {
-        Self { draft: Draft::default(), wanted: HashSet::default(), pinned: HashSet::default(), searches: 0 }
+        Self { draft: Bookings::default(), wanted: HashSet::default(), pinned: HashSet::default(), searches: 0 }
     }
 
     /// Starts on clearing nodes for a member.
@@ -70,7 +70,7 @@ fn stretch(map: &Map, member: &Member) -> Vec<NodeId> {
 
 impl Crowd {
     /// Books a member's next step, and before it whatever takes the others off its route.
-    pub(super) fn push_aside(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    pub(super) fn push_aside(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         let member = &self.members[me];
         let Some(next) = member.trip.as_ref().filter(|trip| trip.from == member.last_node()).and_then(Trip::next)
         else {
@@ -83,12 +83,12 @@ impl Crowd {
     }
 
     /// Books a member's next step by any means: pushing aside, swapping, or pushing ahead.
-    pub(super) fn push_past(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    pub(super) fn push_past(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         self.push_aside(map, me, push) || self.swap(map, me, push) || self.push_ahead(map, me, push)
     }
 
     /// Where there are too few free nodes to clear the route, one will do, since each step frees another behind.
-    fn push_ahead(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    fn push_ahead(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         let member = &self.members[me];
         let Some(next) = member.trip.as_ref().and_then(Trip::next) else { return false };
         // In a corridor with no way out ahead it would only drive the other to the end.
@@ -100,7 +100,7 @@ impl Crowd {
     }
 
     /// Books steps for a member who is pinned, and moves whoever is in their way. If that fails, it books nothing.
-    fn walk(&mut self, map: &Map, me: Slot, steps: &[(LinkId, NodeId)], push: &mut Push) -> bool {
+    fn walk(&mut self, map: &Map, me: Slot, steps: &[(LinkId, NodeId)], push: &mut Shove) -> bool {
         let kept = push.draft.len();
         for &(link, to) in steps {
             while let Some(other) = self.blocker(map, me, to) {
@@ -115,7 +115,7 @@ impl Crowd {
     }
 
     /// Takes a member off the wanted nodes. If that fails, it stays pinned.
-    pub(super) fn evict(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    pub(super) fn evict(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         if !push.pinned.insert(me) || !self.members[me].is_movable() {
             return false;
         }
@@ -138,7 +138,7 @@ impl Crowd {
     }
 
     /// Takes whoever is there off the nodes that a member covers without holding them.
-    pub(super) fn clear_under(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    pub(super) fn clear_under(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         let here = self.members[me].last_node();
         push.clear_for(map, &self.members[me], [here]);
         while let Some(other) = self.blocker(map, me, here) {
@@ -151,7 +151,7 @@ impl Crowd {
     }
 
     /// The cheapest way for a member to one of the goals, through others only if they could be moved.
-    fn way_through(&self, map: &Map, me: Slot, goals: Goals, push: &Push) -> Option<Route> {
+    fn way_through(&self, map: &Map, me: Slot, goals: Goals, push: &Shove) -> Option<Route> {
         let member = &self.members[me];
         let model = member.model(map);
         let usual = member.usual_cost(map);
@@ -176,7 +176,7 @@ impl Crowd {
     }
 
     /// The steps that take a member off the wanted nodes, in the direction of the nearest free one.
-    fn way_aside(&self, map: &Map, me: Slot, push: &Push) -> Option<Vec<(LinkId, NodeId)>> {
+    fn way_aside(&self, map: &Map, me: Slot, push: &Shove) -> Option<Vec<(LinkId, NodeId)>> {
         let member = &self.members[me];
         let is_aside = |node| member.body(map, node).iter().all(|node| !push.wanted.contains(node));
         // A large member seldom finds a gap of its size, and has to make one.
@@ -187,7 +187,7 @@ impl Crowd {
     }
 
     /// Lets the one in the way out past a member, at the nearest fork that serves, and books the member's way back in.
-    fn swap(&mut self, map: &Map, me: Slot, push: &mut Push) -> bool {
+    fn swap(&mut self, map: &Map, me: Slot, push: &mut Shove) -> bool {
         let Some(next) = self.members[me].ahead().next() else { return false };
         let Some(other) = self.blocker(map, me, next).filter(|&it| self.members[it].is_movable()) else { return false };
         let mut tried: HashSet<NodeId> = stretch(map, &self.members[me]).into_iter().collect();
@@ -215,7 +215,7 @@ impl Crowd {
     }
 
     /// Has a member get off another's way out, and the other walk it.
-    fn let_out(&mut self, map: &Map, me: Slot, other: Slot, way_out: &[(LinkId, NodeId)], push: &mut Push) -> bool {
+    fn let_out(&mut self, map: &Map, me: Slot, other: Slot, way_out: &[(LinkId, NodeId)], push: &mut Shove) -> bool {
         let nodes = || way_out.iter().map(|&(_, node)| node);
         // The far end is cleared first, while those there can still get away through the fork.
         if let Some(third) = nodes().next_back().and_then(|end| self.blocker(map, other, end)).filter(|&it| it != me) {
@@ -228,7 +228,7 @@ impl Crowd {
     }
 
     /// Books a member's way to the next node of its route, without moving the one that it has let out.
-    fn go_in(&mut self, map: &Map, me: Slot, other: Slot, next: NodeId, push: &mut Push) -> bool {
+    fn go_in(&mut self, map: &Map, me: Slot, other: Slot, next: NodeId, push: &mut Shove) -> bool {
         push.clear_for(map, &self.members[me], []);
         push.pinned.insert(other);
         let Some(route) = self.way_through(map, me, next.into(), push) else { return false };

@@ -38,7 +38,8 @@ impl Crowd {
         if trip.jammed_at.is_some_and(|last| left >= last) || !is_jammed() {
             return;
         }
-        let (mut steps, mut clear) = (0, 0);
+        let mut steps = 0;
+        let mut clear = 0;
         let mut delay = 0.0;
         for hindrance in hindrances().take(FARTHEST) {
             steps += 1;

@@ -1,9 +1,9 @@
 //! Where members rest: a group spreads out around its goal, and one who has made way goes back.
 
 use super::base::Crowd;
-use super::booking::Draft;
+use super::booking::Bookings;
 use super::clock::Tick;
-use super::give_way::Push;
+use super::give_way::Shove;
 use super::member::Member;
 use super::roster::Slot;
 use super::routing::Errand;
@@ -144,7 +144,7 @@ impl Crowd {
 
     /// Gets a node to itself for a member who has come to rest on another. False if there is none to be had.
     pub(super) fn find_room(&mut self, map: &Map, me: Slot) -> bool {
-        let mut push = Push::new();
+        let mut push = Shove::new();
         let is_leaving = self.blocker(map, me, self.members[me].node).is_none();
         if is_leaving || self.members[me].tries < MOST_CLEARINGS && self.clear_under(map, me, &mut push) {
             if !is_leaving {
@@ -163,7 +163,7 @@ impl Crowd {
         let found = member.search(map, &Errand::nearby(member.node, Goals::Where(&is_free), &spare));
         let Some(route) = found.ok().filter(|_| member.is_movable()) else { return false };
         self.head_for_place(map, me, &route);
-        let mut draft = Draft::default();
+        let mut draft = Bookings::default();
         route.steps().for_each(|(link, to)| self.book(map, me, link, to, &mut draft));
         self.commit(map, me, &draft);
         true
@@ -185,7 +185,7 @@ impl Crowd {
             return self.claim_if_free(map, me, here);
         };
         if let Some(route) = (tries > 0).then(|| self.quiet_way(map, me, place)).flatten() {
-            let mut draft = Draft::default();
+            let mut draft = Bookings::default();
             route.steps().for_each(|(link, to)| self.book(map, me, link, to, &mut draft));
             return self.commit(map, me, &draft);
         }
