@@ -19,16 +19,28 @@ struct Limb {
     parent: usize,
     /// The bearing that the step would have from an unshifted cell.
     bearing: usize,
+    /// Its axial coordinates, counted from the anchor.
+    place: (i32, i32),
 }
 
 /// It is a tree of steps from the anchor, so that following it needs no knowledge of seams or floors.
 #[derive(Clone, Debug)]
 pub(crate) struct Footprint {
-    branches: Vec<Limb>,
+    limbs: Vec<Limb>,
     /// For each bearing of an unshifted and of a shifted cell, the one that leads the same way from the other sort.
     parallels: [[usize; 8]; 2],
     /// The columns and the rows, counted from the anchor, of the cells that it covers and the corners that they pass.
     pub extent: [RangeInclusive<i32>; 2],
+}
+
+/// The cell at an axial offset from another, or `NONE`. It finds what lies on the board beyond a cell that does not.
+#[cold]
+fn cell_beside(board: &Board, cell: u32, offset: (i32, i32)) -> u32 {
+    let layout = &board.layout;
+    let (cell, floor) = layout.place(cell);
+    let (q, r) = layout.shape.to_axial(cell);
+    let index = layout.wrapped_index(layout.shape.from_axial((q + offset.0, r + offset.1)));
+    index.map_or(NONE, |index| layout.on_floor(floor, index))
 }
 
 impl Footprint {
@@ -49,14 +61,14 @@ impl Footprint {
             }
         };
         let mut places = vec![(0, 0)];
-        let mut branches = Vec::new();
+        let mut limbs = Vec::new();
         let mut parent = 0;
         while let Some(&(q, r)) = places.get(parent) {
             for bearing in bearings(shape.touching(samples[0])) {
                 let place = (q + axial_steps[0][bearing].0, r + axial_steps[0][bearing].1);
                 if is_covered(place) && !places.contains(&place) {
                     places.push(place);
-                    branches.push(Limb { parent, bearing });
+                    limbs.push(Limb { parent, bearing, place });
                 }
             }
             parent += 1;
@@ -71,7 +83,7 @@ impl Footprint {
             let along = offsets.clone().map(|offset| offset[axis]);
             along.clone().fold(0, i32::min) - margin..=along.fold(0, i32::max) + margin
         });
-        Self { branches, extent, parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))) }
+        Self { limbs, extent, parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))) }
     }
 
     /// The bearing from `cell` that leads the same way as `bearing` does from a cell that is or is not shifted.
@@ -88,14 +100,16 @@ impl Footprint {
     #[inline]
     fn follow(&self, board: &Board, root: u32, is_mirrored: bool) -> Covered {
         let mut cells: Covered = smallvec![root];
-        for &Limb { parent, bearing } in self.branches.iter().filter(|_| (root as usize) < board.moves.len()) {
+        for &Limb { parent, bearing, place } in self.limbs.iter().filter(|_| (root as usize) < board.moves.len()) {
             let from = cells[parent];
-            let step = || {
-                let bearing = if is_mirrored { self.opposite(board, bearing) } else { bearing };
-                board.neighbour(from, board.moves(from), self.parallel(board, from, bearing, false))
-            };
-            cells
-                .push(Some(from).filter(|&from| from != NONE).map(|_| step()).filter(|&to| to != from).unwrap_or(NONE));
+            if from == NONE {
+                let sign = if is_mirrored { -1 } else { 1 };
+                cells.push(cell_beside(board, root, (sign * place.0, sign * place.1)));
+                continue;
+            }
+            let bearing = if is_mirrored { self.opposite(board, bearing) } else { bearing };
+            let to = board.neighbour(from, board.moves(from), self.parallel(board, from, bearing, false));
+            cells.push(if to == from { NONE } else { to });
         }
         cells
     }

@@ -225,3 +225,15 @@ fn a_diagonal_passes_between_uncleared_stages_but_not_walls_or_locked_doors_wher
         }
     }
 }
+
+#[test]
+fn a_favoured_cell_does_not_open_the_corners_of_blocked_terrain() {
+    let map = downhill::Map::from_ron(
+        r#"(terrains: {"lava": "blocked"}, grid: (shape: Square8, legend: {'.': (), '~': (terrain: "lava")}, rows: [".~.", "...", "..."]))"#,
+    )
+    .unwrap();
+    let [from, to, far] = [(0, 0), (1, 1), (2, 2)].map(|cell| map.cell(cell).unwrap());
+    let mut rules = downhill::Rules::new();
+    rules.set_offset(far, -0.5).unwrap();
+    assert_eq!(map.query(&rules).cost(from, to), Ok(2.0));
+}

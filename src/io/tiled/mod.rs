@@ -55,6 +55,13 @@ pub struct TiledImport {
 }
 
 /// The result of a [`TiledImport`].
+///
+/// ```
+/// let imported = downhill::TiledImport::new().terrain("mud", 3).load("data/tiled/marsh.tmx")?;
+/// imported.notes.iter().for_each(|note| println!("{note}"));
+/// assert!(imported.sources[0].ends_with("marsh.tmx"));
+/// # Ok::<(), downhill::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
