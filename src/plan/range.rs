@@ -50,10 +50,12 @@ pub(crate) fn reach(
     for (at, crossing) in crossings.into_iter().flatten().filter(|_| !graph.is_wall(start)).enumerate() {
         model.cross(crossing);
         let pass = Pass { limit, ..Pass::forward(model, &indexes.bounds, start, None) };
+        let is_unmarked = model.rules.marks.is_empty();
         let entry = |node: u32, cost: f64| {
             let id = graph.id(node);
-            let is_new = passes[0].as_ref().is_none_or(|first| first.entry(id).is_none());
-            (id, if (node == start || model.may_stop(node)) && is_new { cost } else { -cost })
+            let is_new = || passes[0].as_ref().is_none_or(|first| first.entry(id).is_none());
+            let is_destination = is_unmarked || (node == start || model.may_stop(node)) && is_new();
+            (id, if is_destination { cost } else { -cost })
         };
         let mut turns = Vec::new();
         let (nodes, labels) = indexes.pool.lend(|Workspace { search, .. }| {
