@@ -249,7 +249,7 @@ fn a_long_argument_gives_a_short_message() {
 }
 
 #[test]
-fn check_tells_a_tiled_map_how_to_become_a_map_file() {
+fn check_takes_a_tiled_map() {
     let ran = run(&["check", "data/tiled/marsh.tmx"]);
-    assert!(ran.code == 2 && ran.err.contains("marsh.tmx:1:1: ") && ran.err.contains("downhill import"), "{ran:?}");
+    assert!(ran.code == 0 && ran.out.contains("marsh.tmx: ok, 4 nodes"), "{ran:?}");
 }

@@ -66,7 +66,7 @@ pub fn save(map: &Map, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
 
 impl Setup {
     pub fn load(&self) -> downhill::Result<(Map, Rules)> {
-        let map = Map::load(&self.map)?;
+        let map = crate::open::load(&self.map)?;
         let mut rules = Rules::new();
         rules.set_size(self.size)?;
         for flag in &self.flags {

@@ -21,7 +21,7 @@ pub struct Options {
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
     let mut status = Status::Done;
     for path in &options.maps {
-        match Map::load(path) {
+        match crate::open::load(path) {
             Ok(map) => match report(&map, &Safe(path.to_string_lossy()).to_string(), options.all, out) {
                 // The status must tell of the other maps, even if nobody reads on.
                 Err(error) if error.kind() == ErrorKind::BrokenPipe => {}

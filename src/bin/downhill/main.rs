@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod draw;
 mod import;
+mod open;
 mod output;
 mod range;
 mod route;

@@ -183,7 +183,9 @@ impl TiledImport {
         } else {
             overworld::fill(&mut draft, tolerance)?;
         }
-        Ok(Imported { sources, ..draft.finish()? })
+        let mut imported = draft.finish()?;
+        imported.map.source.files.clone_from(&sources);
+        Ok(Imported { sources, ..imported })
     }
 
     fn is_board(&self, layers: &Layers) -> bool {
