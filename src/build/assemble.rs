@@ -65,7 +65,7 @@ impl Graph {
             tolled_links: 0,
             half_edges: HalfEdges::default(),
             cell_spans: HashMap::default(),
-            capacities: HashMap::default(),
+            span_rooms: HashMap::default(),
             stamp,
             stamps: vec![stamp; free],
             slots: Slots::default(),

@@ -7,7 +7,7 @@ use super::link::Link;
 use super::node::{Cell, Location, Node};
 use crate::error::{self, Error, Result};
 use crate::geometry::{Point, Pos};
-use crate::graph::{Facts, Graph, Hop, Kind, Multiplier, NONE, Side, StoredEdge, StoredLink};
+use crate::graph::{Facts, Graph, HUB_LINKS, Hop, Kind, Multiplier, NONE, Side, StoredEdge, StoredLink};
 use smol_str::SmolStr;
 
 /// What puts one change back.
@@ -38,6 +38,8 @@ pub(crate) struct Changes {
     stamp: Option<u32>,
     /// Nodes that changed, or at which a link did.
     pub touched: Vec<u32>,
+    /// The same without the hubs at which only links changed. Each such link has its other end here.
+    pub focus: Vec<u32>,
     /// Whether a terrain's multiplier changed, which can touch any step.
     pub repriced: bool,
     /// Whether the board grew, which gives nodes other indices, those in `touched` too.
@@ -67,6 +69,7 @@ impl Changes {
     pub fn clear(&mut self) {
         self.undo.clear();
         self.touched.clear();
+        self.focus.clear();
         self.repriced = false;
         self.has_grown = false;
         self.stamp = None;
@@ -95,6 +98,19 @@ impl Changes {
         self.clear();
     }
 
+    fn touch(&mut self, node: u32) {
+        self.touched.push(node);
+        self.focus.push(node);
+    }
+
+    /// Puts the lists of nodes in order, each node once.
+    pub fn sort(&mut self) {
+        for nodes in [&mut self.touched, &mut self.focus] {
+            nodes.sort_unstable();
+            nodes.dedup();
+        }
+    }
+
     fn stamp(&mut self, graph: &mut Graph) -> u32 {
         *self.stamp.get_or_insert_with(|| graph.lineage.fresh())
     }
@@ -121,7 +137,7 @@ impl Changes {
             let is_raised = graph.kind(node).height != kind.height;
             let has_other_stair = graph.kind(node).details().up != kind.details().up;
             self.undo.push(Undo::Kind(node, graph.swap_kind(node, kind)));
-            self.touched.push(node);
+            self.touch(node);
             if is_raised {
                 self.follow_height(graph, node);
             }
@@ -212,7 +228,7 @@ impl Changes {
     fn set_pos(&mut self, graph: &mut Graph, node: u32, pos: Pos) {
         let free_node = &mut graph.free[(node - graph.cells) as usize];
         self.undo.push(Undo::Pos(node, std::mem::replace(&mut free_node.pos, pos)));
-        self.touched.push(node);
+        self.touch(node);
     }
 
     pub fn move_node(&mut self, graph: &mut Graph, node: u32, point: Point) -> Result<()> {
@@ -263,7 +279,13 @@ impl Changes {
 
     pub fn set_link(&mut self, graph: &mut Graph, index: u32, link: StoredLink) {
         for link in [&graph.links[index as usize], &link].into_iter().filter(|link| link.exists()) {
-            self.touched.extend([link.from, link.to]);
+            let mut ends = [link.from, link.to];
+            ends.sort_by_key(|&end| graph.half_edges(end).len());
+            let [lesser, greater] = ends;
+            self.touch(lesser);
+            self.touched.push(greater);
+            // It must still be a hub if the link goes.
+            self.focus.extend((graph.half_edges(greater).len() <= HUB_LINKS + 1).then_some(greater));
         }
         self.stamp = self.stamp.filter(|_| link.exists());
         self.undo.push(Undo::Link(index, graph.swap_link(index, link)));
@@ -280,7 +302,8 @@ impl Changes {
     pub fn swap_edge(&mut self, graph: &mut Graph, side: Side, edge: Option<StoredEdge>) {
         let old = graph.board.edges.around(side.cell).get(side.bearing);
         if old.map(|old| (old.ends(), &old.kind)) != edge.as_ref().map(|new| (new.ends(), &new.kind)) {
-            self.touched.extend([side.cell, side.beyond]);
+            self.touch(side.cell);
+            self.touch(side.beyond);
             self.undo.push(Undo::Edge(side, graph.swap_edge(side, edge)));
         }
     }

@@ -145,7 +145,7 @@ impl Graph {
             given.iter().map(|&link| places[link as usize]).chain(self.empty_links.iter().copied()).collect();
         self.half_edges = HalfEdges::default();
         self.cell_spans.clear();
-        self.capacities.clear();
+        self.span_rooms.clear();
         self.lay_half_edges();
     }
 }

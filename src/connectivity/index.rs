@@ -30,7 +30,11 @@ impl Connectivity {
         };
         update(&mut self.rooms);
         for (size, rooms) in self.large.iter_mut() {
-            graph.clearance(size).inspect(|clearance| rooms.update(graph, &clearance.anchors_near(graph, touched)));
+            let Some(clearance) = graph.clearance(size) else { continue };
+            let mut anchors = clearance.anchors_near(graph, touched);
+            // Any size fits on a node that is no cell, whatever is next to it.
+            anchors.retain(|&node| graph.is_cell(node) || touched.binary_search(&node).is_ok());
+            rooms.update(graph, &anchors);
         }
         if terrain_changed {
             self.areas = Partition::areas(graph);

@@ -1,4 +1,7 @@
 //! Rooms and areas: which nodes are joined, kept sector by sector so that an edit redoes only its own.
+//!
+//! A hub is a cluster by itself, so its joins can be kept from their other ends, and it is left out when its sector is
+//! redone for another member's sake.
 
 use super::levels::{Cluster, FIRM, Levels};
 use super::sector::{SIZE, Sector, members};
@@ -103,10 +106,10 @@ impl Partition {
             wanted: Vec::new(),
             unwanted: Vec::new(),
         };
-        Sector::every(graph).for_each(|sector| partition.label(graph, sector));
+        Sector::every(graph).for_each(|sector| partition.label(graph, sector, |_| true));
         partition.clusters = Vec::new();
         for sector in Sector::every(graph) {
-            partition.survey(graph, sector);
+            partition.survey(graph, sector, |_| true);
             partition.add_wanted();
             partition.wanted.clear();
         }
@@ -126,7 +129,7 @@ impl Partition {
         self.levels.components().len()
     }
 
-    /// Redoes the sectors of the touched nodes, and their joins.
+    /// Redoes the sectors of the touched nodes, which are in order, and their joins.
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
         if graph.bound() > 4 * self.planned_for {
             *self = Self::new(graph, self.strict, self.size);
@@ -155,11 +158,17 @@ impl Partition {
         }
         sectors.sort_unstable();
         sectors.dedup();
+        let is_touched = |node: u32| touched.binary_search(&node).is_ok();
+        // The diagonal between two hubs has no other end to be kept from, and the cells beside it decide it.
+        let is_redone = |hub: u32| {
+            let around = || graph.board.touching(hub).map(|hop| hop.node);
+            is_touched(hub) || around().any(is_touched) && around().any(|cell| graph.is_hub(cell))
+        };
         for &sector in &sectors {
-            self.label(graph, sector);
+            self.label(graph, sector, is_redone);
         }
         for &sector in &sectors {
-            self.survey(graph, sector);
+            self.survey(graph, sector, is_redone);
         }
         self.sectors = sectors;
         // Joining first spares the levels above a split that would be mended at once.
@@ -168,7 +177,8 @@ impl Partition {
             let joins = self.levels.cluster(cluster).joins.keys().map(|&(other, label)| (cluster, other, label));
             self.unwanted.extend(joins.filter(|join| self.wanted.binary_search(join).is_err()));
         }
-        for (cluster, other, label) in self.unwanted.drain(..) {
+        // From the back, so that a hub's long list of joins is not moved up for each.
+        for (cluster, other, label) in self.unwanted.drain(..).rev() {
             if self.levels.cluster(cluster).joins.contains((other, label)) {
                 self.levels.part([cluster, other], label);
             }
@@ -213,10 +223,9 @@ impl Partition {
         let cell = |d: usize| node.wrapping_add(board.strides[d]);
         let compass = Self::compass(graph);
         let outwards = Sector::outwards(Sector::of(graph, node).1);
-        let is_open_ground = (0..8)
-            .map(cell)
-            .chain([node])
-            .all(|cell| self.access(graph, cell) == 0 && !(self.strict && board.moves(cell).is_edged()));
+        let is_open_ground = (0..8).map(cell).chain([node]).all(|cell| {
+            self.access(graph, cell) == 0 && !(self.strict && board.moves(cell).is_edged()) && !graph.is_hub(cell)
+        });
         (outwards.count_ones() <= 3 && is_open_ground && (old == NONE || self.levels.cluster(old).access == 0))
             .then_some(())?;
         if graph.is_wall(node) == (old == NONE) {
@@ -304,7 +313,11 @@ impl Partition {
     }
 
     /// Divides a sector into clusters, keeping old indices where it can. Lists old and new clusters, and those left unused.
-    fn label(&mut self, graph: &Graph, sector: Sector) {
+    ///
+    /// It leaves a hub as it is, unless that `is_redone`.
+    fn label(&mut self, graph: &Graph, mut sector: Sector, is_redone: impl Fn(u32) -> bool) {
+        let whole = sector;
+        let hubs = sector.leave_out_hubs(graph, is_redone);
         let (compass, listed) = (Self::compass(graph), self.clusters.len());
         let clearance = graph.clearance(self.size);
         let mut open = 0u64;
@@ -329,7 +342,7 @@ impl Partition {
             }
             for hop in Self::hops(graph, self.size, node) {
                 let (there, other) = Sector::of(graph, hop.node);
-                if there == sector && self.label_of(graph, node, hop) == Some(FIRM) {
+                if there == whole && self.label_of(graph, node, hop) == Some(FIRM) {
                     firm[member] |= 1 << other;
                 }
             }
@@ -346,6 +359,7 @@ impl Partition {
                 } else {
                     members(restricted).filter(same).fold(0, |set, m| set | 1 << m)
                 };
+            let alike = if hubs >> first & 1 == 1 { 0 } else { alike & !hubs };
             let mut found = 0;
             let mut edge = 1 << first;
             while edge != 0 {
@@ -365,10 +379,12 @@ impl Partition {
         }
     }
 
-    /// Lists the joins that the sector's clusters should have.
-    fn survey(&mut self, graph: &Graph, sector: Sector) {
+    /// Lists the joins that the sector's clusters should have, but for a hub only if it `is_redone`.
+    fn survey(&mut self, graph: &Graph, mut sector: Sector, is_redone: impl Fn(u32) -> bool) {
+        let hubs = sector.leave_out_hubs(graph, is_redone);
         let compass = Self::compass(graph);
-        let mixed = self.strict && members(sector.all).any(|member| Access::packed(graph, sector.node(member)) != 0);
+        let mixed = hubs != 0
+            || self.strict && members(sector.all).any(|member| Access::packed(graph, sector.node(member)) != 0);
         let clearance = graph.clearance(self.size);
         let mut recent = [(NONE, NONE, NONE); 8];
         for member in members(sector.all) {

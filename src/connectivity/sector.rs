@@ -1,7 +1,7 @@
 //! Sectors: blocks of 8×8 cells, or runs of 64 free nodes. A set of their members is one `u64`.
 
 use crate::geometry::{Layout, z_order};
-use crate::graph::Graph;
+use crate::graph::{Graph, HUB_LINKS};
 
 const SIDE: u32 = 8;
 pub(super) const SIZE: usize = 64;
@@ -56,6 +56,19 @@ impl Sector {
     #[inline(always)]
     pub const fn node(self, member: usize) -> u32 {
         self.first + member as u32 / SIDE * self.stride + member as u32 % SIDE
+    }
+
+    /// Leaves out the hubs that are not `wanted`. Returns the set of all its hubs.
+    #[inline]
+    pub fn leave_out_hubs(&mut self, graph: &Graph, wanted: impl Fn(u32) -> bool) -> u64 {
+        let mut hubs = 0;
+        for member in members(if graph.links.len() > HUB_LINKS { self.all } else { 0 }) {
+            if graph.is_hub(self.node(member)) {
+                hubs |= 1 << member;
+                self.all &= !(u64::from(!wanted(self.node(member))) << member);
+            }
+        }
+        hubs
     }
 
     /// A number that differs from those of nearby sectors only in its low bits.

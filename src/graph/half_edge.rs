@@ -6,6 +6,9 @@ use std::ops::Range;
 /// A search reads this many half-edges at a time, so there are always this many spare after the last.
 pub(crate) const ARCS_AT_ONCE: usize = 10;
 
+/// A node with more stored links than this is a hub. An edit to one of them does not look at the others.
+pub(crate) const HUB_LINKS: usize = 128;
+
 /// A link, and the node at its far end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Hop {
@@ -88,11 +91,46 @@ impl HalfEdges {
     }
 
     /// A search looks at unused half-edges too, so none may go on naming a node that could cease to exist.
-    pub fn clear(&mut self, unused: Range<usize>) {
+    fn clear(&mut self, unused: Range<usize>) {
         self.arcs.iter_mut().for_each(|arcs| arcs[unused.clone()].fill(PackedArc::default()));
     }
 
-    pub fn copy(&mut self, source: Range<usize>, target: usize) {
+    /// Closes the gap that the half-edge at a place leaves in its span, from the nearer end.
+    pub fn remove(&mut self, span: &mut Span, at: usize) {
+        let Range { start, end } = span.range();
+        if at - start < end - 1 - at {
+            self.copy(start..at, start + 1);
+            self.clear(start..start + 1);
+            span.first += 1;
+        } else {
+            self.copy(at + 1..end, at);
+            self.clear(end - 1..end);
+        }
+        span.len -= 1;
+    }
+
+    /// Opens a gap in a span after so many half-edges, and returns its place. The span lies in `room`, and both may move.
+    pub fn open(&mut self, span: &mut Span, room: &mut Span, before: usize) -> usize {
+        if room.len == span.len {
+            room.len = 2 * span.len + 2;
+            room.first = self.grow(room.len as usize) as u32;
+            self.copy(span.range(), room.first as usize);
+            self.clear(span.range());
+            span.first = room.first;
+        }
+        let Range { start, end } = span.range();
+        let at = start + before;
+        if span.first > room.first && (end == room.range().end || before < end - at) {
+            self.copy(start..at, start - 1);
+            span.first -= 1;
+        } else {
+            self.copy(at..end, at + 1);
+        }
+        span.len += 1;
+        span.first as usize + before
+    }
+
+    fn copy(&mut self, source: Range<usize>, target: usize) {
         self.arcs.iter_mut().for_each(|arcs| arcs.copy_within(source.clone(), target));
         self.hops.copy_within(source, target);
     }

@@ -31,7 +31,7 @@ pub(crate) use facts::Facts;
 pub(crate) use footprint::{Covered, MAX_SIZE};
 pub use gate::Gate;
 pub(crate) use gate::{Counts, Names, counts, name_key, names};
-pub(crate) use half_edge::{ARCS_AT_ONCE, HalfEdges, Hop, PackedArc, Span};
+pub(crate) use half_edge::{ARCS_AT_ONCE, HUB_LINKS, HalfEdges, Hop, PackedArc, Span};
 pub(crate) use history::History;
 pub(crate) use id::{Handle, NONE, Stamps, fresh_state};
 pub use id::{LinkId, NodeId};

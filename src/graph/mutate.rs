@@ -90,9 +90,12 @@ impl Graph {
 
     pub fn swap_link(&mut self, index: u32, link: StoredLink) -> StoredLink {
         let old = std::mem::replace(&mut self.links[index as usize], StoredLink::EMPTY);
+        let stays = old.exists() && link.exists() && (old.from, old.to) == (link.from, link.to);
         if old.exists() {
-            self.remove_half_edge(old.from, index);
-            self.remove_half_edge(old.to, index);
+            if !stays {
+                self.remove_half_edge(old.from, index);
+                self.remove_half_edge(old.to, index);
+            }
             self.gated_links -= usize::from(old.gated);
             self.tolled_links -= usize::from(!old.details().gate.toll.is_empty());
             if let Some(id) = &old.details().id {
@@ -105,8 +108,10 @@ impl Graph {
             self.register_link(&link, index);
             let (from, to) = (link.from, link.to);
             self.links[index as usize] = link;
-            self.insert_half_edge(from, Hop { node: to, link: index });
-            self.insert_half_edge(to, Hop { node: from, link: index });
+            for (node, other) in [(from, to), (to, from)] {
+                let at = if stays { self.half_edge_place(node, index) } else { self.open_half_edge(node, index) };
+                self.set_half_edge(at, node, Hop { node: other, link: index });
+            }
         }
         old
     }
@@ -117,28 +122,20 @@ impl Graph {
     }
 
     fn remove_half_edge(&mut self, node: u32, link: u32) {
-        let (span, at) = (self.span(node), self.half_edge_place(node, link));
-        self.capacities.entry(node).or_insert(span.len);
-        self.half_edges.copy(at + 1..span.range().end, at);
-        self.half_edges.clear(span.range().end - 1..span.range().end);
-        self.span_mut(node).len -= 1;
+        let (mut span, at) = (self.span(node), self.half_edge_place(node, link));
+        self.span_rooms.entry(node).or_insert(span);
+        self.half_edges.remove(&mut span, at);
+        *self.span_mut(node) = span;
     }
 
-    fn insert_half_edge(&mut self, node: u32, hop: Hop) {
-        let span = self.span(node);
-        let capacity = self.capacities.entry(node).or_insert(span.len);
-        if *capacity == span.len {
-            *capacity = 2 * span.len + 2;
-            let first = self.half_edges.grow(*capacity as usize);
-            self.half_edges.copy(span.range(), first);
-            self.half_edges.clear(span.range());
-            self.span_mut(node).first = first as u32;
-        }
-        let end = self.span(node).range().end;
-        let at = self.half_edge_place(node, hop.link);
-        self.half_edges.copy(at..end, at + 1);
-        self.set_half_edge(at, node, hop);
-        self.span_mut(node).len += 1;
+    /// Makes a place for the node's half-edge for `link`.
+    fn open_half_edge(&mut self, node: u32, link: u32) -> usize {
+        let mut span = self.span(node);
+        let before = self.half_edge_place(node, link) - span.first as usize;
+        let room = self.span_rooms.entry(node).or_insert(span);
+        let at = self.half_edges.open(&mut span, room, before);
+        *self.span_mut(node) = span;
+        at
     }
 
     pub fn push_node_slot(&mut self) -> u32 {
@@ -155,7 +152,7 @@ impl Graph {
         if let Some(kind) = self.kind_of.pop() {
             self.kinds.release(kind);
         }
-        self.capacities.remove(&(self.bound() as u32));
+        self.span_rooms.remove(&(self.bound() as u32));
         self.free.pop();
         self.stamps.pop();
         self.listing.pop();

@@ -9,7 +9,7 @@ use super::direction::Direction;
 use super::edge::{Side, StoredEdge};
 use super::facts::Facts;
 use super::gate::Gate;
-use super::half_edge::{HalfEdges, Hop, PackedArc, Span};
+use super::half_edge::{HUB_LINKS, HalfEdges, Hop, PackedArc, Span};
 use super::history::History;
 use super::id::{LinkId, NodeId, Stamps};
 use super::kind::{Kind, Kinds};
@@ -56,8 +56,8 @@ pub(crate) struct Graph {
     pub tolled_links: usize,
     pub half_edges: HalfEdges,
     pub cell_spans: HashMap<u32, Span>,
-    /// How many half-edges fit in the spans that edits have touched.
-    pub capacities: HashMap<u32, u32>,
+    /// The places that each span which edits have touched may take up.
+    pub span_rooms: HashMap<u32, Span>,
     /// The stamp of every id that the map was built with.
     pub stamp: u32,
     /// The stamps of free nodes; 0 in an empty slot.
@@ -321,6 +321,11 @@ impl Graph {
     #[inline(always)]
     pub fn half_edges(&self, node: u32) -> &[Hop] {
         &self.half_edges.hops[self.span(node).range()]
+    }
+
+    #[inline]
+    pub fn is_hub(&self, node: u32) -> bool {
+        self.span(node).len as usize > HUB_LINKS
     }
 
     /// Every link at the node, whichever way it leads.

@@ -4,6 +4,7 @@ use super::gate::name_key;
 use crate::error::{Error, Result, amount, quote};
 use crate::hash::HashMap;
 use smol_str::SmolStr;
+use std::sync::OnceLock;
 
 /// What a terrain does to a step. A number converts to it.
 ///
@@ -61,11 +62,19 @@ pub(crate) struct Terrains {
     pub factors: Vec<f64>,
     pub ids: Vec<Option<TerrainId>>,
     by_name: HashMap<SmolStr, u32>,
+    /// Made on first use.
+    by_id: OnceLock<HashMap<TerrainId, u32>>,
 }
 
 impl Default for Terrains {
     fn default() -> Self {
-        Self { names: vec![SmolStr::default()], factors: vec![1.0], ids: vec![None], by_name: HashMap::default() }
+        Self {
+            names: vec![SmolStr::default()],
+            factors: vec![1.0],
+            ids: vec![None],
+            by_name: HashMap::default(),
+            by_id: OnceLock::new(),
+        }
     }
 }
 
@@ -82,6 +91,11 @@ impl Terrains {
         (index != 0).then(|| self.names[index as usize].as_str())
     }
 
+    pub fn name_of(&self, id: TerrainId) -> Option<&str> {
+        let list = || self.ids.iter().zip(0..).filter_map(|(&id, index)| Some((id?, index))).collect();
+        self.name(*self.by_id.get_or_init(list).get(&id)?)
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, Multiplier)> {
         let pairs = self.names.iter().zip(&self.factors).skip(1);
         pairs.map(|(name, &factor)| (name.as_str(), Multiplier::from_factor(factor)))
@@ -92,6 +106,9 @@ impl Terrains {
             return Err(Error::duplicate("terrain", name));
         }
         self.by_name.insert(name.into(), self.names.len() as u32);
+        if let Some(by_id) = self.by_id.get_mut() {
+            by_id.insert(TerrainId::of(name), self.names.len() as u32);
+        }
         self.names.push(name.into());
         self.factors.push(factor);
         self.ids.push(Some(TerrainId::of(name)));
@@ -101,6 +118,7 @@ impl Terrains {
     pub fn pop(&mut self) {
         self.factors.pop();
         self.ids.pop();
+        self.by_id.take();
         if let Some(name) = self.names.pop() {
             self.by_name.remove(&name);
         }

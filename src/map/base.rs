@@ -223,7 +223,7 @@ impl Map {
     /// The name of a terrain, if this map has it.
     #[must_use]
     pub fn terrain_name(&self, id: TerrainId) -> Option<&str> {
-        self.terrains().map(|(name, _)| name).find(|name| TerrainId::of(name) == id)
+        self.graph.terrains.name_of(id)
     }
 
     /// How many edits have changed the map.

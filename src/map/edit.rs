@@ -84,12 +84,11 @@ impl Map {
         if self.changes.has_grown {
             return self.reindex();
         }
-        self.changes.touched.sort_unstable();
-        self.changes.touched.dedup();
-        let Changes { touched, repriced, .. } = &self.changes;
+        self.changes.sort();
+        let Changes { touched, focus, repriced, .. } = &self.changes;
         self.picking.update(&self.graph, touched, self.changes.links());
-        self.graph.update_clearances(touched);
-        self.indexes.update(&self.graph, touched, *repriced, self.changes.sole_edge());
+        self.graph.update_clearances(focus);
+        self.indexes.update(&self.graph, touched, focus, *repriced, self.changes.sole_edge());
         self.graph.history.record((!repriced).then_some(touched));
     }
 }

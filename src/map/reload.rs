@@ -94,7 +94,7 @@ impl Map {
             None => self.reindex(),
             Some(_) if reloaded.is_empty() => {}
             Some(touched) => {
-                self.indexes.update(&self.graph, &touched, false, None);
+                self.indexes.update(&self.graph, &touched, &touched, false, None);
                 self.graph.history.record(Some(&touched));
             }
         }

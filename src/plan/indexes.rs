@@ -33,13 +33,13 @@ impl Indexes {
 
     /// Catches up with an edit that touched these nodes, and perhaps changed a terrain's multiplier.
     ///
-    /// `edge` is the side that it changed, if it changed nothing else.
-    pub fn update(&mut self, graph: &Graph, touched: &[u32], terrain_changed: bool, edge: Option<Side>) {
-        self.connectivity.update(graph, touched, terrain_changed, edge);
+    /// `focus` may leave out the hubs at which only links changed. `edge` is the side that it changed, if that is all.
+    pub fn update(&mut self, graph: &Graph, touched: &[u32], focus: &[u32], terrain_changed: bool, edge: Option<Side>) {
+        self.connectivity.update(graph, focus, terrain_changed, edge);
         if terrain_changed {
             self.bounds = CostBounds::new(graph);
         } else {
-            self.bounds.update(graph, touched);
+            self.bounds.update(graph, focus);
         }
         self.update_accelerator(graph, (!terrain_changed).then_some(touched));
     }

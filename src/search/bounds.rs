@@ -4,40 +4,18 @@
 //! make it zero. So the few nodes with very cheap steps into them are listed and bounded apart.
 
 use super::metric::Metric;
+use super::minima::{Minima, TerrainMinima};
 use super::queue::WINDOW;
 use crate::cost::CostModel;
-use crate::graph::{Graph, StoredEdge, search_cost};
+use crate::graph::{Graph, HUB_LINKS, Hop, StoredEdge, search_cost};
 use std::collections::{BTreeSet, BinaryHeap};
 
 /// A node is listed only if that lifts the bound on the rest by this much.
 const WORTH_LISTING: f64 = 0.9;
 /// The most steps that can lead into listed nodes.
 const MOST_LISTED: usize = 128;
-
-/// The least of each measure among the steps of one terrain that lead into unlisted nodes.
-#[derive(Clone, Copy, Debug)]
-struct Minima {
-    /// The offset of a cell.
-    offset: f64,
-    /// That of a cell and an edge into it, together.
-    crossing: f64,
-    /// A stored link's base cost, per unit of straight line.
-    rate: f64,
-    /// Its distance, per unit of straight line.
-    stretch: f64,
-    /// Its offset if negative, per unit of straight line.
-    relief: f64,
-}
-
-impl Minima {
-    const EMPTY: Self = Self {
-        offset: f64::INFINITY,
-        crossing: f64::INFINITY,
-        rate: f64::INFINITY,
-        stretch: f64::INFINITY,
-        relief: 0.0,
-    };
-}
+// So no hub is ever listed.
+const _: () = assert!(MOST_LISTED <= HUB_LINKS);
 
 /// A step into a node by a stored link.
 #[derive(Clone, Copy)]
@@ -49,7 +27,8 @@ struct Arrival {
 
 #[derive(Clone, Debug)]
 pub(crate) struct CostBounds {
-    minima: Vec<Minima>,
+    /// Of the steps that lead into unlisted nodes.
+    minima: TerrainMinima,
     /// Nodes with a step into them that the metric does not bound.
     pub(super) listed: Vec<u32>,
     /// Nodes with a link to another floor.
@@ -64,7 +43,7 @@ pub(crate) struct CostBounds {
     pub scale: f64,
     /// No route has more distance, or pays more of the map's offsets.
     totals: [f64; 2],
-    /// Steps looked at since the whole map was. Edits only ever lower the bounds, so they are redone now and then.
+    /// Nodes and stored steps looked at since the whole map was. Edits only ever lower the bounds, so they are redone now and then.
     noted: usize,
 }
 
@@ -72,7 +51,7 @@ impl CostBounds {
     pub fn new(graph: &Graph) -> Self {
         let unit = Metric::new(graph, 1.0, search_cost(graph.slant(), 1.0, 0.0));
         let mut bounds = Self {
-            minima: vec![Minima::EMPTY; graph.terrains.factors.len()],
+            minima: TerrainMinima::new(graph),
             listed: Vec::new(),
             landings: BTreeSet::new(),
             unit,
@@ -142,12 +121,15 @@ impl CostBounds {
 
     /// The stored steps into a node that cover some ground.
     fn arrivals(unit: Metric, graph: &Graph, node: u32) -> impl Iterator<Item = Arrival> + '_ {
-        let half_edges = graph.half_edges(node).iter().filter(move |hop| graph.leads(hop.link, node));
-        let measured = half_edges.map(move |hop| {
-            let straight = unit.between(graph.spot(node), graph.spot(hop.node));
-            Arrival { link: hop.link, cost: graph.base_cost(hop.link, node), straight }
-        });
-        measured.filter(|arrival| arrival.straight > 0.0)
+        graph.half_edges(node).iter().filter_map(move |&hop| Self::arrival(unit, graph, node, hop))
+    }
+
+    /// The step into a node from the far end of one of its hops, if there is one that covers some ground.
+    #[inline]
+    fn arrival(unit: Metric, graph: &Graph, node: u32, hop: Hop) -> Option<Arrival> {
+        let straight = unit.between(graph.spot(node), graph.spot(hop.node));
+        let arrival = || Arrival { link: hop.link, cost: graph.base_cost(hop.link, node), straight };
+        (graph.leads(hop.link, node) && straight > 0.0).then(arrival)
     }
 
     /// The edges across which a step leads into a node, whether or not the cell beyond is a wall.
@@ -173,18 +155,24 @@ impl CostBounds {
     fn absorb(&mut self, graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) {
         let kind = graph.kind(node);
         if node < graph.cells && !kind.wall {
-            let minima = &mut self.minima[kind.terrain as usize];
-            minima.offset = minima.offset.min(kind.offset.0);
+            self.minima.lower(kind.terrain, Minima { offset: kind.offset.0, ..Minima::EMPTY });
             for edge in Self::edges_into(graph, node) {
-                let minima = &mut self.minima[edge.terrain_into(kind) as usize];
-                minima.crossing = minima.crossing.min(kind.offset.0 + edge.kind.offset);
+                let crossing = kind.offset.0 + edge.kind.offset;
+                self.minima.lower(edge.terrain_into(kind), Minima { crossing, ..Minima::EMPTY });
             }
         }
         for Arrival { link, cost, straight } in arrivals {
-            let minima = &mut self.minima[graph.terrain(link, node) as usize];
-            minima.rate = minima.rate.min(cost / straight);
-            minima.stretch = minima.stretch.min(graph.distance(link) / straight);
-            minima.relief = minima.relief.min(kind.offset.0 / straight);
+            let [rate, stretch, relief] = [cost, graph.distance(link), kind.offset.0].map(|whole| whole / straight);
+            self.minima.lower(graph.terrain(link, node), Minima { rate, stretch, relief, ..Minima::EMPTY });
+        }
+    }
+
+    /// Takes in the step by one hop of a hub, whose other steps are as they were.
+    fn absorb_into_hub(&mut self, graph: &Graph, hub: u32, hop: Hop) {
+        self.absorb(graph, hub, Self::arrival(self.unit, graph, hub, hop).into_iter());
+        self.totals[0] += graph.distance(hop.link);
+        if graph.floor(hub) != graph.floor(hop.node) {
+            self.landings.insert(hub);
         }
     }
 
@@ -200,19 +188,27 @@ impl CostBounds {
     }
 
     fn settle(&mut self, graph: &Graph) {
-        let [side, slant] = self.least_costs(graph, |terrain| graph.terrains.factors[terrain as usize], true);
+        let [side, slant] = self.minima.settle(graph);
         self.own = Metric::new(graph, side, slant);
         self.rate = side;
     }
 
-    /// Keeps the bounds true after the steps at these nodes have changed.
+    /// Keeps the bounds true after the steps at these nodes have changed. They are in order.
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
-        self.minima.resize(graph.terrains.factors.len(), Minima::EMPTY);
+        self.minima.add_terrains(graph);
         let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
-        nodes.extend(touched.iter().flat_map(|&node| graph.half_edges(node)).map(|hop| hop.node));
+        for &node in touched {
+            for &Hop { node: other, link } in graph.half_edges(node) {
+                if !graph.is_hub(other) {
+                    nodes.push(other);
+                } else if touched.binary_search(&other).is_err() {
+                    self.absorb_into_hub(graph, other, Hop { node, link });
+                }
+            }
+        }
         nodes.sort_unstable();
         nodes.dedup();
-        self.noted += nodes.len();
+        self.noted += nodes.iter().map(|&node| 1 + graph.half_edges(node).len()).sum::<usize>();
         let cheap = WORTH_LISTING * self.rate;
         for node in nodes {
             self.count(graph, node);
@@ -228,38 +224,9 @@ impl CostBounds {
             }
         }
         self.settle(graph);
-        if self.noted > graph.bound() / 2 {
+        if self.noted > graph.bound() / 2 + graph.links.len() {
             *self = Self::new(graph);
         }
-    }
-
-    /// The least cost of a unit of distance, and of a diagonal, into an unlisted node.
-    fn least_costs(&self, graph: &Graph, factor_of: impl Fn(u32) -> f64, offsets: bool) -> [f64; 2] {
-        let distances = [1.0, graph.slant()];
-        let mut least = [f64::INFINITY; 2];
-        for (terrain, minima) in (0..).zip(&self.minima) {
-            let factor = factor_of(terrain);
-            let own = graph.terrains.factors[terrain as usize];
-            let mut rate = f64::INFINITY;
-            if factor.is_finite() && minima.stretch.is_finite() {
-                rate = (minima.stretch * factor * (1.0 - 1e-9) + if offsets { minima.relief } else { 0.0 }).max(0.0);
-                if offsets && factor >= own {
-                    rate = rate.max(minima.rate);
-                }
-            }
-            if minima.crossing.is_finite() {
-                least[0] = least[0].min(search_cost(1.0, factor, if offsets { minima.crossing } else { 0.0 }));
-            }
-            for (least, distance) in least.iter_mut().zip(distances) {
-                *least = least.min(rate * distance);
-                if minima.offset.is_finite() {
-                    *least = least.min(search_cost(distance, factor, if offsets { minima.offset } else { 0.0 }));
-                }
-            }
-        }
-        // Where only roads lead, no diagonal has a cost.
-        least[1] = least[1].min(2.0 * least[0]);
-        least.map(|cost| if cost < 1e100 { cost } else { 0.0 })
     }
 
     /// The metric that bounds every step into a node that is neither listed nor favoured by the rules.
@@ -269,7 +236,7 @@ impl CostBounds {
             return self.own;
         }
         let share = model.closure.map_or(1.0, |closure| closure.floor);
-        let [side, slant] = self.least_costs(model.graph, |terrain| model.factor(terrain), model.rules.map_offsets);
+        let [side, slant] = self.minima.least(model);
         Metric::new(model.graph, side * share, slant * share)
     }
 
@@ -280,8 +247,7 @@ impl CostBounds {
 
     /// A power of two above the cost of any route, so that paying it once less beats any saving.
     pub fn penalty(&self, model: &CostModel) -> f64 {
-        let factors = (0..self.minima.len() as u32).map(|terrain| model.factor(terrain));
-        let dearest = factors.filter(|factor| factor.is_finite()).fold(1.0, f64::max);
+        let dearest = self.minima.dearest(model);
         let marked = model.rules.marks.iter().map(|(_, mark)| mark.offset).fold(0.0, f64::max)
             * model.rules.marks.iter().len() as f64;
         let mut most = self.totals[0] * dearest + self.totals[1] + marked;

@@ -9,6 +9,7 @@ mod heuristic;
 mod label_setting;
 mod labels;
 mod metric;
+mod minima;
 mod nodes;
 mod pass;
 mod queue;

@@ -181,7 +181,9 @@ impl Picking {
         let free = nodes.iter().copied().filter(|&node| node >= graph.cells);
         PickTree::update(&mut self.stages, free, |node| stage(graph, node));
         PickTree::update(&mut self.links, links, |link| line(graph, link));
-        self.relief.take();
+        if let Some(relief) = self.relief.get_mut() {
+            *relief = nodes.iter().map(|&node| graph.kind(node).height.0).fold(*relief, widen);
+        }
         if let Some(heights) = self.heights.get_mut() {
             *heights = nodes.iter().map(|&node| graph.height(node)).fold(*heights, widen);
         }
@@ -193,7 +195,7 @@ impl Picking {
         *self.heights.get_or_init(|| all.fold([f64::MAX, f64::MIN], widen))
     }
 
-    /// The lowest and the highest `height` of a cell, with 0 between them.
+    /// Bounds on the `height` of every cell, with 0 between them.
     pub fn relief(&self, graph: &Graph) -> [f64; 2] {
         *self.relief.get_or_init(|| graph.kinds.all.iter().map(|kind| kind.height.0).fold([0.0; 2], widen))
     }

@@ -104,6 +104,16 @@ fn small_maps_answer_rightly_after_any_edits() {
 }
 
 #[test]
+fn maps_with_hubs_answer_rightly_after_any_edits() {
+    for_seeds(50, |rng| {
+        let (shape, size) = (SHAPES.get(rng.usize(..12)).copied(), rng.usize(4..200));
+        let style = Style::new(rng, size).with_hubs(rng);
+        let style = [style, style.storeyed(rng), style.edged(rng), style.roomy(rng)][rng.usize(..4)];
+        edit_in_style(rng, AS_BUILT, shape, style, size, 24);
+    });
+}
+
+#[test]
 fn large_maps_answer_rightly_after_any_edits() {
     edit_large_maps(AS_BUILT);
 }

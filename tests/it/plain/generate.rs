@@ -48,6 +48,8 @@ pub struct Style {
     pub borders: Option<f64>,
     /// How much larger than 1 a traveller's size can be.
     extra: usize,
+    /// How many places have about as many links as make a hub.
+    hubs: usize,
 }
 
 impl Style {
@@ -76,7 +78,13 @@ impl Style {
             stairs: 0.0,
             borders: None,
             extra: 0,
+            hubs: 0,
         }
+    }
+
+    /// The same with a few places that have very many links.
+    pub fn with_hubs(self, rng: &mut Rng) -> Self {
+        Self { hubs: rng.usize(1..4), ..self }
     }
 
     /// The same for boards of several floors, with a few stairs or with many.
@@ -258,6 +266,17 @@ impl Style {
             if chance(rng, self.pipes) {
                 let (to, jump) = (rng.usize(..world.places.len()), rng.bool());
                 self.join(rng, &mut world, (from, to), jump);
+            }
+        }
+        let count = world.places.len();
+        for _ in 0..self.hubs {
+            let first = count.saturating_sub(pick(rng, &[4, count]));
+            let hub = rng.usize(first..count);
+            // With few others to lead to, the links leave most rooms apart.
+            let others: Vec<usize> = (0..pick(rng, &[3, 10, 100])).map(|_| rng.usize(..count)).collect();
+            for _ in 0..pick(rng, &[126, 130, 134, 200]) {
+                let other = pick(rng, &others);
+                self.join(rng, &mut world, (hub, other), false);
             }
         }
         world
