@@ -270,11 +270,14 @@ pub(crate) fn number(what: &str, value: f64) -> Result<f64> {
 }
 
 /// Checks a [`number`] that must be zero or more.
+#[inline]
 pub(crate) fn amount(what: &str, value: f64) -> Result<f64> {
-    if number(what, value)? < 0.0 {
-        return Err(Error::Invalid(format!("{what} cannot be negative, but is {value}")));
-    }
-    Ok(value + 0.0)
+    if (0.0..=MAX_NUMBER).contains(&value) { Ok(value + 0.0) } else { Err(refuse_amount(what, value)) }
+}
+
+#[cold]
+fn refuse_amount(what: &str, value: f64) -> Error {
+    number(what, value).err().unwrap_or_else(|| Error::Invalid(format!("{what} cannot be negative, but is {value}")))
 }
 
 /// Checks the limits on nodes and steps.

@@ -32,7 +32,7 @@ pub use io::svg::Drawing;
 #[cfg(feature = "tiled")]
 pub use io::tiled::{Imported, TiledImport};
 pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
-pub use plan::{Barrier, Budget, Goals, Outcome, Reason, Report, Strategy};
+pub use plan::{Barrier, Budget, GoalSet, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};
 pub use spatial::{Hit, LinkPoint};
 pub use travel::{

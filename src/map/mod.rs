@@ -5,6 +5,7 @@ mod builder;
 mod edges;
 mod edit;
 mod floor;
+mod goal_set;
 mod pick;
 mod prepare;
 mod refs;

@@ -6,7 +6,7 @@ use super::occupancy;
 use super::pool::Workspace;
 use crate::cost::{CostModel, Crossing, Fingerprint, Route, Rules, Step};
 use crate::error::{Error, Result, stale_unless};
-use crate::graph::{Direction, Graph, Hop, NONE, NodeId, rounded};
+use crate::graph::{Direction, Graph, Hop, NONE, NodeId, fresh_state, rounded};
 use crate::search::{
     Constraints, Dense, DistanceField, Downhill, Labels, Line, Lookup, Pass, Scratch, Seeded, cost_of,
 };
@@ -26,6 +26,8 @@ pub(crate) struct GoalField {
     rules: Rules,
     crossing: Crossing,
     pub revision: u64,
+    /// Names its values as they are now. Only a clone shares it, until either is repaired.
+    pub state: u64,
     /// The stamp that the map was built with.
     map: u32,
     /// The nodes at which the game has said that the closure's answers have changed.
@@ -47,6 +49,7 @@ enum Wanted {
 struct SharedBool(AtomicBool);
 
 impl SharedBool {
+    #[inline]
     fn get(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -71,7 +74,7 @@ impl GoalField {
             (Targets::Tested(test), _) => {
                 DistanceField::new(graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect())
             }
-            (targets, _) => DistanceField::new(targets.known().map(|node| graph.id(node)).collect()),
+            (targets, _) => DistanceField::new(targets.known(graph).map(|node| graph.id(node)).collect()),
         };
         Ok(Self {
             distances,
@@ -86,12 +89,14 @@ impl GoalField {
             rules: Rules::new(),
             crossing: Crossing::Never,
             revision: 0,
+            state: 0,
             map: graph.stamp,
             invalidated: Vec::new(),
             contradicted: SharedBool::default(),
         })
     }
 
+    #[inline]
     pub fn is_current(&self, now: Fingerprint) -> bool {
         now == self.fingerprint && self.invalidated.is_empty() && !self.contradicted.get()
     }
@@ -124,6 +129,7 @@ impl GoalField {
         }
         self.fingerprint = model.fingerprint();
         self.revision = model.graph.history.revision;
+        self.state = fresh_state();
         self.invalidated.clear();
         self.contradicted = SharedBool::default();
         Ok(written)
@@ -164,7 +170,7 @@ impl GoalField {
         {
             return;
         }
-        let mut new: Vec<NodeId> = targets.known().map(|node| graph.id(node)).collect();
+        let mut new: Vec<NodeId> = targets.known(graph).map(|node| graph.id(node)).collect();
         new.sort_unstable();
         if let Some(touched) = touched {
             let is_in_one = |node: &&NodeId| old.binary_search(node).is_err() || new.binary_search(node).is_err();

@@ -1,5 +1,6 @@
 //! Sets of goals, for the nearest of them and for fields.
 
+use super::goal_set::GoalSet;
 use crate::cost::CostModel;
 use crate::error::{Result, number};
 use crate::graph::{Graph, NodeId};
@@ -13,7 +14,7 @@ pub(super) const FEW: usize = 16;
 
 /// Which nodes count as a goal, for [`Query::nearest`](crate::Query::nearest) and [`Query::field`](crate::Query::field).
 ///
-/// A [`NodeId`], or a slice, array or `Vec` of them, converts to it.
+/// A [`NodeId`] converts to it, and so does a reference to a slice, array, `Vec` or [`GoalSet`] of them.
 ///
 /// ```
 /// # let (map, rules) = (downhill::Map::load("data/island.ron")?, downhill::Rules::new());
@@ -25,8 +26,10 @@ pub(super) const FEW: usize = 16;
 pub enum Goals<'a> {
     /// This node.
     Node(NodeId),
-    /// Any of these nodes.
+    /// Any of these nodes. Each call looks at all of them.
     Nodes(&'a [NodeId]),
+    /// Any node in the set. This is the way to keep many goals between calls.
+    Set(&'a GoalSet),
     /// Any of these nodes, each with what ending there adds to the cost. A negative weight makes a goal worth a longer
     /// way, so a field can flee: give every node its cost to the danger, times −1.2 or so.
     Weighted(&'a [(NodeId, f64)]),
@@ -50,11 +53,18 @@ impl<'a, T: AsRef<[NodeId]> + ?Sized> From<&'a T> for Goals<'a> {
     }
 }
 
+impl<'a> From<&'a GoalSet> for Goals<'a> {
+    fn from(set: &'a GoalSet) -> Self {
+        Self::Set(set)
+    }
+}
+
 impl fmt::Debug for Goals<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Node(node) => f.debug_tuple("Node").field(node).finish(),
             Self::Nodes(nodes) => f.debug_tuple("Nodes").field(nodes).finish(),
+            Self::Set(set) => f.debug_tuple("Set").field(set).finish(),
             Self::Weighted(nodes) => f.debug_tuple("Weighted").field(nodes).finish(),
             Self::Tag(tag) => f.debug_tuple("Tag").field(tag).finish(),
             Self::Where(_) => f.write_str("Where(..)"),
@@ -68,6 +78,7 @@ pub(crate) enum Targets<'a> {
     /// In order.
     Listed(SmallVec<[u32; FEW]>),
     Tagged(&'a HashSet<u32>),
+    Kept(&'a HashSet<NodeId>),
     Tested(&'a dyn Fn(NodeId) -> bool),
 }
 
@@ -80,6 +91,13 @@ impl<'a> Targets<'a> {
                 Some(nodes) if nodes.len() > FEW => return Ok(Self::Tagged(nodes)),
                 nodes => nodes.into_iter().flatten().copied().collect(),
             },
+            Goals::Set(set) => {
+                set.check_map(graph)?;
+                if set.len() > FEW {
+                    return Ok(Self::Kept(&set.nodes));
+                }
+                set.nodes.iter().filter_map(|&node| graph.index(node).ok()).collect()
+            }
             Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
             Goals::Weighted(nodes) => {
@@ -98,18 +116,18 @@ impl<'a> Targets<'a> {
         match self {
             Self::Listed(nodes) => nodes.binary_search(&node).is_ok(),
             Self::Tagged(nodes) => nodes.contains(&node),
+            Self::Kept(nodes) => nodes.contains(&graph.id(node)),
             Self::Tested(test) => test(graph.id(node)),
         }
     }
 
     /// The goals, in no fixed order; none if they are only tested for.
-    pub fn known(&self) -> impl Iterator<Item = u32> {
-        let (listed, tagged) = match self {
-            Self::Listed(nodes) => (&nodes[..], None),
-            Self::Tagged(nodes) => (&[][..], Some(*nodes)),
-            Self::Tested(_) => (&[][..], None),
-        };
-        listed.iter().chain(tagged.into_iter().flatten()).copied()
+    pub fn known(&self, graph: &Graph) -> impl Iterator<Item = u32> {
+        let listed = if let Self::Listed(nodes) = self { &nodes[..] } else { &[] };
+        let tagged = if let Self::Tagged(nodes) = self { Some(*nodes) } else { None };
+        let kept = if let Self::Kept(nodes) = self { Some(*nodes) } else { None };
+        let kept = kept.into_iter().flatten().filter_map(|&node| graph.index(node).ok());
+        listed.iter().chain(tagged.into_iter().flatten()).copied().chain(kept)
     }
 }
 

@@ -3,6 +3,7 @@
 mod barrier;
 mod field;
 mod flow;
+mod goal_set;
 mod goals;
 mod indexes;
 mod nearest;
@@ -18,6 +19,7 @@ pub(crate) use barrier::hindrances;
 pub use barrier::{Barrier, Reason};
 pub(crate) use field::GoalField;
 pub(crate) use flow::flow_at;
+pub use goal_set::GoalSet;
 pub use goals::Goals;
 pub(crate) use goals::Targets;
 pub(crate) use indexes::Indexes;

@@ -57,6 +57,7 @@ fn seek(
     let (listed, head_start) = match targets {
         Targets::Listed(nodes) => (&nodes[..], if nodes.len() > FEW { nodes.len() / 4 } else { 0 }),
         Targets::Tagged(nodes) => (&[][..], nodes.len() / 4),
+        Targets::Kept(nodes) => (&[][..], nodes.len() / 4),
         Targets::Tested(_) => (&[][..], usize::MAX),
     };
     pass.aim = closest(model.graph, source, listed.iter().copied());
@@ -80,7 +81,8 @@ fn seek(
     if stop == Stop::Paused && head_start != usize::MAX {
         let rooms = indexes.connectivity.rooms_for(model, source);
         let is_near = |node| model.clearance.is_none() || rooms.component(node) == rooms.component(source);
-        let open = targets.known().filter(|&node| node == source || model.enter(node).is_ok() && is_near(node));
+        let open =
+            targets.known(model.graph).filter(|&node| node == source || model.enter(node).is_ok() && is_near(node));
         let partition = indexes.connectivity.coarse_areas(model.graph).unwrap_or(&indexes.connectivity.rooms);
         let is_hopeless = areas.verdict(partition, model, source, open) == Verdict::No;
         stop = if is_hopeless { Stop::Exhausted } else { run(allowance)? };

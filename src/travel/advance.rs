@@ -6,7 +6,7 @@ use super::event::{Event, Events, Log, Pending};
 use super::track::{CENTRE, THERE, Track};
 use super::walker::{Order, Plan, Walker};
 use crate::cost::CostModel;
-use crate::error::{Result, amount, stale_unless};
+use crate::error::{Error, Result, amount, stale_unless};
 use crate::graph::{Graph, Hop, LinkId, NodeId};
 use crate::query::{Field, Query};
 use crate::spatial::Drift;
@@ -50,9 +50,9 @@ impl Walker {
     /// A link takes its distance ÷ speed, under any [`Pace`](crate::Pace), and left-over time carries across nodes, so the frame rate
     /// changes nothing. Between events it allocates nothing. When the map or the rules have changed it
     /// checks the rest of its route, and plans again, under this query, only if that has broken.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, query: Query, seconds: impl Into<f64>) -> Result<Events> {
-        self.advance_until(query, seconds, |_| false)
+        self.pass_time(&query, None, seconds.into(), &mut |_| Onward::Pass)
     }
 
     /// As [`advance`](Self::advance), but it halts on the first node that it reaches for which the closure says so.
@@ -73,15 +73,14 @@ impl Walker {
     /// assert!(hero.advance(map.query(&rules), 1)?.eq([Event::Arrived(ambush)]));
     /// # Ok::<(), downhill::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn advance_until(
         &mut self,
         query: Query,
         seconds: impl Into<f64>,
         mut halts: impl FnMut(NodeId) -> bool,
     ) -> Result<Events> {
-        let seconds = amount("the time", seconds.into())?;
-        self.pass_time(query, None, seconds, &mut |node| Onward::unless(halts(node)))
+        self.pass_time(&query, None, seconds.into(), &mut |node| Onward::unless(halts(node)))
     }
 
     /// Lets `seconds` pass while it walks down a field, in place of any trip that it was on.
@@ -107,11 +106,13 @@ impl Walker {
     ///
     /// # Errors
     /// [`Error::Stale`](crate::Error::Stale) if the field needs [`repair`](Field::repair), or as for [`advance`](Self::advance).
+    #[inline(always)]
     pub fn descend(&mut self, query: Query, field: &Field, seconds: impl Into<f64>) -> Result<Events> {
-        self.descend_until(query, field, seconds, |_| false)
+        self.pass_time(&query, Some(field), seconds.into(), &mut |_| Onward::Pass)
     }
 
     /// As [`descend`](Self::descend), with halts as for [`advance_until`](Self::advance_until).
+    #[inline(always)]
     pub fn descend_until(
         &mut self,
         query: Query,
@@ -119,9 +120,7 @@ impl Walker {
         seconds: impl Into<f64>,
         mut halts: impl FnMut(NodeId) -> bool,
     ) -> Result<Events> {
-        let seconds = amount("the time", seconds.into())?;
-        self.check_query(query, Some(field))?;
-        self.pass_time(query, Some(field), seconds, &mut |node| Onward::unless(halts(node)))
+        self.pass_time(&query, Some(field), seconds.into(), &mut |node| Onward::unless(halts(node)))
     }
 
     /// Refuses all that would keep time from passing.
@@ -131,33 +130,45 @@ impl Walker {
         query.cost_model().map(drop)
     }
 
+    /// It borrows the query, as copying one would be a good part of a frame between events.
     #[inline]
     pub(super) fn pass_time(
         &mut self,
-        query: Query,
+        query: &Query,
         field: Option<&Field>,
         seconds: f64,
         onward: &mut dyn FnMut(NodeId) -> Onward,
     ) -> Result<Events> {
+        let seconds = amount("the time", seconds)?;
         let now = query.fingerprint();
+        if field.is_some_and(|field| !field.0.is_current(now)) {
+            return self.check_map(query.map).and(Err(Error::Stale));
+        }
         let is_calm = self.checked == Some(now) && now.closure.is_none() && self.pending == Pending::default();
-        if is_calm && field.is_none() && self.coast(query, seconds) {
+        if is_calm && self.keeps_to(field) && self.coast(&query.map.graph, seconds) {
             return Ok(Events(Log::new().into_iter()));
         }
         self.tick(query, field, seconds, onward)
     }
 
+    /// Whether the call is as the last was: down a field with the same values, or down none.
+    #[inline]
+    fn keeps_to(&self, field: Option<&Field>) -> bool {
+        let descended = matches!(self.plan, Plan::Field(_)).then_some(self.descended);
+        field.map(|field| field.0.state) == descended
+    }
+
     /// Lets time pass if nothing is to be decided or told in it.
     #[inline]
-    fn coast(&mut self, query: Query, seconds: f64) -> bool {
+    fn coast(&mut self, graph: &Graph, seconds: f64) -> bool {
         let distance = (seconds + self.owed) * self.speed * self.speed_share;
         match (&self.footing.leg, &self.plan) {
-            (None, Plan::Idle) => {}
-            (None, _) | (_, Plan::Field(_)) => return false,
+            (None, Plan::Idle | Plan::Field(Some(_))) => {}
             (Some(leg), _) if self.footing.announced && outlasts(leg, distance) => {
-                self.slide(&query.map.graph, distance);
+                self.slide(distance);
+                self.footing.follow_leg(graph);
             }
-            (Some(_), _) => return false,
+            _ => return false,
         }
         self.owed = 0.0;
         true
@@ -165,27 +176,29 @@ impl Walker {
 
     /// Walks a distance that does not end the leg.
     #[inline(always)]
-    fn slide(&mut self, graph: &Graph, distance: f64) {
+    fn slide(&mut self, distance: f64) {
         let Some(leg) = &mut self.footing.leg else { return };
         let share = leg.share + if leg.back { -distance } else { distance } / leg.distance;
         if let Some(wake) = &mut self.wake {
             wake.record(leg, share);
         }
         leg.share = share;
-        self.footing.locate(graph);
     }
 
     fn tick(
         &mut self,
-        query: Query,
+        &query: &Query,
         field: Option<&Field>,
         seconds: f64,
         onward: &mut dyn FnMut(NodeId) -> Onward,
     ) -> Result<Events> {
         let order = self.order(query)?;
-        if self.checked != Some(query.fingerprint()) || field.is_some() {
+        // A closure can answer otherwise than when the way down was chosen.
+        let may_turn = field.is_some() && (!self.keeps_to(field) || order.model.closure.is_some());
+        if self.checked != Some(query.fingerprint()) || may_turn {
             self.checked = None;
         }
+        self.descended = field.map_or(0, |field| field.0.state);
         self.footing = order.footing;
         self.pending = Pending::default();
         match (&self.plan, field) {
@@ -251,7 +264,8 @@ impl Walker {
             }
             if outlasts(&leg, budget * self.speed_share) {
                 if self.is_worth_spending(budget, last_effort) {
-                    self.slide(graph, budget * self.speed_share);
+                    self.slide(budget * self.speed_share);
+                    self.footing.locate(graph);
                 }
                 break;
             }

@@ -315,6 +315,17 @@ impl Footing {
         }
     }
 
+    /// The same after nothing but a move along its leg, which keeps its heading up to the next bend.
+    #[inline]
+    pub fn follow_leg(&mut self, graph: &Graph) {
+        let Some(leg) = &mut self.leg else { return };
+        let stretch = leg.stretch();
+        self.pos = leg.locate_body(graph, self.size);
+        if stretch.is_none() || stretch != leg.stretch() {
+            self.heading = leg.heading().unwrap_or(self.heading);
+        }
+    }
+
     /// Starts along a link from the node, passing it and the next at these drifts.
     pub fn enter(&mut self, graph: &Graph, hop: Hop, drifts: [Drift; 2]) {
         self.leg = Some(Track::new(graph, graph.at(self.node), hop).drifting(graph, drifts));

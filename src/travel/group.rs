@@ -161,7 +161,7 @@ impl<'a> Group<'a> {
     fn step(&mut self, round: &mut Round, who: usize, seconds: f64) -> Result<bool> {
         let Joined { walker, query, field, .. } = &mut self.members[who];
         let mut onward = |node| if (round.halts)(who, node) { Onward::Halt } else { Onward::Yield };
-        let events = walker.pass_time(*query, *field, seconds, &mut onward)?;
+        let events = walker.pass_time(query, *field, seconds, &mut onward)?;
         walker.owed = 0.0;
         let mut has_passed = false;
         for event in events {

@@ -254,6 +254,12 @@ impl Track {
         if self.back { direction(ahead, behind) } else { direction(behind, ahead) }.filter(|_| !self.is_jump())
     }
 
+    /// The straight part that it was last located on. A curve has none.
+    #[inline]
+    pub fn stretch(&self) -> Option<usize> {
+        (!matches!(self.motion, Motion::Curve)).then_some(self.chord.index)
+    }
+
     /// The lines to draw for what is left to walk: none for a jump, and two across a wrapped edge.
     pub fn segments(mut self, graph: &Graph) -> impl Iterator<Item = [Pos; 2]> + Clone {
         let (here, index) = (self.seek(graph), self.chord.index);

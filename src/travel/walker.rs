@@ -49,6 +49,8 @@ pub struct Walker {
     /// What the footing and the plan were last true to.
     pub(super) checked: Option<Fingerprint>,
     pub(super) pending: Pending,
+    /// The state of the field that it last descended.
+    pub(super) descended: u64,
     /// The stamp that the map was built with.
     map: u32,
     pub(super) speed: f64,
@@ -134,6 +136,7 @@ impl Walker {
             owed: 0.0,
             pending: Pending::default(),
             map: map.graph.stamp,
+            descended: 0,
             checked: None,
         }
     }

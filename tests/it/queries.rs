@@ -144,3 +144,36 @@ fn a_terrain_that_one_node_of_many_has_can_be_made_the_cheapest() {
     let query = map.query(rules.set_multiplier("rail", 0).unwrap());
     assert_eq!(query.cost(map.id("200").unwrap(), map.id("0").unwrap()), Ok(101.0));
 }
+
+#[test]
+fn a_goal_set_outlasts_its_nodes_and_serves_only_its_own_map() {
+    use downhill::{Error, Link, Map, Node, Rules};
+    let line = || {
+        let nodes = (0..40).map(|at| Node::new(at.to_string(), (at, 0)));
+        let links = (1..40).map(|at| Link::new((at - 1).to_string(), at.to_string()));
+        Map::builder().nodes(nodes).links(links).build().unwrap()
+    };
+    let (other, rules) = (line(), Rules::new());
+    for count in [3, 30] {
+        let mut map = line();
+        let ids: Vec<_> = map.nodes().map(downhill::NodeRef::id).collect();
+        let mut set = map.goal_set([ids[0]].into_iter().chain(ids[40 - count..].iter().copied())).unwrap();
+        assert_eq!(map.query(&rules).nearest(ids[1], &set, None).unwrap().goal(), ids[0]);
+
+        // The new node takes the slot of the goal that is gone.
+        map.edit(|edit| {
+            edit.remove_node(ids[0])?;
+            edit.add_node(Node::new("new", (0, 0)))?;
+            edit.add_link(Link::new("new", "1"))
+        })
+        .unwrap();
+        assert_eq!(map.query(&rules).nearest(ids[1], &set, None).unwrap().goal(), ids[40 - count]);
+        assert_eq!(map.query(&rules).field(&set).unwrap().goals(), &set.to_vec()[1..]);
+
+        let foreign = other.id("1").unwrap();
+        assert_eq!(set.insert(&map, ids[0]), Err(Error::NoSuchNode));
+        assert_eq!(set.insert(&map, foreign), Err(Error::OtherMap));
+        assert_eq!(set.insert(&other, foreign), Err(Error::OtherMap));
+        assert_eq!(other.query(&rules).nearest(foreign, &set, None), Err(Error::OtherMap));
+    }
+}

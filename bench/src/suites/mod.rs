@@ -1,5 +1,6 @@
 //! What is measured.
 
+mod cliffs;
 mod crowd;
 mod features;
 mod floors;
@@ -57,6 +58,8 @@ pub enum Suite {
     Sizes,
     /// Crowds with random goals.
     Crowd,
+    /// Ordinary changes to a map or a call that must not throw the speed away.
+    Cliffs,
     /// Every suite.
     All,
 }
@@ -74,7 +77,7 @@ const ON_EACH_MAP: [(&[Suite], OnEachMap); 7] = [
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
 
-const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 8] = [
+const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 9] = [
     (Suite::Floors, floors::run),
     (Suite::Edges, features::edges),
     (Suite::Live, live::run),
@@ -83,6 +86,7 @@ const ON_THEIR_OWN_MAPS: [(Suite, OnItsOwnMaps); 8] = [
     (Suite::Local, local::run),
     (Suite::Travel, travel::run),
     (Suite::Crowd, crowd::run),
+    (Suite::Cliffs, cliffs::run),
 ];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {

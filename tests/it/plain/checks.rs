@@ -169,7 +169,8 @@ impl Judge<'_> {
         let twin = self.twin;
         let some: Vec<usize> = (0..pick(rng, &[0, 1, 2, 5, 20, 60])).map(|_| self.any_place(rng)).collect();
         let (ids, one): (Vec<NodeId>, _) = (some.iter().map(|&place| twin.id(place)).collect(), self.any_place(rng));
-        match rng.u8(..5) {
+        match rng.u8(..6) {
+            5 => ask((&twin.map.goal_set(ids).unwrap()).into(), some, rng),
             0 => ask(twin.id(one).into(), vec![one], rng),
             1 => ask((&ids).into(), some, rng),
             2 => ask(Goals::Where(&|node| ids.contains(&node)), some, rng),
