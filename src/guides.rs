@@ -7,6 +7,9 @@ struct FileFormat;
 #[doc = include_str!("../docs/tiled.md")]
 struct Tiled;
 
+#[doc = include_str!("../docs/checking.md")]
+struct Checking;
+
 #[doc = include_str!("../docs/costs.md")]
 struct Costs;
 

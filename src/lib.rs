@@ -22,7 +22,7 @@ mod spatial;
 mod travel;
 
 pub use build::{Cell, Edge, End, Grid, Growth, Link, Node};
-pub use check::{Concern, Warning};
+pub use check::{Check, Concern, Move, Warning};
 pub use cost::{Headings, Presence, Route, Rules, Step, Turns};
 pub use error::{Error, FileError, Result};
 pub use geometry::{Axes, Dir, Layout, Point, Pos, Shape};

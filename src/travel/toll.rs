@@ -43,7 +43,7 @@ pub struct Toll {
 }
 
 impl Toll {
-    pub(super) fn new(model: &CostModel, link: LinkId, to: NodeId) -> Self {
+    pub(crate) fn new(model: &CostModel, link: LinkId, to: NodeId) -> Self {
         let hop = model.graph.hop(link, to);
         let demands = model.demands(hop.link, hop.node).into_iter().filter(|demand| demand.toll > 0);
         let mut counts: Vec<_> = demands.map(|demand| (demand.count.into(), demand.toll)).collect();

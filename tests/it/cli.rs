@@ -70,9 +70,14 @@ fn run_case(path: &str, call: &str, expected: &str) {
 
 #[test]
 fn every_case_gives_its_known_answer() {
-    for folder in
-        ["tests/cases/graph", "tests/cases/grid", "tests/cases/boards", "tests/cases/tolls", "tests/cases/turns"]
-    {
+    for folder in [
+        "tests/cases/graph",
+        "tests/cases/grid",
+        "tests/cases/boards",
+        "tests/cases/tolls",
+        "tests/cases/turns",
+        "tests/cases/finishing",
+    ] {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let text = std::fs::read_to_string(&path).unwrap();
             let cases: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(" => ")).collect();
@@ -140,6 +145,17 @@ fn check_goes_on_after_a_bad_map_and_keeps_warnings_few() {
     assert!(ran.code == 2 && ran.out.lines().count() == 22 && ran.out.contains("30 more"), "{ran:?}");
     let ran = run(&["check", "--all", lonely.to_str().unwrap()]);
     assert!(ran.code == 0 && ran.out.lines().count() == 51, "{ran:?}");
+}
+
+#[test]
+fn strict_makes_a_warning_fail_but_not_a_clean_map() {
+    let (clean, warned) = ("data/graveyard.ron", "tests/cases/finishing/wrong_door.ron");
+    let code = |arguments: &[&str]| run(&[&["check"], arguments].concat()).code;
+    assert_eq!([code(&[warned]), code(&["--strict", clean]), code(&["--strict", warned, clean])], [0, 0, 1]);
+    assert_eq!(code(&["--strict", "missing.ron", warned]), 2);
+    assert_eq!(code(&["--strict", warned, "--count", "key=1"]), 0);
+    assert_eq!(code(&["--strict", clean, "--limit", "10"]), 1);
+    assert_eq!(code(&[clean, "--flag", "kye"]), 2);
 }
 
 #[test]

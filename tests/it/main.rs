@@ -11,6 +11,7 @@ mod drawing;
 mod edges;
 mod edits;
 mod facts;
+mod finishing;
 mod floors;
 mod flow;
 mod geometry;

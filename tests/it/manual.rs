@@ -29,7 +29,11 @@ fn the_commands_print_what_is_shown() {
         text.lines().filter_map(|line| line.split("expanded").next()).collect()
     }
     let folder = tempfile::tempdir().unwrap();
-    let pages = [include_str!("../../docs/command-line.md"), include_str!("../../docs/tiled.md")];
+    let pages = [
+        include_str!("../../docs/command-line.md"),
+        include_str!("../../docs/checking.md"),
+        include_str!("../../docs/tiled.md"),
+    ];
     let sessions = pages.map(|page| blocks(page, "console")).concat();
     for (line, shown) in
         sessions.iter().flat_map(|session| session.split("$ ").filter_map(|call| call.split_once('\n')))

@@ -9,10 +9,9 @@ use std::path::{Path, PathBuf};
 #[derive(Args)]
 pub struct Setup {
     /// The map file
-    map: PathBuf,
-    /// Holds a flag
-    #[arg(long = "flag", value_name = "NAME", help_heading = RULES)]
-    flags: Vec<String>,
+    pub map: PathBuf,
+    #[command(flatten)]
+    holdings: Holdings,
     /// Keeps the traveller from entering a node
     #[arg(long = "block", value_name = "NODE", help_heading = RULES)]
     blocked: Vec<String>,
@@ -22,15 +21,23 @@ pub struct Setup {
     /// Puts a node in a zone of control, where a move ends
     #[arg(long = "zone", value_name = "NODE", help_heading = RULES)]
     zones: Vec<String>,
+    /// The traveller covers N×N squares from its node, or the hexes within N−1 of it
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    size: u32,
+}
+
+/// The rules that do not name a node.
+#[derive(Args)]
+pub struct Holdings {
+    /// Holds a flag
+    #[arg(long = "flag", value_name = "NAME", help_heading = RULES)]
+    flags: Vec<String>,
     /// Holds a number of stars, keys or coins
     #[arg(long = "count", value_name = "NAME=N", value_parser = count, help_heading = RULES)]
     counts: Vec<(String, u32)>,
     /// Replaces the multiplier of a terrain
     #[arg(long = "terrain", value_name = "NAME=MULTIPLIER|blocked", value_parser = terrain, help_heading = RULES)]
     terrains: Vec<(String, Multiplier)>,
-    /// The traveller covers N×N squares from its node, or the hexes within N−1 of it
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    size: u32,
 }
 
 const RULES: &str = "Rules, each repeatable";
@@ -64,17 +71,31 @@ pub fn save(map: &Map, drawing: &Drawing, path: &Path) -> Result<(), Failure> {
     Ok(drawing.save(path)?)
 }
 
-impl Setup {
-    pub fn load(&self) -> downhill::Result<(Map, Rules)> {
-        let map = crate::open::load(&self.map)?;
+impl Holdings {
+    pub fn rules(&self) -> downhill::Result<Rules> {
         let mut rules = Rules::new();
-        rules.set_size(self.size)?;
         for flag in &self.flags {
             rules.set_flag(flag);
         }
         for (name, count) in &self.counts {
             rules.set_count(name, *count);
         }
+        for (name, multiplier) in &self.terrains {
+            rules.set_multiplier(name, *multiplier)?;
+        }
+        Ok(rules)
+    }
+}
+
+impl Setup {
+    pub fn load(&self) -> downhill::Result<(Map, Rules)> {
+        let map = crate::open::load(&self.map)?;
+        self.rules(&map).map(|rules| (map, rules))
+    }
+
+    pub fn rules(&self, map: &Map) -> downhill::Result<Rules> {
+        let mut rules = self.holdings.rules()?;
+        rules.set_size(self.size)?;
         for (nodes, presence) in
             [(&self.blocked, Presence::Blocked), (&self.allies, Presence::PassOnly), (&self.zones, Presence::StopOnly)]
         {
@@ -82,10 +103,7 @@ impl Setup {
                 rules.add_presence(map.id(node)?, presence);
             }
         }
-        for (name, multiplier) in &self.terrains {
-            rules.set_multiplier(name, *multiplier)?;
-        }
         map.check_rules(&rules)?;
-        Ok((map, rules))
+        Ok(rules)
     }
 }

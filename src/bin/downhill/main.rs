@@ -16,13 +16,17 @@ use std::process::ExitCode;
 
 /// Finds routes on game maps, checks maps and draws them.
 #[derive(Parser)]
-#[command(name = "downhill", version, after_help = "Exit status: 0 done, 1 no complete route, 2 bad input.")]
+#[command(
+    name = "downhill",
+    version,
+    after_help = "Exit status: 0 done, 1 no complete route or a warning under --strict, 2 bad input."
+)]
 enum Command {
     /// Finds the route between two nodes
     Route(route::Options),
     /// Lists every node within a budget, cheapest first
     Range(range::Options),
-    /// Reports the errors in maps, and warns of likely slips
+    /// Reports the errors in maps, warns of likely slips, and sees if they can be finished
     Check(check::Options),
     /// Draws a map as SVG
     Draw(draw::Options),

@@ -4,10 +4,11 @@ use serde::Serialize;
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
-    NoRoute = 1,
+    /// No complete route, or a warning under `--strict`.
+    Failed = 1,
     BadInput = 2,
 }
 

@@ -195,7 +195,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
             complain(why);
         }
     }
-    Ok(if is_found { Status::Done } else { Status::NoRoute })
+    Ok(if is_found { Status::Done } else { Status::Failed })
 }
 
 /// The first thing in the way that other rules could open.
