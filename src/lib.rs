@@ -7,6 +7,7 @@ mod connectivity;
 mod cost;
 mod error;
 mod file;
+mod flat;
 mod geometry;
 mod graph;
 #[cfg(doctest)]

@@ -8,10 +8,10 @@ use super::node::{Location, Node};
 use crate::error::{self, Error, Result, quote};
 use crate::geometry::{Axes, Layout, bounds, z_order};
 use crate::graph::{
-    Board, BySize, Data, Facts, FreeNode, Graph, Ground, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable,
-    Names, Slots, Span, Stamps, StoredLink, Terrains,
+    Board, BySize, Data, Facts, FreeNode, Graph, HalfEdges, History, Hop, Kind, Kinds, Multiplier, NameTable, Names,
+    Slots, Span, Stamps, StoredLink, Terrains,
 };
-use crate::hash::{HashMap, HashSet};
+use crate::hash::{HashMap, HashSet, hash_of};
 use smol_str::SmolStr;
 
 /// Everything that a map is built from.
@@ -30,6 +30,14 @@ pub(crate) struct Parts {
     pub edges: Vec<Edge>,
 }
 
+impl Parts {
+    /// A number that is quick to get, and that differs between most maps.
+    fn digest(&self) -> u64 {
+        let names = self.nodes.iter().fold(0, |digest, node| hash_of((digest, &node.id)));
+        hash_of((&self.title, self.grid.as_ref().map(|grid| (grid.size, &grid.cells)), names, self.links.len()))
+    }
+}
+
 impl Graph {
     pub fn assemble(mut parts: Parts) -> Result<Self, Fault> {
         let cells = parts.grid.as_ref().map_or(0, |grid| grid.cells.len());
@@ -39,42 +47,11 @@ impl Graph {
         if cells + parts.nodes.len() == 0 {
             return Err(Part::Map.fault("nodes", Error::Invalid("the map has no nodes".into())));
         }
-        let lineage = Stamps::new();
-        let stamp = lineage.first;
-        let mut graph = Self {
-            title: parts.title.take(),
-            axes: parts.axes,
-            facts: Facts {
-                start: None,
-                no_retreat: parts.no_retreat,
-                data: Part::Map.blame(field("data", parts.data.take().transpose()))?,
-            },
-            flags: parts.flags.take().map(list_flags).transpose()?,
-            terrains: list_terrains(&parts)?,
-            board: Board::new(Layout::empty(parts.axes), Vec::new(), |_| Ground::Open),
-            cells: cells as u32,
-            kinds: Kinds::new(parts.grid.as_ref().map_or(1.0, |grid| grid.shape.slant())),
-            kind_of: Vec::new(),
-            names: NameTable::new(cells as u32, free),
-            tagged: HashMap::default(),
-            free: vec![FreeNode::default(); free],
-            listing: arrange(&parts, cells as u32),
-            links: Vec::with_capacity(parts.links.len()),
-            link_listing: Vec::new(),
-            gated_links: 0,
-            tolled_links: 0,
-            half_edges: HalfEdges::default(),
-            cell_spans: HashMap::default(),
-            span_rooms: HashMap::default(),
-            stamp,
-            stamps: vec![stamp; free],
-            slots: Slots::default(),
-            lineage,
-            empty_nodes: Vec::new(),
-            empty_links: Vec::new(),
-            history: History::new(),
-            clearances: BySize::default(),
-        };
+        let lineage = Stamps::new(parts.digest());
+        let mut graph = Self::blank(&mut parts, lineage, cells, free)?;
+        let stamp = graph.stamp;
+        graph.listing = arrange(&parts, cells as u32);
+        graph.links.reserve_exact(parts.links.len());
         if let Some(grid) = parts.grid {
             graph.lay_board(grid)?;
         }
@@ -97,6 +74,45 @@ impl Graph {
         Ok(graph)
     }
 
+    /// A graph with the settings of `parts` and room for so many cells and other nodes, none of them laid yet.
+    pub fn blank(parts: &mut Parts, lineage: Stamps, cells: usize, free: usize) -> Result<Self, Fault> {
+        let stamp = lineage.first;
+        Ok(Self {
+            title: parts.title.take(),
+            axes: parts.axes,
+            facts: Facts {
+                start: None,
+                no_retreat: parts.no_retreat,
+                data: Part::Map.blame(field("data", parts.data.take().transpose()))?,
+            },
+            flags: parts.flags.take().map(list_flags).transpose()?,
+            terrains: list_terrains(parts)?,
+            board: Board::unsurveyed(Layout::empty(parts.axes), Vec::new()),
+            cells: cells as u32,
+            kinds: Kinds::new(parts.grid.as_ref().map_or(1.0, |grid| grid.shape.slant())),
+            kind_of: Vec::new(),
+            names: NameTable::new(cells as u32, free),
+            tagged: HashMap::default(),
+            free: vec![FreeNode::default(); free],
+            listing: Vec::new(),
+            links: Vec::new(),
+            link_listing: Vec::new(),
+            gated_links: 0,
+            tolled_links: 0,
+            half_edges: HalfEdges::default(),
+            cell_spans: HashMap::default(),
+            span_rooms: HashMap::default(),
+            stamp,
+            stamps: vec![stamp; free],
+            slots: Slots::default(),
+            lineage,
+            empty_nodes: Vec::new(),
+            empty_links: Vec::new(),
+            history: History::new(),
+            clearances: BySize::default(),
+        })
+    }
+
     fn lay_board(&mut self, grid: Grid) -> Result<(), Fault> {
         let layout = grid.layout(self.axes)?;
         let mut uses = vec![0; grid.palette.len()];
@@ -117,7 +133,8 @@ impl Graph {
             self.kind_of[node as usize] = kinds[self.kind_of[node as usize] as usize];
             self.register_tags(node);
         }
-        self.board = Board::new(layout, legend, |node| self.kinds.ground(self.kind_of[node as usize]));
+        self.board = Board::unsurveyed(layout, legend);
+        self.board.survey_all(|node| self.kinds.ground(self.kind_of[node as usize]));
         Ok(())
     }
 
@@ -166,7 +183,7 @@ impl Graph {
         Ok(())
     }
 
-    pub(super) fn lay_half_edges(&mut self) {
+    pub fn lay_half_edges(&mut self) {
         let links = std::mem::take(&mut self.links);
         for link in links.iter().filter(|link| link.exists()) {
             self.span_mut(link.from).len += 1;

@@ -1,7 +1,7 @@
 //! Changes to a [`Graph`], each of which can be undone.
 
 use super::edge::Edge;
-use super::fault::{Checked, position};
+use super::fault::{plain, position};
 use super::grow::Growth;
 use super::link::Link;
 use super::node::{Cell, Location, Node};
@@ -44,10 +44,6 @@ pub(crate) struct Changes {
     pub repriced: bool,
     /// Whether the board grew, which gives nodes other indices, those in `touched` too.
     pub has_grown: bool,
-}
-
-fn plain<T>(checked: Checked<T>) -> Result<T> {
-    checked.map_err(|(_, error)| error)
 }
 
 impl Changes {

@@ -44,7 +44,11 @@ impl Part {
 }
 
 /// A result whose error names the field at fault.
-pub(super) type Checked<T> = Result<T, (&'static str, Error)>;
+pub(crate) type Checked<T> = Result<T, (&'static str, Error)>;
+
+pub(crate) fn plain<T>(checked: Checked<T>) -> Result<T> {
+    checked.map_err(|(_, error)| error)
+}
 
 pub(super) fn field<T>(name: &'static str, result: Result<T>) -> Checked<T> {
     result.map_err(|error| (name, error))
@@ -55,7 +59,7 @@ pub(super) fn refuse<T>(name: &'static str, message: String) -> Checked<T> {
 }
 
 /// Checks the coordinates of a point.
-pub(super) fn position(axes: Axes, point: Point) -> Result<Pos> {
+pub(crate) fn position(axes: Axes, point: Point) -> Result<Pos> {
     let pos = axes.pos(point);
     Ok(Pos::new(number("a coordinate", pos.x)?, number("a coordinate", pos.y)?, number("a coordinate", pos.z)?))
 }

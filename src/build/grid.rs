@@ -311,7 +311,7 @@ impl Grid {
         self
     }
 
-    pub(super) fn layout(&self, axes: Axes) -> Result<Layout, Fault> {
+    pub(crate) fn layout(&self, axes: Axes) -> Result<Layout, Fault> {
         let refuse = |field, message: String| Err(Part::Grid.fault(field, Error::Invalid(message)));
         let cell_size = self.cell_size.unwrap_or_else(|| self.shape.unit_size(self.isometric));
         let sides = [("cell_size", cell_size[0]), ("cell_size", cell_size[1]), ("floor_height", self.floor_height)];

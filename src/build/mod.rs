@@ -20,7 +20,7 @@ pub(crate) use change::Changes;
 pub(crate) use describe::overrides;
 pub use edge::Edge;
 pub(crate) use edge::{Cells, Ends};
-pub(crate) use fault::{Fault, Part};
+pub(crate) use fault::{Fault, Part, plain, position};
 pub use grid::Grid;
 pub use grow::Growth;
 pub(crate) use include::Include;

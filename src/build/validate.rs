@@ -37,7 +37,7 @@ impl Graph {
         field(name, flags.iter().try_for_each(|flag| self.check_flag(flag)))
     }
 
-    pub(super) fn check_gate(&self, gate: &Gate) -> Checked<()> {
+    pub fn check_gate(&self, gate: &Gate) -> Checked<()> {
         self.check_flags("needs", &gate.needs)?;
         self.check_flags("needs_any", &gate.needs_any)?;
         self.check_flags("unless", &gate.unless)?;
@@ -53,7 +53,7 @@ impl Graph {
 
     /// `kind` with the fields that `cell` gives laid over it.
     #[inline]
-    pub(super) fn overlay(&self, mut kind: Kind, cell: Cell, on_board: bool) -> Checked<Kind> {
+    pub fn overlay(&self, mut kind: Kind, cell: Cell, on_board: bool) -> Checked<Kind> {
         for (name, given) in [("wall", cell.wall == Some(true)), ("height", cell.height.is_some())] {
             if given && !on_board {
                 return refuse(name, format!("{name} is only for the cells of a grid"));
@@ -102,7 +102,7 @@ impl Graph {
     }
 
     /// Refuses a name that a node other than `node` has.
-    pub(super) fn check_name(&self, name: &str, node: u32) -> Checked<()> {
+    pub fn check_name(&self, name: &str, node: u32) -> Checked<()> {
         match self.find(name) {
             Some(other) if other != node => Err(("id", Error::duplicate("node id", name))),
             _ => Ok(()),
@@ -112,7 +112,7 @@ impl Graph {
     /// Checks a link that is to take the slot `index`.
     #[inline]
     pub(super) fn check_link(&self, link: Link, index: u32, stamp: u32) -> Checked<StoredLink> {
-        let mut stored = StoredLink {
+        let stored = StoredLink {
             from: field("from", self.end(&link.from))?,
             to: field("to", self.end(&link.to))?,
             distance: field("distance", amount("distance", link.distance.unwrap_or(0.0)))?,
@@ -123,8 +123,15 @@ impl Graph {
             jump: link.jump,
             gated: false,
             stair: false,
-            details: link.details.filter(|details| **details != LinkDetails::default()),
+            details: link.details,
         };
+        self.check_details(stored, index)
+    }
+
+    /// The same for a link whose ends, distance and terrain have been checked.
+    #[inline]
+    pub fn check_details(&self, mut stored: StoredLink, index: u32) -> Checked<StoredLink> {
+        stored.details.take_if(|details| **details == LinkDetails::default());
         if let Some(details) = &mut stored.details {
             for &bend in &details.via {
                 field("via", position(self.axes, bend))?;

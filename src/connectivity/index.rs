@@ -4,13 +4,15 @@ use super::area_search::{AreaSearch, Verdict};
 use super::partition::Partition;
 use crate::cost::CostModel;
 use crate::graph::{BySize, Fit, Graph, Side};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Connectivity {
     pub rooms: Partition,
     /// `None` while areas and rooms are the same.
     areas: Option<Partition>,
     /// The rooms of large travellers, which narrow gaps divide.
+    #[serde(skip)]
     large: BySize<Partition>,
 }
 

@@ -6,6 +6,7 @@
 //! change up. The clusters of the last level are the components.
 
 use crate::graph::NONE;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// The label of a join that makes its ends one component. Others only record that they are next to each other.
@@ -14,7 +15,7 @@ pub(super) const FIRM: u32 = NONE;
 const FAN_BITS: usize = 4;
 
 /// A cluster's joins in order: the other cluster and the label, and how many such joins there are.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Joins(SmallVec<[((u32, u32), u32); 3]>);
 
 impl Joins {
@@ -39,7 +40,7 @@ impl Joins {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cluster {
     pub joins: Joins,
     /// Only clusters of one access are firmly joined.
@@ -49,7 +50,7 @@ pub(super) struct Cluster {
     seen: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Level {
     clusters: Vec<Cluster>,
     free: Vec<u32>,
@@ -87,7 +88,7 @@ impl Level {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Levels {
     all: Vec<Level>,
     /// The level whose clusters all share one sector.

@@ -5,8 +5,10 @@
 
 use super::levels::{Cluster, FIRM, Levels};
 use super::sector::{SIZE, Sector, members};
+use crate::flat;
 use crate::geometry::{SIDES, bearings};
 use crate::graph::{Fit, Graph, Hop, Moves, NONE, Side};
+use serde::{Deserialize, Serialize};
 
 /// The label of a join between touching cells of different access. Other loose joins are labelled by their link.
 pub(super) const TOUCHING: u32 = NONE - 1;
@@ -48,16 +50,18 @@ impl Access {
 /// Two clusters and the label of a join between them.
 type Join = (u32, u32, u32);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Partition {
     /// Whether doors, one-way links and blocked terrain divide it, making areas of what would be rooms.
     strict: bool,
     /// The size of traveller that it is for.
     size: u32,
+    #[serde(with = "flat")]
     cluster_of: Vec<u32>,
     pub(super) levels: Levels,
     /// The size of map that the levels were chosen for.
     planned_for: usize,
+    #[serde(skip)]
     sectors: Vec<Sector>,
     clusters: Vec<u32>,
     unused: Vec<u32>,

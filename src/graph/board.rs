@@ -4,13 +4,15 @@ use super::edge::{Edges, EdgesAround, Side, StoredEdge};
 use super::half_edge::Hop;
 use super::kind::{Ground, Kind};
 use crate::geometry::{AROUND, Layout, SIDES, Shape, Spot, Xy, bearings, minus, unit};
+use bytemuck::{Pod, Zeroable};
 use smallvec::SmallVec;
 
 /// Set in the index of a link between touching cells.
 const IMPLIED: u32 = 1 << 31;
 
 /// What a search needs to know of a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Moves(u16);
 
 impl Moves {
@@ -104,13 +106,14 @@ impl Board {
     /// A link between cells that no board has: straight, with no edge, and from nowhere.
     pub const ARRIVAL: u32 = !1;
 
-    pub fn new(layout: Layout, legend: Vec<(char, Kind)>, ground: impl Fn(u32) -> Ground + Copy) -> Self {
+    /// A board whose cells have no masks yet.
+    pub fn unsurveyed(layout: Layout, legend: Vec<(char, Kind)>) -> Self {
         let shape = layout.shape;
         let samples = if shape.is_shifted((0, 0)) { [(1, 1), (0, 0)] } else { [(0, 0), (1, 1)] };
         let spot_steps =
             samples.map(|(c, r)| AROUND.map(|(x, y)| minus(shape.spot((c + x, r + y)), shape.spot((c, r)))));
         let heading = |step: Xy| unit(layout.stretch(step)).unwrap_or_default();
-        let mut board = Self {
+        Self {
             layout,
             moves: Vec::new(),
             edges: Edges::default(),
@@ -119,9 +122,12 @@ impl Board {
             shifts: samples.map(|cell| minus(shape.spot(cell), [f64::from(cell.0); 2])),
             spot_steps,
             headings: spot_steps.map(|steps| steps.map(|step| layout.axes.flip(heading(step)))),
-        };
-        board.moves = (0..layout.cell_count() as u32).map(|node| board.survey(node, ground)).collect();
-        board
+        }
+    }
+
+    /// Gives every cell its mask, before there are any links or edges.
+    pub fn survey_all(&mut self, ground: impl Fn(u32) -> Ground + Copy) {
+        self.moves = (0..self.layout.cell_count() as u32).map(|node| self.survey(node, ground)).collect();
     }
 
     #[inline(always)]

@@ -2,9 +2,8 @@
 
 use bytemuck::{Pod, TransparentWrapper, Zeroable};
 use std::fmt;
-use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 /// No node, link or other index.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -17,54 +16,73 @@ pub(crate) fn fresh_state() -> u64 {
 
 /// The stamps that a map and its clones put on ids. A build has one, and so has each edit that adds something.
 ///
-/// They are reserved in blocks that double in size, so telling them from another map's takes next to no memory.
+/// They count up from the first, so a copy from a snapshot goes on as its original does. Maps start far apart on the
+/// ring of stamps, which is what tells their ids apart.
 #[derive(Clone, Debug)]
 pub(crate) struct Stamps {
     /// The stamp of every id that the map was built with.
     pub first: u32,
-    /// Whether this clone has handed out any other.
+    /// Whether this clone may have any other.
     pub has_later: bool,
-    reserved: Arc<Mutex<Reserved>>,
-}
-
-#[derive(Debug, Default)]
-struct Reserved {
-    blocks: Vec<Range<u64>>,
-    unused: Range<u64>,
-}
-
-/// Takes numbers that no other map in this process has.
-fn reserve(count: u64) -> Range<u64> {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    let start = NEXT.fetch_add(count, Ordering::Relaxed);
-    start..start + count
+    /// How many others the clones have handed out.
+    later: Arc<AtomicU64>,
 }
 
 /// How many stamps there are. 0 is none: it marks an empty slot.
 const STAMPS: u64 = u32::MAX as u64;
 
 impl Stamps {
-    pub fn new() -> Self {
-        Self { first: (reserve(1).start % STAMPS) as u32 + 1, has_later: false, reserved: Arc::default() }
+    /// The digest of what the map is built from keeps it apart from the maps of other processes, which snapshots bring.
+    pub fn new(digest: u64) -> Self {
+        /// The ring's length over the golden ratio, whose multiples spread most evenly. It shares no factor with that.
+        const STRIDE: u64 = 2_654_435_761;
+        static BUILDS: AtomicU64 = AtomicU64::new(0);
+        let place = BUILDS.fetch_add(1, Ordering::Relaxed) % STAMPS * STRIDE + digest % STAMPS;
+        Self { first: (place % STAMPS) as u32 + 1, has_later: false, later: Arc::default() }
+    }
+
+    /// Goes on from where a map had got to.
+    pub fn resume(first: u32, later: u32) -> Option<Self> {
+        (first != 0).then(|| Self { first, has_later: false, later: Arc::new(u64::from(later).into()) })
+    }
+
+    #[inline]
+    pub fn later(&self) -> u32 {
+        self.later.load(Ordering::Relaxed).min(STAMPS) as u32
     }
 
     pub fn fresh(&mut self) -> u32 {
         self.has_later = true;
-        let mut reserved = self.reserved.lock().unwrap_or_else(PoisonError::into_inner);
-        if reserved.unused.is_empty() {
-            let block = reserve(1 << reserved.blocks.len().min(24));
-            reserved.blocks.push(block.clone());
-            reserved.unused = block;
+        self.after(self.later.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    #[inline]
+    fn after(&self, count: u64) -> u32 {
+        ((u64::from(self.first - 1) + count) % STAMPS) as u32 + 1
+    }
+
+    /// 1 for the first stamp, 2 for the next and so on, and 0 for none.
+    #[inline]
+    pub const fn age(&self, stamp: u32) -> u32 {
+        match stamp {
+            0 => 0,
+            _ if stamp >= self.first => stamp - self.first + 1,
+            _ => stamp.wrapping_sub(self.first),
         }
-        (reserved.unused.next().unwrap_or(0) % STAMPS) as u32 + 1
+    }
+
+    /// The stamp of an [age](Self::age), for an id of this clone, if it has been handed out.
+    #[inline]
+    pub fn of_age(&mut self, age: u32) -> Option<u32> {
+        let Some(count) = age.checked_sub(1) else { return Some(0) };
+        self.has_later |= count > 0;
+        (count <= self.later()).then(|| self.after(count.into()))
     }
 
     /// Whether an id with this stamp came from the map or one of its clones.
     #[inline]
     pub fn contains(&self, stamp: u32) -> bool {
-        let number = u64::from(stamp.wrapping_sub(1));
-        let holds = |block: &Range<u64>| (number + STAMPS - block.start % STAMPS) % STAMPS < block.end - block.start;
-        stamp == self.first || self.reserved.lock().is_ok_and(|reserved| reserved.blocks.iter().any(holds))
+        stamp != 0 && self.age(stamp) - 1 <= self.later()
     }
 }
 
@@ -108,7 +126,7 @@ macro_rules! id {
 id! {
     /// A node of one map and its clones.
     ///
-    /// It stays valid through edits and [reloads](crate::Map::reload) until its node is removed. Loading a file
+    /// It stays valid through edits, [reloads](crate::Map::reload) and [snapshots](crate::Map::from_snapshot) until its node is removed. Loading a file
     /// again makes a new map with new ids, so save names, not ids. Only a map can make one:
     ///
     /// ```compile_fail

@@ -4,6 +4,7 @@ use super::gate::{Counts, Gate, Names};
 use super::step_cost::{search_cost, step_cost};
 use crate::hash::hash_of;
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -85,6 +86,13 @@ impl Kind {
     }
 }
 
+/// Whether all kinds have cost the same so far. A kind that is gone still counts, so this depends on past edits.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Uniformity {
+    uniform: Option<[f64; 2]>,
+    sample: Option<(f64, f64)>,
+}
+
 /// The kinds in use, each stored once and counted so that edits leave none behind.
 #[derive(Clone, Debug)]
 pub(crate) struct Kinds {
@@ -124,6 +132,39 @@ impl Kinds {
         }
     }
 
+    /// These kinds at these indices, each with how many nodes have it. `None` if two that are in use are the same.
+    pub fn resume(slant: f64, all: impl Iterator<Item = (Kind, u32)>, unused: &[u32], factors: &[f64]) -> Option<Self> {
+        let mut kinds = Self::new(slant);
+        kinds.table = HashTable::with_capacity(all.size_hint().0);
+        for (index, (kind, uses)) in (0..).zip(all) {
+            let given = if uses == 0 { kinds.push_slot() } else { kinds.acquire(kind, uses, factors) };
+            (given == index).then_some(())?;
+        }
+        kinds.free = unused.into();
+        Some(kinds)
+    }
+
+    /// The indices that no kind has, of which the last is given out first.
+    pub fn unused(&self) -> &[u32] {
+        &self.free
+    }
+
+    pub const fn uniformity(&self) -> Uniformity {
+        Uniformity { uniform: self.uniform, sample: self.sample }
+    }
+
+    pub const fn set_uniformity(&mut self, Uniformity { uniform, sample }: Uniformity) {
+        self.uniform = uniform;
+        self.sample = sample;
+    }
+
+    fn push_slot(&mut self) -> u32 {
+        self.all.push(Kind::wall());
+        self.costs.push([f64::INFINITY; 2]);
+        self.uses.push(0);
+        self.all.len() as u32 - 1
+    }
+
     /// The index of `kind`, which `uses` more nodes now have. `uses` is at least 1.
     pub fn acquire(&mut self, kind: Kind, uses: u32, factors: &[f64]) -> u32 {
         let hash = hash_of(&kind);
@@ -131,12 +172,7 @@ impl Kinds {
             self.uses[index as usize] += uses;
             return index;
         }
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.all.push(Kind::default());
-            self.costs.push([0.0; 2]);
-            self.uses.push(0);
-            self.all.len() as u32 - 1
-        });
+        let index = self.free.pop().unwrap_or_else(|| self.push_slot());
         self.gated += usize::from(kind.gated);
         self.tolled += usize::from(!kind.details().gate.toll.is_empty());
         self.stages += usize::from(kind.clearing != 0);

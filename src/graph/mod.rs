@@ -35,7 +35,7 @@ pub(crate) use half_edge::{ARCS_AT_ONCE, HUB_LINKS, HalfEdges, Hop, PackedArc, S
 pub(crate) use history::History;
 pub(crate) use id::{Handle, NONE, Stamps, fresh_state};
 pub use id::{LinkId, NodeId};
-pub(crate) use kind::{Ground, Kind, KindDetails, Kinds, Number};
+pub(crate) use kind::{Kind, KindDetails, Kinds, Number, Uniformity};
 pub(crate) use link::{Data, Derived, LinkDetails, StoredLink};
 pub(crate) use names::NameTable;
 pub(crate) use slots::Slots;

@@ -23,6 +23,10 @@ impl Slots {
         Self { by_index, indices, cell_stamps }
     }
 
+    pub fn by_index(&self) -> &[u32] {
+        &self.by_index
+    }
+
     #[inline(always)]
     pub const fn is_empty(&self) -> bool {
         self.by_index.is_empty()

@@ -164,7 +164,8 @@ impl Graph {
         if !Board::is_implied(index) || !self.is_cell(first) {
             return LinkId::new(index, 0);
         }
-        let stamp = self.node_stamp(first).max(self.node_stamp(self.board.second_end(index)));
+        let [one, other] = [first, self.board.second_end(index)].map(|end| self.node_stamp(end));
+        let stamp = std::cmp::max_by_key(one, other, |&stamp| self.lineage.age(stamp));
         LinkId::new(Board::with_first_end(index, self.slots.slot(first)), stamp)
     }
 

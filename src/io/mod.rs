@@ -1,6 +1,7 @@
-//! Files: RON maps, imports from Tiled, and SVG drawings.
+//! Files: RON maps, snapshots, imports from Tiled, and SVG drawings.
 
 mod ron;
+mod snapshot;
 #[cfg(feature = "svg")]
 pub(crate) mod svg;
 #[cfg(feature = "tiled")]

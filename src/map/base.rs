@@ -53,9 +53,14 @@ pub(crate) struct Source {
 
 impl Map {
     pub(crate) fn new(graph: Graph) -> Self {
+        let indexes = Indexes::new(&graph);
+        Self::with_indexes(graph, indexes)
+    }
+
+    pub(crate) fn with_indexes(graph: Graph, indexes: Indexes) -> Self {
         Self {
             source: Source::default(),
-            indexes: Indexes::new(&graph),
+            indexes,
             picking: Picking::default(),
             numbering: OnceLock::new(),
             changes: Changes::default(),

@@ -6,16 +6,22 @@ use crate::connectivity::Connectivity;
 use crate::cost::Rules;
 use crate::graph::{Graph, Side, fresh_state};
 use crate::search::CostBounds;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone)]
+/// A snapshot's cache is these as serde writes them. All that can sway a tie must be in it, or follow from what is.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Indexes {
     pub bounds: CostBounds,
     pub connectivity: Connectivity,
+    #[serde(skip)]
     pub accelerator: Accelerator,
     /// The terrain costs that the map is prepared for, its own first. Empty if it is not prepared.
+    #[serde(skip)]
     pub travellers: Vec<Rules>,
     /// Changes when the map is prepared, which alters no cost but does alter how a search proceeds.
+    #[serde(skip)]
     pub preparation: u64,
+    #[serde(skip)]
     pub pool: Pool,
 }
 
@@ -50,6 +56,18 @@ impl Indexes {
         *self = Self { travellers, preparation: fresh_state(), ..Self::new(graph) };
         if !self.travellers.is_empty() {
             self.rebuild_accelerator(graph);
+        }
+    }
+
+    /// Makes what a snapshot's cache leaves out, for a map that was prepared for these travellers.
+    pub fn resume(&mut self, graph: &Graph, travellers: Vec<Rules>) {
+        for rules in &travellers {
+            self.connectivity.large_rooms(graph, rules.size);
+        }
+        self.travellers = travellers;
+        if !self.travellers.is_empty() {
+            self.rebuild_accelerator(graph);
+            self.preparation = fresh_state();
         }
     }
 

@@ -8,6 +8,7 @@ use super::minima::{Minima, TerrainMinima};
 use super::queue::WINDOW;
 use crate::cost::CostModel;
 use crate::graph::{Graph, HUB_LINKS, Hop, StoredEdge, search_cost};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, BinaryHeap};
 
 /// A node is listed only if that lifts the bound on the rest by this much.
@@ -25,7 +26,7 @@ struct Arrival {
     straight: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CostBounds {
     /// Of the steps that lead into unlisted nodes.
     minima: TerrainMinima,

@@ -2,6 +2,7 @@
 
 use crate::geometry::Spot;
 use crate::graph::Graph;
+use serde::{Deserialize, Serialize};
 
 #[inline(always)]
 pub(super) fn least(a: f64, b: f64) -> f64 {
@@ -9,7 +10,7 @@ pub(super) fn least(a: f64, b: f64) -> f64 {
 }
 
 /// A cost that no ordinary step between two spots can beat.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Metric {
     /// So much for each unit of straight line.
     Straight(f64),

@@ -4,7 +4,10 @@
 //! its rules name, and one bound stands for all the others.
 
 use crate::cost::CostModel;
+use crate::flat;
 use crate::graph::{Graph, search_cost};
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 /// How many terrains are priced one by one.
 const LEADING: usize = 16;
@@ -19,7 +22,8 @@ fn lesser(a: Least, b: Least) -> Least {
 }
 
 /// The least of each measure among some steps of one terrain.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Minima {
     /// The offset of a cell.
     pub offset: f64,
@@ -43,8 +47,9 @@ impl Minima {
     };
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct TerrainMinima {
+    #[serde(with = "flat")]
     all: Vec<Minima>,
     /// The terrains whose minima have fallen since the last [`Self::settle`].
     lowered: Vec<u32>,

@@ -4,7 +4,7 @@ use petgraph::graphmap::DiGraphMap;
 use std::path::{Path, PathBuf};
 
 /// Lowest first, as in docs/architecture.md.
-const LAYERS: &str = "error hash file geometry graph build cost search spatial connectivity accel plan map query interop travel check io";
+const LAYERS: &str = "error hash file flat geometry graph build cost search spatial connectivity accel plan map query interop travel check io";
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

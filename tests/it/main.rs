@@ -35,6 +35,7 @@ mod sharing;
 mod shortcuts;
 mod sight;
 mod sizes;
+mod snapshots;
 mod staleness;
 mod states;
 mod three_worlds;

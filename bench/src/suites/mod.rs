@@ -10,6 +10,7 @@ mod local;
 mod plain;
 mod prepared;
 mod routes;
+mod snapshots;
 mod spread;
 mod states;
 mod strategies;
@@ -42,6 +43,8 @@ pub enum Suite {
     Live,
     /// Routes through four floors with thin walls and twelve stairs, plain and prepared.
     Floors,
+    /// Prepared maps to bytes and back.
+    Snapshots,
     /// Loading from text.
     Load,
     /// Short trips on ever larger maps.
@@ -67,12 +70,13 @@ pub enum Suite {
 type OnEachMap = fn(&Options, &Workload, &mut Report) -> Result<()>;
 type OnItsOwnMaps = fn(&Options, &mut Report) -> Result<()>;
 
-const ON_EACH_MAP: [(&[Suite], OnEachMap); 7] = [
+const ON_EACH_MAP: [(&[Suite], OnEachMap); 8] = [
     (&[Suite::Plain], plain::run),
     (&[Suite::Range], spread::range),
     (&[Suite::Field], spread::field),
     (&[Suite::Turns], states::turns),
     (&[Suite::Sizes], features::sizes),
+    (&[Suite::Snapshots], snapshots::run),
     (&[Suite::Strategies], strategies::run),
     (&[Suite::Prepared, Suite::Prepare, Suite::PreparedLive, Suite::Threads], prepared::run),
 ];
