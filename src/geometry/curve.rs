@@ -130,6 +130,15 @@ impl Curve {
         self.spans.iter().flat_map(|span| span.0.map(pos))
     }
 
+    /// Whether the place at a share of its length is within `margin`, also a share, of a point between its ends.
+    ///
+    /// Only there can it double straight back.
+    pub fn is_at_bend(&self, share: f64, piece: usize, margin: f64) -> bool {
+        let span = piece / PIECES;
+        let mut bends = [span, span + 1].into_iter().filter(|bend| (1..self.spans.len()).contains(bend));
+        bends.any(|bend| (self.lengths[bend * PIECES] - share * self.length()).abs() <= margin * self.length())
+    }
+
     /// The place at a share of its length.
     pub fn at(&self, share: f64) -> CurvePoint {
         let along = share * self.length();

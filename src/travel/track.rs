@@ -193,8 +193,13 @@ impl Track {
     fn seek_on_curve(&mut self, graph: &Graph) -> Option<Pos> {
         let link = graph.stored(graph.link_at(self.link))?;
         let is_forward = link.from == graph.at(self.from);
-        let point = link.curve()?.at(if is_forward { self.share } else { 1.0 - self.share });
-        self.chord.ends = [Pos::default(), point.tangent];
+        let curve = link.curve()?;
+        let share = if is_forward { self.share } else { 1.0 - self.share };
+        let point = curve.at(share);
+        // On a cusp, rounding would choose between the way in and the way out.
+        let ahead = share + if is_forward == self.back { -2.0 * THERE } else { 2.0 * THERE };
+        let facing = if curve.is_at_bend(share, point.piece, THERE) { curve.at(ahead.clamp(0.0, 1.0)) } else { point };
+        self.chord.ends = [Pos::default(), facing.tangent];
         self.chord.index = point.piece;
         if !is_forward {
             self.chord.ends.reverse();

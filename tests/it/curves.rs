@@ -104,3 +104,21 @@ fn a_jump_cannot_be_a_curve() {
     let error = Map::from_ron(&ROAD.replace("curve: true", "curve: true, jump: true")).unwrap_err();
     assert!(error.to_string().contains("cannot be a curve"), "{error}");
 }
+
+#[test]
+fn on_a_cusp_a_walker_faces_the_way_ahead_at_any_frame_rate() {
+    let hairpin = Link::new("a", "b").via([(4, 0)]).curve();
+    let map = Map::builder().nodes([Node::new("a", (0, 0)), Node::new("b", (1, 0))]).link(hairpin).build().unwrap();
+    let rules = Rules::new();
+    for (from, to, distance) in [("a", "b", 4.0), ("b", "a", 3.0)] {
+        for frames in 1..40 {
+            let mut hero = Walker::new(&map, map.id(from).unwrap(), distance).unwrap();
+            hero.travel_to(map.query(&rules), map.id(to).unwrap()).unwrap();
+            for _ in 0..frames {
+                hero.advance(map.query(&rules), 1.0 / f64::from(frames)).unwrap();
+            }
+            assert!(hero.pos().distance(Pos::new(4.0, 0.0, 0.0)) < 1e-9);
+            assert_eq!(hero.heading(), Pos::new(-1.0, 0.0, 0.0), "from {from} in {frames} frames");
+        }
+    }
+}

@@ -140,7 +140,10 @@ fn format_1_opens_with_the_ids_that_its_process_had_and_would_have_given() {
     assert!(map == sample() && map.is_prepared() && map.revision() == 2);
     let sun = map.edit(|edit| edit.add_node(Node::new("sun", (0, 0)))).unwrap();
     let ids = (map.id("lodge").unwrap(), map.id("-1,0").unwrap(), map.link_id("arc").unwrap(), sun);
-    assert_eq!(format!("{ids:?}"), "(NodeId(2v2507752378), NodeId(25v2507752379), LinkId(3v2507752380), NodeId(57v2507752382))");
+    assert_eq!(
+        format!("{ids:?}"),
+        "(NodeId(2v2507752378), NodeId(25v2507752379), LinkId(3v2507752380), NodeId(57v2507752382))"
+    );
 }
 
 #[test]
