@@ -64,6 +64,11 @@ impl<'a> CostModel<'a> {
         demands
     }
 
+    /// Whether a step can be taken whatever has been spent on the way to it.
+    pub fn ignores_counts(&self, hop: Hop) -> bool {
+        !self.class.spends || self.demands(hop.link, hop.node).is_empty()
+    }
+
     /// Whether a step takes anything from the traveller's counts.
     pub fn takes_toll(&self, hop: Hop) -> bool {
         self.class.spends && self.demands(hop.link, hop.node).iter().any(|demand| demand.toll > 0)

@@ -1,5 +1,6 @@
 //! Ids, and how nodes, links and boards are stored and changed.
 
+mod base_cost;
 mod board;
 mod clearance;
 mod direction;

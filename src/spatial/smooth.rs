@@ -112,7 +112,7 @@ impl LineOfSight<'_> {
         let is_harmless = is_last || model.enter(hop.node).ok()? <= 0.0 && model.walk_through(hop.node) == Ok(false);
         let is_bare = self.board.edge(hop.link).is_none_or(|edge| edge.kind.offset <= 0.0 && edge.kind.gate.is_none());
         // Nor may it meet counts that the route was not checked against.
-        let is_free = !model.class.spends || model.demands(hop.link, hop.node).is_empty();
+        let is_free = model.ignores_counts(hop);
         (is_harmless && is_bare && is_free && rate(model, node, hop)? <= self.rate * (1.0 + SAME)).then_some(hop)
     }
 }

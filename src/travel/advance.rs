@@ -1,13 +1,13 @@
 //! Moves a walker as time passes, and keeps its plan true to the map and the rules.
 
 use super::course::Course;
-use super::descent::{Descent, SAME_VALUE, Slope};
 use super::event::{Event, Events, Log, Pending};
+use super::slope::Slope;
 use super::track::{CENTRE, THERE, Track};
 use super::walker::{Order, Plan, Walker};
 use crate::cost::CostModel;
 use crate::error::{Error, Result, amount, stale_unless};
-use crate::graph::{Graph, Hop, LinkId, NodeId};
+use crate::graph::{Graph, LinkId, NodeId};
 use crate::query::{Field, Query};
 use crate::spatial::Drift;
 
@@ -206,8 +206,8 @@ impl Walker {
             (_, Some(_)) => {
                 self.plan = Plan::Field(None);
                 self.descent = None;
-                if self.footing.declined {
-                    self.footing.forget_toll();
+                if self.footing.toll.declined {
+                    self.footing.toll.forget();
                 }
                 self.patrol = None;
             }
@@ -249,7 +249,8 @@ impl Walker {
             };
             self.note_pace(&tick.order.model);
             if let Some(step) = self.footing.unpaid(&tick.order.model) {
-                if self.footing.wait_at(step) {
+                self.footing.halted = true;
+                if self.footing.toll.ask(step) {
                     tick.log.push(Event::Toll { link: leg.link, from: leg.from, to: leg.to });
                     self.owe(budget, last_effort);
                 }
@@ -259,7 +260,7 @@ impl Walker {
             // A leg that is given up before it has begun is never told of.
             if !self.footing.announced && !leg.back {
                 self.footing.announced = true;
-                self.footing.forget_toll();
+                self.footing.toll.forget();
                 tick.log.push(Event::Entered { link: leg.link, from: leg.from, to: leg.to });
             }
             if outlasts(&leg, budget * self.speed_share) {
@@ -376,68 +377,9 @@ impl Walker {
         }
     }
 
-    /// Turns for the first node that will do.
-    fn turn_to_rest(&mut self, model: &CostModel) {
-        if let Some(way) = self.footing.ways(model).min_by_key(|way| !way.may_stop) {
-            self.footing = way.footing;
-        }
-    }
-
     fn rest(&mut self, model: &CostModel, blocked: bool) {
         self.plan = Plan::Rest { blocked: blocked || !self.footing.can_finish(model) };
-        self.turn_to_rest(model);
-    }
-
-    /// Turns a walker that is between nodes the way that leaves less to pay.
-    fn turn_downhill(&mut self, model: &CostModel, slope: Slope) {
-        let ways = self.footing.ways(model).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
-        match ways.reduce(|first, other| if other.0 * (1.0 + SAME_VALUE) < first.0 { other } else { first }) {
-            Some((_, footing)) => self.footing = footing,
-            None => self.turn_to_rest(model),
-        }
-    }
-
-    /// The next step down a field from a node, or how the descent has ended.
-    fn downhill(&self, model: &CostModel, slope: Slope) -> Result<Hop, Event> {
-        let (Slope { field, query }, node) = (slope, self.footing.node);
-        let is_goal =
-            field.0.value_of_staying(model.graph, node).is_some() && !model.graph.is_wall(model.graph.at(node));
-        if is_goal && !self.footing.is_visiting(query) {
-            return Err(Event::Arrived(node));
-        }
-        let hop = if self.footing.is_held(model) {
-            let mut leads_on = self.footing.ways(model).filter(|way| slope.cost(way).is_some());
-            leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop(model.graph))
-        } else {
-            let next = field.next(query, node).ok().flatten().filter(|step| !self.footing.has_declined(step.link));
-            self.prepaid(model, slope).or(next.map(|step| model.graph.hop(step.link, step.to)))
-        };
-        hop.ok_or(Event::Blocked(node))
-    }
-
-    /// The next step of a descent, along a straight line if the walker smooths.
-    fn down_the_line(&mut self, model: &CostModel, slope: Slope) -> Result<(Hop, Drift), Event> {
-        if let Some(step) = self.descent.as_mut().and_then(|descent| descent.step(model)) {
-            return Ok(step);
-        }
-        self.descent = None;
-        let hop = self.downhill(model, slope)?;
-        if self.smoothing && model.graph.has_board() && self.footing.ticket.is_none() {
-            self.descent = Descent::new(model, slope, &self.footing).map(Box::new);
-        }
-        let step = self.descent.as_mut().and_then(|descent| descent.step(model));
-        self.descent.take_if(|_| step.is_none());
-        Ok(step.unwrap_or((hop, CENTRE)))
-    }
-
-    /// The step that it has paid for, which the field knows nothing of, unless another way down is cheaper.
-    fn prepaid(&self, model: &CostModel, slope: Slope) -> Option<Hop> {
-        self.footing.ticket?;
-        let mut ways = self.footing.ways(model);
-        let (stay, paid) = (ways.next()?, ways.next()?);
-        let cost = slope.cost(&paid)?;
-        let is_best = slope.cost(&stay).is_none_or(|other| cost <= other * (1.0 + SAME_VALUE));
-        paid.footing.leg.filter(|_| is_best).map(|leg| leg.hop(model.graph))
+        self.footing.turn_to_rest(model);
     }
 
     /// Starts the plan's next leg, or else ends the trip. Says whether it goes on.
@@ -464,8 +406,8 @@ impl Walker {
         if next.is_err() && self.resume_patrol(tick) {
             return self.footing.leg.is_some() || self.set_off(tick, drift, walked);
         }
-        if next.is_err() && !self.footing.declined {
-            self.footing.forget_toll();
+        if next.is_err() && !self.footing.toll.declined {
+            self.footing.toll.forget();
         }
         match (next, &mut self.plan) {
             (Ok((hop, aim)), plan) => {

@@ -1,75 +1,63 @@
-//! Walking down a field: what it offers a walker, and the smoothed line that one keeps while the field agrees.
+//! A walker's steps down a field.
 
-use super::course::Course;
-use super::footing::{Footing, Way};
-use super::trail::Trail;
-use crate::cost::{CostModel, Fingerprint, Route};
-use crate::graph::{Hop, NodeId};
-use crate::query::{Field, Query};
+use super::event::Event;
+use super::slope::{Descent, SAME_VALUE, Slope};
+use super::track::CENTRE;
+use super::walker::Walker;
+use crate::cost::CostModel;
+use crate::graph::Hop;
 use crate::spatial::Drift;
 
-/// A field's values are rounded by less than this share, and rounding must not turn a walker round.
-pub(super) const SAME_VALUE: f64 = 1e-7;
-
-/// A field to descend, and the query that it is true to.
-#[derive(Clone, Copy)]
-pub(super) struct Slope<'a> {
-    pub field: &'a Field,
-    pub query: Query<'a>,
-}
-
-impl Slope<'_> {
-    /// What is left to pay in all by a way, if it leads to a goal.
-    pub fn cost(self, way: &Way) -> Option<f64> {
-        let node = way.footing.target();
-        let staying = self.field.0.value_of_staying(&self.query.map.graph, node).filter(|_| way.may_stop);
-        let rest = staying.or_else(|| self.value(node).filter(|_| way.onward))?;
-        Some(way.cost + rest)
+impl Walker {
+    /// Turns a walker that is between nodes the way that leaves less to pay.
+    pub(super) fn turn_downhill(&mut self, model: &CostModel, slope: Slope) {
+        let ways = self.footing.ways(model).filter_map(|way| Some((slope.cost(&way)?, way.footing)));
+        match ways.reduce(|first, other| if other.0 * (1.0 + SAME_VALUE) < first.0 { other } else { first }) {
+            Some((_, footing)) => self.footing = footing,
+            None => self.footing.turn_to_rest(model),
+        }
     }
 
-    fn value(self, node: NodeId) -> Option<f64> {
-        self.field.0.value(&self.query.map.graph, node)
-    }
-}
-
-/// A field's route, smoothed. While the field falls as far between its ends, that route is still a cheapest way down.
-#[derive(Clone, Debug)]
-pub(super) struct Descent {
-    pub trail: Trail,
-    /// The index in the trail of the footing's target.
-    pub at: usize,
-    /// The node on which it began.
-    pub top: NodeId,
-    /// How much lower the field was at its end than there.
-    pub fall: f64,
-    /// What all of it was last found open under.
-    pub checked: Option<Fingerprint>,
-}
-
-impl Descent {
-    /// The line from the node that a walker stands on, to a goal or to the first step that asks for a count.
-    pub fn new(model: &CostModel, slope: Slope, footing: &Footing) -> Option<Self> {
-        let top = footing.node;
-        let route = slope.field.route(slope.query, top).ok()?;
-        let is_free = |hop: &Hop| !model.class.spends || model.demands(hop.link, hop.node).is_empty();
-        let hops: Vec<Hop> = route.hops(model.graph).take_while(is_free).collect();
-        let (course, _) = Course::from(Route::new(model, model.graph.at(top), &hops)).smooth_from(model, 0);
-        let fall = slope.value(top)? - slope.value(course.trail.end())?;
-        let mut descent = Self { trail: course.trail, at: 0, top, fall, checked: None };
-        descent.holds(model, slope, footing).then_some(descent)
+    /// The next step down a field from a node, or how the descent has ended.
+    fn downhill(&self, model: &CostModel, slope: Slope) -> Result<Hop, Event> {
+        let (Slope { field, query }, node) = (slope, self.footing.node);
+        let is_goal =
+            field.0.value_of_staying(model.graph, node).is_some() && !model.graph.is_wall(model.graph.at(node));
+        if is_goal && !self.footing.is_visiting(query) {
+            return Err(Event::Arrived(node));
+        }
+        let hop = if self.footing.is_held(model) {
+            let mut leads_on = self.footing.ways(model).filter(|way| slope.cost(way).is_some());
+            leads_on.find_map(|way| way.footing.leg).map(|leg| leg.hop(model.graph))
+        } else {
+            let next = field.next(query, node).ok().flatten().filter(|step| !self.footing.toll.has_declined(step.link));
+            self.prepaid(model, slope).or(next.map(|step| model.graph.hop(step.link, step.to)))
+        };
+        hop.ok_or(Event::Blocked(node))
     }
 
-    pub fn holds(&mut self, model: &CostModel, slope: Slope, footing: &Footing) -> bool {
-        let now = Some(model.fingerprint());
-        let is_changed = std::mem::replace(&mut self.checked, now) != now;
-        let ends = slope.value(self.top).zip(slope.value(self.trail.end()));
-        ends.is_some_and(|(top, end)| (top - end - self.fall).abs() <= SAME_VALUE * top)
-            && self.trail.holds(model, footing, self.at, is_changed)
+    /// The next step of a descent, along a straight line if the walker smooths.
+    pub(super) fn down_the_line(&mut self, model: &CostModel, slope: Slope) -> Result<(Hop, Drift), Event> {
+        if let Some(step) = self.descent.as_mut().and_then(|descent| descent.step(model)) {
+            return Ok(step);
+        }
+        self.descent = None;
+        let hop = self.downhill(model, slope)?;
+        if self.smoothing && model.graph.has_board() && self.footing.toll.ticket.is_none() {
+            self.descent = Descent::new(model, slope, &self.footing).map(Box::new);
+        }
+        let step = self.descent.as_mut().and_then(|descent| descent.step(model));
+        self.descent.take_if(|_| step.is_none());
+        Ok(step.unwrap_or((hop, CENTRE)))
     }
 
-    /// Takes the next step, and says where the line passes in the node that it enters.
-    pub fn step(&mut self, model: &CostModel) -> Option<(Hop, Drift)> {
-        self.at += 1;
-        self.trail.hop(model.graph, self.at - 1)
+    /// The step that it has paid for, which the field knows nothing of, unless another way down is cheaper.
+    fn prepaid(&self, model: &CostModel, slope: Slope) -> Option<Hop> {
+        self.footing.toll.ticket?;
+        let mut ways = self.footing.ways(model);
+        let (stay, paid) = (ways.next()?, ways.next()?);
+        let cost = slope.cost(&paid)?;
+        let is_best = slope.cost(&stay).is_none_or(|other| cost <= other * (1.0 + SAME_VALUE));
+        paid.footing.leg.filter(|_| is_best).map(|leg| leg.hop(model.graph))
     }
 }

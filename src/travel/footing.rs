@@ -1,6 +1,8 @@
 //! Where a walker is, how it came there, and which ways are open to it from there.
 
 use super::exit::{Exits, exits};
+use super::toll::TollState;
+use super::trace::Trace;
 use super::track::{CENTRE, Track};
 use crate::cost::{Closed, CostModel, Presence, Purse, Waiver};
 use crate::error::Result;
@@ -15,19 +17,6 @@ pub(super) const NO_NODE: NodeId = NodeId::new(NONE, 0);
 /// Stands for a link that the map does not have.
 pub(super) const NO_LINK: LinkId = LinkId::new(NONE, 0);
 
-/// A link at the walker's node, and the node at its other end. Either may since have been removed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Trace {
-    pub link: LinkId,
-    pub from: NodeId,
-}
-
-impl Trace {
-    fn of(graph: &Graph, hop: Hop) -> Self {
-        Self { link: graph.link_id(hop.link), from: graph.id(hop.node) }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 // As in a walker, what each frame touches comes first.
 #[repr(C)]
@@ -36,7 +25,6 @@ pub(super) struct Footing {
     pub announced: bool,
     /// Whether advancing paused on `node` for the game to decide, with the leg yet to begin.
     pub halted: bool,
-    pub declined: bool,
     /// Whether the game has been told that it has no way off `node`.
     pub stranded: bool,
     /// The size in the rules that it last caught up with.
@@ -47,10 +35,7 @@ pub(super) struct Footing {
     pub leg: Option<Track>,
     /// The node that it stands on, or has left along `leg`.
     pub node: NodeId,
-    /// The step from `node` whose toll the game has been told of, and whether it has declined to pay.
-    pub asked: Option<Trace>,
-    /// The step from `node` that has been paid for.
-    pub ticket: Option<Trace>,
+    pub toll: TollState,
     /// How it reached `node`, unless the game placed it there. Setting out and turning back does not change this.
     pub came_by: Option<Trace>,
     /// The node at the far end of the link that it last walked, if only part of the way and back.
@@ -88,9 +73,7 @@ impl Footing {
             leg: None,
             announced: false,
             halted: false,
-            asked: None,
-            declined: false,
-            ticket: None,
+            toll: TollState::NONE,
             came_by: None,
             last_left: NO_NODE,
             found: None,
@@ -132,52 +115,6 @@ impl Footing {
             leg.back = true;
         }
         self.halted = false;
-    }
-
-    /// Halts before a step that is yet to be paid for. Says whether that is news to the game.
-    pub fn wait_at(&mut self, step: Trace) -> bool {
-        self.halted = true;
-        self.declined = false;
-        self.asked.replace(step) != Some(step)
-    }
-
-    pub const fn forget_toll(&mut self) {
-        self.asked = None;
-        self.declined = false;
-    }
-
-    pub fn has_declined(&self, link: LinkId) -> bool {
-        self.declined && self.asked.is_some_and(|step| step.link == link)
-    }
-
-    /// What of the gates does not count for the step from the node by a hop.
-    ///
-    /// Counts are looked at once, before a step begins. The way back from an uncleared stage is free, or the toll that led
-    /// there could strand the walker.
-    fn waiver(&self, model: &CostModel, hop: Hop) -> Waiver {
-        let step = Trace::of(model.graph, hop);
-        let is_under_way = self.has_begun() && self.leg.as_ref().is_some_and(|leg| leg.link == step.link);
-        if self.ticket == Some(step) {
-            Waiver::Gates
-        } else if is_under_way || self.came_by == Some(step) && self.is_held(model) {
-            Waiver::Counts
-        } else {
-            Waiver::Nothing
-        }
-    }
-
-    fn owes(&self, model: &CostModel, hop: Hop) -> bool {
-        model.class.spends
-            && self.waiver(model, hop) == Waiver::Nothing
-            && model.demands(hop.link, hop.node).iter().any(|demand| demand.toll > 0)
-    }
-
-    /// Its leg, if that cannot begin until a toll is paid.
-    pub fn unpaid(&self, model: &CostModel) -> Option<Trace> {
-        let graph = model.graph;
-        let leg = self.leg.as_ref().filter(|leg| model.class.spends && !leg.back)?;
-        let is_due = graph.joins(leg.link, leg.from, leg.to) && self.owes(model, leg.hop(graph));
-        is_due.then_some(Trace { link: leg.link, from: leg.to })
     }
 
     pub const fn found_ally(&self) -> bool {
@@ -295,8 +232,7 @@ impl Footing {
         self.found = presence
             .filter(|presence| matches!(presence, Presence::PassOnly | Presence::StopOnly | Presence::Contested));
         if node != self.node {
-            self.ticket = None;
-            self.forget_toll();
+            self.toll = TollState::NONE;
         }
         self.node = node;
         self.came_by = Some(trace);
@@ -472,6 +408,13 @@ impl Footing {
         Some(Way { footing, cost, travel, onward: footing.may_go_on(model, None), may_stop })
     }
 
+    /// Turns for the first node that will do.
+    pub fn turn_to_rest(&mut self, model: &CostModel) {
+        if let Some(way) = self.ways(model).min_by_key(|way| !way.may_stop) {
+            *self = way.footing;
+        }
+    }
+
     /// The ways open to it, first that which it is going: on and back along a leg, or staying and retreating.
     ///
     /// A search from the way's node has the whole purse, so a step that is paid for is a way, and one that is yet to be is not.
@@ -480,7 +423,7 @@ impl Footing {
         let is_usable = |step: &Trace| !self.is_held(model) && model.graph.joins(step.link, step.from, self.node);
         let other = match self.leg {
             Some(_) => self.way(model, !back),
-            None => self.retreat(model).or(self.ticket.filter(is_usable)).and_then(|Trace { link, from }| {
+            None => self.retreat(model).or(self.toll.ticket.filter(is_usable)).and_then(|Trace { link, from }| {
                 let mut footing = *self;
                 footing.enter(model.graph, model.graph.hop(link, from), [CENTRE; 2]);
                 footing.way(model, false)

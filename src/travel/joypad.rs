@@ -118,7 +118,7 @@ impl Walker {
         } else {
             let exits = footing.exits(model);
             let is_stale = |exit: &Exit| {
-                (footing.last_left == exit.to || footing.has_declined(exit.link))
+                (footing.last_left == exit.to || footing.toll.has_declined(exit.link))
                     && held.is_some_and(|held| held.choose(graph, exits.iter()) == Some(exit))
             };
             let exit = push.choose(graph, exits.iter()).filter(|exit| !is_stale(exit));

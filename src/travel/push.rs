@@ -1,7 +1,8 @@
 //! Which exit a push of the joypad means, and the run that it starts.
 
 use super::exit::{Aim, Exit, SAME_ANGLE, aim_between, aim_of, given_dir, nearest_dirs};
-use super::footing::{Footing, Trace};
+use super::footing::Footing;
+use super::trace::Trace;
 use super::track::Track;
 use crate::cost::CostModel;
 use crate::geometry::{Pos, dot};

@@ -1,12 +1,8 @@
-//! Paying a toll, or declining to.
+//! What a toll takes, and what a walker remembers of one.
 
-use super::footing::Trace;
-use super::walker::{Plan, Walker};
+use super::trace::Trace;
 use crate::cost::{CostModel, Rules};
-use crate::error::Result;
 use crate::graph::{LinkId, NodeId};
-use crate::map::Map;
-use crate::query::Query;
 
 /// What a walker has to pay for its next step, from [`Walker::toll`]. The link's toll and the node's are added up.
 ///
@@ -67,45 +63,33 @@ impl Toll {
     }
 }
 
-impl Walker {
-    /// The toll that it waits at, from [`Event::Toll`](crate::Event::Toll) until it pays, declines or is sent another way.
-    ///
-    /// It is `None` too if the step has since closed or become free.
-    pub fn toll(&self, query: Query) -> Result<Option<Toll>> {
-        let order = self.order(query)?;
-        let (model, footing) = (&order.model, &order.footing);
-        let is_due = |step: &Trace| footing.unpaid(model) == Some(*step) && footing.can_finish(model);
-        let Some(Trace { link, from: to }) = footing.asked.filter(is_due) else { return Ok(None) };
-        Ok(Some(Toll::new(model, link, to)))
+/// Where a walker stands with the tolls on the steps from its node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TollState {
+    /// The step whose toll the game has been told of.
+    pub asked: Option<Trace>,
+    /// Whether the game has declined to pay that.
+    pub declined: bool,
+    /// The step that has been paid for.
+    pub ticket: Option<Trace>,
+}
+
+impl TollState {
+    pub const NONE: Self = Self { asked: None, declined: false, ticket: None };
+
+    /// Asks for the toll of a step. Says whether that is news to the game.
+    pub fn ask(&mut self, step: Trace) -> bool {
+        self.declined = false;
+        self.asked.replace(step) != Some(step)
     }
 
-    /// Pays the [`toll`](Self::toll) that it waits at: takes it from the counts, and sets its `paid` flags.
-    ///
-    /// Returns whether there was one, so a second call takes nothing. No gate then keeps the walker from that step until
-    /// it has reached another node, even if it first turns back or is saved.
-    pub fn pay(&mut self, map: &Map, rules: &mut Rules) -> Result<bool> {
-        let Some(toll) = self.toll(map.query(rules))? else { return Ok(false) };
-        toll.take_from(rules);
-        self.footing.ticket = self.footing.asked.take();
-        self.checked = None;
-        Ok(true)
+    /// Forgets what was asked, but not what was paid.
+    pub const fn forget(&mut self) {
+        self.asked = None;
+        self.declined = false;
     }
 
-    /// Ends its trip before the toll that it waits at, with [`Event::Blocked`](crate::Event::Blocked). Says whether there was one.
-    ///
-    /// A push that is still held does not lead it there again. Nor does [`descend`](Self::descend), until it is given
-    /// another order, such as [`stop`](Self::stop).
-    pub fn decline(&mut self) -> bool {
-        if self.footing.asked.is_none() || self.footing.declined {
-            return false;
-        }
-        self.footing.stay();
-        self.footing.declined = true;
-        self.patrol = None;
-        if !matches!(self.plan, Plan::Field(_)) {
-            self.plan = Plan::Rest { blocked: true };
-        }
-        self.checked = None;
-        true
+    pub fn has_declined(&self, link: LinkId) -> bool {
+        self.declined && self.asked.is_some_and(|step| step.link == link)
     }
 }

@@ -1,13 +1,13 @@
 //! A walker, and the orders that it takes.
 
 use super::course::Course;
-use super::descent::Descent;
 use super::event::{Event, Pending};
 use super::exit::facing;
 use super::footing::Footing;
 use super::pace::Pace;
 use super::patrol::Patrol;
 use super::push::{Push, Run};
+use super::slope::Descent;
 use super::track::CENTRE;
 use super::trail::{Basis, Trail};
 use super::wake::Wake;
@@ -196,8 +196,8 @@ impl Walker {
     /// Takes on a plan that holds under the order's query.
     pub(super) fn obey(&mut self, order: &Order, footing: &Footing, plan: Plan) {
         self.footing = *footing;
-        if footing.declined || footing.asked != footing.unpaid(&order.model) {
-            self.footing.forget_toll();
+        if footing.toll.declined || footing.toll.asked != footing.unpaid(&order.model) {
+            self.footing.toll.forget();
         }
         self.plan = plan;
         self.patrol = None;
@@ -307,7 +307,7 @@ impl Walker {
     ///
     /// Where advancing has [paused](Event::pauses) on a node, that is the one.
     pub fn stop(&mut self) {
-        self.footing.forget_toll();
+        self.footing.toll.forget();
         self.patrol = None;
         match &mut self.plan {
             Plan::Idle | Plan::Rest { .. } => return,

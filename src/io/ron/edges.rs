@@ -1,10 +1,10 @@
 //! The entries of a map file's `edges`, to and from [`Edge`]s.
 
 use super::entries::EdgeEntry;
-use super::values::{CountTable, NameList, Real};
+use super::values::{NameList, Real};
 use crate::build::{Cells, Edge, EndKey, Ends, Fault, Part};
 use crate::error::{Error, Result};
-use crate::graph::{Gate, Names};
+use crate::graph::Names;
 
 pub(super) fn read(entry: &mut EdgeEntry, index: usize) -> Result<Edge, Fault> {
     let refuse = |field, message: &str| Err(Part::Edge(index).fault(field, Error::Invalid(message.into())));
@@ -15,22 +15,13 @@ pub(super) fn read(entry: &mut EdgeEntry, index: usize) -> Result<Edge, Fault> {
         (_, _, Some(_)) => return refuse("along", "an edge has `from` and `to`, or `along`, not both"),
         (_, _, None) => return refuse("", "an edge needs both `from` and `to`, or else `along`"),
     };
-    let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
-    let gate = Gate {
-        needs: names(&mut entry.needs),
-        needs_any: names(&mut entry.needs_any),
-        unless: names(&mut entry.unless),
-        at_least: entry.at_least.take().map(|table| table.0).unwrap_or_default(),
-        toll: entry.toll.take().map(|table| table.0).unwrap_or_default(),
-        paid: entry.paid.take(),
-    };
     Ok(Edge {
         cells,
         wall: entry.wall.unwrap_or_default(),
         one_way: entry.one_way.unwrap_or_default(),
         offset: entry.offset.map_or(0.0, |offset| offset.0),
         terrain: entry.terrain.take(),
-        gate: (gate != Gate::NONE).then(|| Box::new(gate)),
+        gate: entry.has_gate().then(|| entry.take_gate()).filter(|gate| !gate.is_empty()).map(Box::new),
     })
 }
 
@@ -45,7 +36,6 @@ pub(super) fn write(edge: Edge) -> EdgeEntry {
         Cells::Between(from, to) => (named(from), named(to), None),
         Cells::Along(cells) => (None, None, named(cells)),
     };
-    let gate = edge.gate.map(|gate| *gate).unwrap_or_default();
     EdgeEntry {
         from,
         to,
@@ -54,11 +44,6 @@ pub(super) fn write(edge: Edge) -> EdgeEntry {
         one_way: edge.one_way.then_some(true),
         terrain: edge.terrain,
         offset: (edge.offset != 0.0).then_some(Real(edge.offset)),
-        needs: list(gate.needs),
-        needs_any: list(gate.needs_any),
-        unless: list(gate.unless),
-        at_least: CountTable::unless_empty(gate.at_least),
-        toll: CountTable::unless_empty(gate.toll),
-        paid: gate.paid,
+        ..EdgeEntry::with_gate(edge.gate.map(|gate| *gate).unwrap_or_default())
     }
 }

@@ -4,7 +4,7 @@ use super::values::{CountTable, Factor, GameData, NameList, Numbers, Pairs, Real
 use crate::build::{Cell, CellDetails};
 use crate::error::Result;
 use crate::geometry::{Axes, Dir, Shape};
-use crate::graph::Number;
+use crate::graph::{Gate, Names, Number};
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
@@ -141,7 +141,74 @@ entry! {
     }
 }
 
-entry! {
+/// An entry with the fields of a gate between its own. Serde's `flatten` would spoil the syntax.
+macro_rules! gated_entry {
+    ($name:ident as $in_file:literal { $($before:tt)* } gate { $($after:tt)* }) => {
+        entry! {
+            $name as $in_file {
+                $($before)*
+                needs: NameList,
+                needs_any: NameList,
+                unless: NameList,
+                at_least: CountTable,
+                toll: CountTable,
+                paid: SmolStr,
+                $($after)*
+            }
+        }
+
+        impl $name {
+            #[inline]
+            pub const fn has_gate(&self) -> bool {
+                self.needs.is_some()
+                    || self.needs_any.is_some()
+                    || self.unless.is_some()
+                    || self.at_least.is_some()
+                    || self.toll.is_some()
+                    || self.paid.is_some()
+            }
+        }
+    };
+}
+
+/// For an entry that gives a whole gate. A cell's fields are laid over those that it has, one by one.
+macro_rules! whole_gate {
+    ($($name:ident),*) => {$(
+        impl $name {
+            #[inline]
+            pub fn take_gate(&mut self) -> Gate {
+                let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
+                let counts = |table: &mut Option<CountTable>| table.take().map(|table| table.0).unwrap_or_default();
+                Gate {
+                    needs: names(&mut self.needs),
+                    needs_any: names(&mut self.needs_any),
+                    unless: names(&mut self.unless),
+                    at_least: counts(&mut self.at_least),
+                    toll: counts(&mut self.toll),
+                    paid: self.paid.take(),
+                }
+            }
+
+            /// An entry with no other fields.
+            pub fn with_gate(gate: Gate) -> Self {
+                let list = |names: Names| (!names.is_empty()).then_some(NameList(names));
+                Self {
+                    needs: list(gate.needs),
+                    needs_any: list(gate.needs_any),
+                    unless: list(gate.unless),
+                    at_least: CountTable::unless_empty(gate.at_least),
+                    toll: CountTable::unless_empty(gate.toll),
+                    paid: gate.paid,
+                    ..Self::default()
+                }
+            }
+        }
+    )*};
+}
+
+whole_gate!(LinkEntry, EdgeEntry);
+
+gated_entry! {
     LinkEntry as "Link" {
         id: SmolStr,
         from: SmolStr,
@@ -154,18 +221,13 @@ entry! {
         jump: bool,
         from_dir: Dir,
         to_dir: Dir,
-        needs: NameList,
-        needs_any: NameList,
-        unless: NameList,
-        at_least: CountTable,
-        toll: CountTable,
-        paid: SmolStr,
+    } gate {
         tags: NameList,
         data: GameData,
     }
 }
 
-entry! {
+gated_entry! {
     EdgeEntry as "Edge" {
         from: NameList,
         to: NameList,
@@ -174,19 +236,13 @@ entry! {
         one_way: bool,
         terrain: SmolStr,
         offset: Real,
-        needs: NameList,
-        needs_any: NameList,
-        unless: NameList,
-        at_least: CountTable,
-        toll: CountTable,
-        paid: SmolStr,
-    }
+    } gate {}
 }
 
-/// An entry with its own fields and then those of a [`Cell`]. Serde's `flatten` would spoil the syntax.
+/// An entry with its own fields and then those of a [`Cell`].
 macro_rules! cell_entry {
     ($name:ident, $in_file:literal, { $($field:ident: $type:ty),* }) => {
-        entry! {
+        gated_entry! {
             $name as $in_file {
                 $($field: $type,)*
                 wall: bool,
@@ -195,12 +251,7 @@ macro_rules! cell_entry {
                 junction: bool,
                 terrain: SmolStr,
                 offset: Real,
-                needs: NameList,
-                needs_any: NameList,
-                unless: NameList,
-                at_least: CountTable,
-                toll: CountTable,
-                paid: SmolStr,
+            } gate {
                 blocks_until: NameList,
                 gives: NameList,
                 gives_counts: CountTable,
@@ -212,11 +263,11 @@ macro_rules! cell_entry {
         impl $name {
             #[inline]
             pub fn take_cell(&mut self) -> Cell {
-                let lists = [&self.needs, &self.needs_any, &self.unless, &self.blocks_until, &self.gives, &self.tags];
-                let has_details = self.data.is_some() || self.up.is_some()
-                    || [&self.gives_counts, &self.at_least, &self.toll].iter().any(|table| table.is_some())
- || self.paid.is_some()
-                    || lists.iter().any(|list| list.is_some());
+                let has_details = self.has_gate()
+                    || self.data.is_some()
+                    || self.up.is_some()
+                    || self.gives_counts.is_some()
+                    || [&self.blocks_until, &self.gives, &self.tags].iter().any(|list| list.is_some());
                 Cell {
                     wall: self.wall,
                     junction: self.junction,

@@ -4,11 +4,11 @@ use super::edges;
 use super::entries::{CellEntry, EdgeEntry, GridEntry, IncludeEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::locate::{self, Selector};
 use super::report::{self, Mistake};
-use super::values::{NameList, Numbers};
+use super::values::Numbers;
 use crate::build::{Edge, End, EndKey, Fault, Grid, Include, Link, Location, Node, Part, Parts, Token, Tokens, data};
 use crate::error::{self, Error, MAX_NESTING, MAX_NODES, Result};
 use crate::geometry::Point;
-use crate::graph::{Derived, Gate, Graph, LinkDetails};
+use crate::graph::{Derived, Graph, LinkDetails};
 use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use smol_str::SmolStr;
@@ -254,32 +254,22 @@ impl ListEntry for LinkEntry {
         let (Some(from), Some(to)) = (self.from.take(), self.to.take()) else {
             return Err(invalid(Part::Link(index), "", "a link needs both `from` and `to`"));
         };
-        let names = |list: &mut Option<NameList>| list.take().map(|list| list.0).unwrap_or_default();
         let has_details = self.id.is_some()
             || self.via.is_some()
-            || self.at_least.is_some()
-            || self.toll.is_some()
-            || self.paid.is_some()
+            || self.has_gate()
             || self.curve.is_some()
             || self.data.is_some()
             || self.from_dir.or(self.to_dir).is_some()
-            || [&self.needs, &self.needs_any, &self.unless, &self.tags].iter().any(|list| list.is_some());
+            || self.tags.is_some();
         let mut details = || LinkDetails {
             id: self.id.take(),
             via: self.via.take().map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
             curve: self.curve.unwrap_or_default(),
             derived: Derived::Nothing,
-            gate: Gate {
-                needs: names(&mut self.needs),
-                needs_any: names(&mut self.needs_any),
-                unless: names(&mut self.unless),
-                at_least: self.at_least.take().map(|table| table.0).unwrap_or_default(),
-                toll: self.toll.take().map(|table| table.0).unwrap_or_default(),
-                paid: self.paid.take(),
-            },
+            gate: self.take_gate(),
             from_dir: self.from_dir,
             to_dir: self.to_dir,
-            tags: names(&mut self.tags),
+            tags: self.tags.take().map(|list| list.0).unwrap_or_default(),
             data: self.data.take().map(|data| data.0),
         };
         let details = has_details.then(|| Box::new(details()));

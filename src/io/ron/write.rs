@@ -3,7 +3,7 @@
 use super::edges;
 use super::entries::{CellEntry, GridEntry, LinkEntry, MapEntry, NodeEntry, VERSION};
 use super::legend::Legend;
-use super::values::{CountTable, Factor, GameData, NameList, Numbers, Pairs, Raw, Real, Symbol};
+use super::values::{Factor, GameData, NameList, Numbers, Pairs, Raw, Real, Symbol};
 use crate::build::{data, overrides};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Pos};
@@ -154,14 +154,9 @@ impl Writer<'_> {
             jump: link.jump.then_some(true),
             from_dir: details.from_dir,
             to_dir: details.to_dir,
-            needs: list(&details.gate.needs),
-            needs_any: list(&details.gate.needs_any),
-            unless: list(&details.gate.unless),
-            at_least: CountTable::unless_empty(details.gate.at_least.clone()),
-            toll: CountTable::unless_empty(details.gate.toll.clone()),
-            paid: details.gate.paid.clone(),
             tags: list(&details.tags),
             data: details.data.clone().map(GameData),
+            ..LinkEntry::with_gate(details.gate.clone())
         }
     }
 }

@@ -9,11 +9,13 @@ use crate::graph::{Graph, NodeId};
 use crate::plan::Strategy;
 use crate::query::Query;
 use crate::travel::course::Course;
-use crate::travel::descent::Descent;
 use crate::travel::event::{Event, Pending};
-use crate::travel::footing::{Footing, NO_LINK, Trace};
+use crate::travel::footing::{Footing, NO_LINK};
 use crate::travel::patrol::Patrol;
 use crate::travel::push::Run;
+use crate::travel::slope::Descent;
+use crate::travel::toll::TollState;
+use crate::travel::trace::Trace;
 use crate::travel::track::{CENTRE, Track, direction};
 use crate::travel::trail::{Basis, Trail};
 use crate::travel::wake::{Stretch, Wake};
@@ -59,9 +61,9 @@ impl SavedWalker {
             leg: footing.leg.map(|leg| Leg::new(graph, &leg)),
             announced: footing.leg.is_some() && footing.announced,
             halted: footing.leg.is_some() && footing.halted,
-            asked: footing.asked.map(path),
-            declined: footing.declined,
-            ticket: footing.ticket.map(path),
+            asked: footing.toll.asked.map(path),
+            declined: footing.toll.declined,
+            ticket: footing.toll.ticket.map(path),
             trip,
             patrol: walker.patrol.as_ref().map(|patrol| SavedPatrol {
                 stops: patrol.stops.iter().copied().map(name).collect(),
@@ -87,9 +89,7 @@ impl SavedWalker {
             path.as_ref().map(|path| path.find(model, node)).map(|(link, from)| Trace { link, from })
         };
         let mut footing = Footing {
-            asked: trace(&self.asked),
-            declined: self.declined,
-            ticket: trace(&self.ticket),
+            toll: TollState { asked: trace(&self.asked), declined: self.declined, ticket: trace(&self.ticket) },
             came_by: trace(&self.came_by),
             last_left: node_named(graph, self.last_left.as_deref()),
             found: self.found,
