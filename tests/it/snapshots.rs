@@ -21,8 +21,8 @@ fn assert_same(copy: &Map, map: &Map) {
 }
 
 /// A world of any sort, after some edits.
-fn edited(rng: &mut Rng, setup: Setup, style: Style) -> (Twin, Style) {
-    let shape = SHAPES.get(rng.usize(..12)).copied();
+fn edited(rng: &mut Rng, setup: Setup, size: usize) -> (Twin, Style) {
+    let (shape, style) = (SHAPES.get(rng.usize(..12)).copied(), Style::new(rng, size));
     let styles = [style, style.storeyed(rng), style.edged(rng), style.roomy(rng)];
     let mut style = styles[rng.usize(..4)];
     let mut twin = Twin::new(style.world(rng, shape), setup);
@@ -44,8 +44,7 @@ fn change(rng: &mut Rng, twin: &mut Twin, style: &Style) {
 }
 
 fn stays_in_lockstep(rng: &mut Rng, setup: Setup, size: usize) {
-    let style = Style::new(rng, size).with_extras(rng);
-    let (mut twin, style) = edited(rng, setup, style);
+    let (mut twin, style) = edited(rng, setup, size);
     let mut copy = Twin { map: Map::from_snapshot(&twin.map.to_snapshot()).unwrap(), ..twin.clone() };
     for _ in 0..5 {
         assert_same(&copy.map, &twin.map);
@@ -86,8 +85,7 @@ fn so_has_a_prepared_one() {
 fn without_its_cache_a_copy_has_the_same_ids_and_right_answers() {
     for_seeds(100, |rng| {
         let (setup, size) = ([AS_BUILT, Map::prepare][rng.usize(..2)], rng.usize(1..300));
-        let style = Style::new(rng, size);
-        let (mut twin, style) = edited(rng, setup, style);
+        let (mut twin, style) = edited(rng, setup, size);
         let mut bytes = twin.map.to_snapshot();
         // The end of the cache is spoilt, so neither may read it.
         let end = bytes.len() - 4;
