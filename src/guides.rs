@@ -10,6 +10,10 @@ struct Tiled;
 #[doc = include_str!("../docs/checking.md")]
 struct Checking;
 
+#[cfg(feature = "ldtk")]
+#[doc = include_str!("../docs/ldtk.md")]
+struct Ldtk;
+
 #[doc = include_str!("../docs/costs.md")]
 struct Costs;
 

@@ -28,10 +28,12 @@ pub use cost::{Headings, Presence, Route, Rules, Step, Turns};
 pub use error::{Error, FileError, Result};
 pub use geometry::{Axes, Dir, Layout, Point, Pos, Shape};
 pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};
+#[cfg(feature = "tiled")]
+pub use io::import::TiledImport;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub use io::import::{Import, Imported};
 #[cfg(feature = "svg")]
 pub use io::svg::Drawing;
-#[cfg(feature = "tiled")]
-pub use io::tiled::{Imported, TiledImport};
 pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
 pub use plan::{Barrier, Budget, GoalSet, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};

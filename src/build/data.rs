@@ -1,8 +1,10 @@
 //! A game's own data on a node or link, kept as RON text.
 
 use super::tokens::{Token, Tokens};
+use super::variants::QuotedVariants;
 use crate::error::{Error, MAX_NESTING, Result, harmless, quote, too_deep};
 use crate::graph::Data;
+use ron::error::SpannedError;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -76,7 +78,22 @@ pub(crate) fn fits(text: &str, around: usize) -> bool {
 
 /// Reads data as the game's type. `owner` names the node or link for an error.
 pub(crate) fn decode<'a, T: Deserialize<'a>>(text: Option<&'a str>, owner: impl Fn() -> String) -> Result<Option<T>> {
-    text.map(|text| options().from_str(text).map_err(|error| mismatch(&owner(), error.code))).transpose()
+    text.map(|text| read(text).map_err(|error| mismatch(&owner(), error.code))).transpose()
+}
+
+/// Reads data. If that fails for want of a name, strings may stand for variants, as they do in imported data.
+pub(crate) fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, SpannedError> {
+    options().from_str(text).or_else(|error: SpannedError| {
+        if error.code != ron::Error::ExpectedIdentifier {
+            return Err(error);
+        }
+        T::deserialize(QuotedVariants(options().from_str(text)?)).map_err(|code| match code {
+            ron::Error::NoSuchEnumVariant { .. } | ron::Error::MissingStructField { .. } => {
+                SpannedError { code, ..error }
+            }
+            _ => error,
+        })
+    })
 }
 
 /// The error for data that is not of the game's type.

@@ -14,6 +14,7 @@ mod link;
 mod node;
 mod tokens;
 mod validate;
+mod variants;
 
 pub(crate) use assemble::Parts;
 pub(crate) use change::Changes;

@@ -176,7 +176,8 @@ impl Map {
         self.graph.title.as_deref()
     }
 
-    /// The files that it was last loaded from: its own, and then each that it includes. Watch these to [reload](Self::reload_file) it.
+    /// The files that it was last loaded from: its own, and then each include, tileset, template or level.
+    /// Watch these to [reload](Self::reload_file) it.
     #[must_use]
     pub fn files(&self) -> &[PathBuf] {
         &self.source.files

@@ -20,6 +20,8 @@ mod including;
 mod isometric;
 mod large_walkers;
 mod layers;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod loading;
 mod manual;
 mod messages;

@@ -1,4 +1,4 @@
-//! The RON and shell snippets of the pages on the file format, the command line and Tiled do what they show.
+//! The RON and shell snippets of the pages on the file format, the command line and the importers do what they show.
 
 use downhill::{Error, Map};
 
@@ -33,6 +33,7 @@ fn the_commands_print_what_is_shown() {
         include_str!("../../docs/command-line.md"),
         include_str!("../../docs/checking.md"),
         include_str!("../../docs/tiled.md"),
+        include_str!("../../docs/ldtk.md"),
     ];
     let sessions = pages.map(|page| blocks(page, "console")).concat();
     for (line, shown) in

@@ -2,13 +2,13 @@
 
 use crate::args::{refuse_overwrite, terrain};
 use crate::output::{Failure, Status, complain};
-use downhill::{Cell, Multiplier, TiledImport};
+use downhill::{Cell, Import, Multiplier};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The map made in Tiled
-    #[arg(value_name = "FILE.tmx")]
+    /// The map or world made in Tiled, or the project made in LDtk
+    #[arg(value_name = "FILE")]
     input: PathBuf,
     /// The map file to write
     #[arg(short, long, value_name = "MAP.ron")]
@@ -19,6 +19,9 @@ pub struct Options {
     /// Takes links from this object layer; repeatable
     #[arg(long, value_name = "LAYER")]
     links: Vec<String>,
+    /// Takes only this level of a project, or this map of a world; repeatable
+    #[arg(long = "level", value_name = "NAME")]
+    levels: Vec<String>,
     /// How far from a node a line may end [default: half a tile]
     #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
     tolerance: Option<f64>,
@@ -28,13 +31,13 @@ pub struct Options {
     /// Makes a board, even if the map has lines
     #[arg(long, help_heading = BOARDS)]
     board: bool,
-    /// Takes walls from this layer; repeatable [default: a layer called collision or walls]
+    /// Takes walls from this layer; repeatable [default: by names, classes and collision shapes]
     #[arg(long, value_name = "LAYER", help_heading = BOARDS)]
     walls: Vec<String>,
     /// Gives square cells eight neighbours, not four
     #[arg(long, help_heading = BOARDS)]
     diagonals: bool,
-    /// What a cell with no tile is [default: open if there is a layer of walls]
+    /// What a cell with no tile is [default: wall if there is ground and no layer of walls]
     #[arg(long, value_name = "CELL", help_heading = BOARDS)]
     empty: Option<Empty>,
 }
@@ -54,15 +57,19 @@ pub fn run(options: &Options) -> Result<Status, Failure> {
     for note in imported.notes {
         complain(format_args!("note: {note}"));
     }
+    for warning in imported.warnings {
+        complain(format_args!("warning: {warning}"));
+    }
     Ok(Status::Done)
 }
 
 impl Options {
-    fn import(&self) -> TiledImport {
-        let mut import = self.nodes.iter().fold(TiledImport::new(), TiledImport::nodes);
-        import = self.links.iter().fold(import, TiledImport::links);
-        import = self.walls.iter().fold(import, TiledImport::walls);
-        import = self.tolerance.into_iter().fold(import, TiledImport::tolerance);
+    fn import(&self) -> Import {
+        let mut import = self.nodes.iter().fold(Import::new(), Import::nodes);
+        import = self.links.iter().fold(import, Import::links);
+        import = self.walls.iter().fold(import, Import::walls);
+        import = self.levels.iter().fold(import, Import::level);
+        import = self.tolerance.into_iter().fold(import, Import::tolerance);
         import = self.terrains.iter().fold(import, |import, (name, times)| import.terrain(name, *times));
         if self.board {
             import = import.board();

@@ -30,7 +30,7 @@ enum Command {
     Check(check::Options),
     /// Draws a map as SVG
     Draw(draw::Options),
-    /// Makes a map file from a map made in Tiled
+    /// Makes a map file from a map made in Tiled or LDtk
     Import(import::Options),
 }
 

@@ -1,7 +1,7 @@
 //! How every command opens its map.
 
 use crate::output::{Safe, complain};
-use downhill::{Error, Map, TiledImport};
+use downhill::{Error, Import, Imported, Map};
 use std::path::{Path, PathBuf};
 
 /// What came of opening a map.
@@ -15,13 +15,8 @@ pub struct Opened {
 
 /// Opens a map file, or a map made in an editor.
 pub fn open(path: &Path) -> Opened {
-    let opened = if path.extension().is_some_and(|kind| kind == "tmx") {
-        TiledImport::new().load(path).map(|imported| (imported.sources, imported.map))
-    } else {
-        Map::load(path).map(|map| (map.files().to_vec(), map))
-    };
-    match opened {
-        Ok((files, map)) => Opened { map: Ok(map), files, warnings: Vec::new() },
+    match Import::new().load(path) {
+        Ok(Imported { map, sources, warnings, .. }) => Opened { map: Ok(map), files: sources, warnings },
         Err(error) => Opened { files: files_at_fault(path, &error), map: Err(error), warnings: Vec::new() },
     }
 }

@@ -7,6 +7,7 @@ use super::locate::{Member, unquote};
 use super::report::{self, Mistake};
 use crate::build::{Tokens, data};
 use crate::error::{Error, quote};
+use ron::error::SpannedError;
 use serde::de::DeserializeOwned;
 use std::ops::Range;
 
@@ -135,20 +136,42 @@ fn mentions(text: &str, name: &str) -> bool {
     })
 }
 
-/// The `data` of a valid file that is not an `N` on a node or cell, or an `L` on a link.
-pub(super) fn in_data<N: DeserializeOwned, L: DeserializeOwned>(text: &str) -> Vec<Mistake> {
-    let map = Member::root(text);
-    let legend = map.field("grid").and_then(|grid| grid.field("legend"));
-    let nodes = legend.into_iter().chain(map.field("nodes")).flat_map(|list| list.members());
-    let links = map.field("links").into_iter().flat_map(|list| list.members());
-    let mistakes =
-        nodes.filter_map(|entry| mismatch::<N>(&entry)).chain(links.filter_map(|entry| mismatch::<L>(&entry)));
-    mistakes.take(MAX_MISTAKES).collect()
+/// Says whether the text of some data fits a type.
+pub(crate) type TypeCheck = fn(&str) -> Result<(), SpannedError>;
+
+/// The types that the data of nodes and of links must have, if any.
+#[derive(Clone, Copy)]
+pub(crate) struct DataCheck {
+    pub node: Option<TypeCheck>,
+    pub link: Option<TypeCheck>,
 }
 
-fn mismatch<T: DeserializeOwned>(entry: &Member) -> Option<Mistake> {
+impl DataCheck {
+    pub const NONE: Self = Self { node: None, link: None };
+
+    pub fn of<N: DeserializeOwned, L: DeserializeOwned>() -> Self {
+        Self {
+            node: Some(|text| data::read::<Option<N>>(text).map(drop)),
+            link: Some(|text| data::read::<Option<L>>(text).map(drop)),
+        }
+    }
+
+    /// The data in a sound map file that does not fit. Cells count as nodes.
+    pub(super) fn in_text(self, text: &str) -> Vec<Mistake> {
+        let Some((node, link)) = self.node.zip(self.link) else { return Vec::new() };
+        let map = Member::root(text);
+        let legend = map.field("grid").and_then(|grid| grid.field("legend"));
+        let nodes = legend.into_iter().chain(map.field("nodes")).flat_map(|list| list.members());
+        let links = map.field("links").into_iter().flat_map(|list| list.members());
+        let mistakes =
+            nodes.filter_map(|entry| mismatch(&entry, node)).chain(links.filter_map(|entry| mismatch(&entry, link)));
+        mistakes.take(MAX_MISTAKES).collect()
+    }
+}
+
+fn mismatch(entry: &Member, check: TypeCheck) -> Option<Mistake> {
     let data = entry.field("data")?;
-    let error = data::options().from_str::<Option<T>>(data.written()).err()?;
+    let error = check(data.written()).err()?;
     let token = report::token_at_fault(data.written(), &error).unwrap_or_default();
     let name = |field| entry.field(field).map(|value| quote(&unquote(value.written())));
     let owner = match (name("from").zip(name("to")), name("id").or_else(|| name("cell"))) {

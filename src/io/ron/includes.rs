@@ -5,17 +5,17 @@
 //! innermost first, which puts every error in the file that has it.
 
 use super::comments;
-use super::diagnose::{self, MAX_MISTAKES};
+use super::diagnose::{self, DataCheck, MAX_MISTAKES};
 use super::locate::{self, Selector};
 use super::read::{self, Draft, Inclusion};
-use super::report::{self, Mistake, as_text, strip_bom};
+use super::report::{self, as_text, strip_bom};
 use crate::build::Part;
 use crate::error::{self, Error, FileError, MAX_INCLUDE_DEPTH, Result, shown_path};
-use crate::file;
 use crate::graph::Graph;
 use crate::hash::{HashMap, hash_of};
+use crate::io::storage::{Storage, is_named_by_editor, is_xml_or_json};
 use crate::map::{Map, Source};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How large a file is with everything that it includes written out.
@@ -54,14 +54,14 @@ struct File {
     size: Size,
 }
 
-/// Gives the bytes of a file, and is told whether it is an included one.
-type Fetch<'a> = Box<dyn FnMut(&Path, bool) -> Result<Vec<u8>> + 'a>;
+/// Reads a map file, whose bytes these are, with those that it includes.
+pub(crate) fn load(storage: Storage, path: &Path, bytes: Vec<u8>, check: DataCheck) -> Result<Map> {
+    Loader::new(storage, check).load(path, bytes)
+}
 
-pub(super) struct Loader<'a> {
-    read: Fetch<'a>,
-    /// Gives all the paths to one file the same form.
-    identify: fn(&Path) -> PathBuf,
-    check_data: fn(&str) -> Vec<Mistake>,
+struct Loader<'a> {
+    storage: Storage<'a>,
+    check: DataCheck,
     /// Each after all that it includes.
     files: Vec<File>,
     /// The place in `files` of each file that is done with, or `None` if it has a mistake.
@@ -75,26 +75,10 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn on_disk(check_data: fn(&str) -> Vec<Mistake>) -> Self {
-        let read = |path: &Path, is_included| {
-            // A pipe or a device could keep the game waiting for ever.
-            if is_included && file::is_stream(path) {
-                return Err(Error::Invalid(format!("{} is not a file, so it cannot be included", shown_path(path))));
-            }
-            file::read(path)
-        };
-        Self { identify: in_real_folder, check_data, ..Self::new(Box::new(read)) }
-    }
-
-    pub fn through(mut read: impl FnMut(&Path) -> Result<Vec<u8>> + 'a) -> Self {
-        Self::new(Box::new(move |path, _| read(path)))
-    }
-
-    fn new(read: Fetch<'a>) -> Self {
+    fn new(storage: Storage<'a>, check: DataCheck) -> Self {
         Self {
-            read,
-            identify: without_dots,
-            check_data: |_| Vec::new(),
+            storage,
+            check,
             files: Vec::new(),
             known: HashMap::default(),
             open: Vec::new(),
@@ -105,8 +89,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub fn load(mut self, path: &Path) -> Result<Map> {
-        self.visit(path).map_err(|error| report::in_file(error, Some(path)))?;
+    fn load(mut self, path: &Path, bytes: Vec<u8>) -> Result<Map> {
+        self.enter(path, bytes).map_err(|error| report::in_file(error, Some(path)))?;
         let graph = if self.errors.is_empty() { self.assemble() } else { None };
         let Some(graph) = graph.filter(|_| self.errors.is_empty()) else {
             self.errors.truncate(MAX_MISTAKES);
@@ -127,11 +111,11 @@ impl<'a> Loader<'a> {
 
     /// Reads a file, depth first. It fails if the file cannot be read, and gives `None` once it has reported a mistake.
     fn visit(&mut self, path: &Path) -> Result<Option<usize>> {
-        let identity = (self.identify)(path);
+        let identity = self.storage.identify(path);
         if let Some(&known) = self.known.get(&identity) {
             return Ok(known);
         }
-        if let Some(first) = self.open.iter().position(|open| (self.identify)(open) == identity) {
+        if let Some(first) = self.open.iter().position(|open| self.storage.identify(open) == identity) {
             let circle: Vec<String> = self.open[first..].iter().map(|open| shown_path(open)).collect();
             let (circle, path) = (circle.join(" includes "), shown_path(path));
             return Err(Error::Invalid(format!("the includes go round in a circle: {circle} includes {path}")));
@@ -139,7 +123,11 @@ impl<'a> Loader<'a> {
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return Err(too_deep());
         }
-        let bytes = (self.read)(path, !self.open.is_empty())?;
+        let bytes = self.storage.read_included(path)?;
+        self.enter(path, bytes)
+    }
+
+    fn enter(&mut self, path: &Path, bytes: Vec<u8>) -> Result<Option<usize>> {
         self.bytes_read += bytes.len() as u64;
         error::text_size(self.bytes_read)?;
         self.source.files.push(path.into());
@@ -147,7 +135,7 @@ impl<'a> Loader<'a> {
         let file = self.parse(path, bytes).map_err(|error| self.report(path, error)).ok();
         let place = file.and_then(|file| self.visit_includes(file));
         self.open.pop();
-        self.known.insert(identity, place);
+        self.known.insert(self.storage.identify(path), place);
         Ok(place)
     }
 
@@ -199,10 +187,7 @@ impl<'a> Loader<'a> {
         if name.is_empty() || name.starts_with('/') || name.get(1..2) == Some(":") {
             return Err(Error::Invalid("an include needs the path of a file from this file's folder".into()));
         }
-        let path = from.parent().unwrap_or(from).join(name);
-        // Past a symbolic link, `..` does not lead back.
-        let short = without_dots(&path);
-        Ok(if (self.identify)(&short) == (self.identify)(&path) { short } else { path })
+        Ok(self.storage.join(from, &name))
     }
 
     /// Assembles each file whose includes are sound, and gives the last.
@@ -214,7 +199,7 @@ impl<'a> Loader<'a> {
             let is_ready = self.errors.len() < MAX_MISTAKES && included.values().all(|&place| graphs[place].is_some());
             let graph = is_ready.then(|| draft.assemble(find)).transpose();
             let (graph, mistakes) = match graph {
-                Ok(graph) => (graph, (self.check_data)(&text)),
+                Ok(graph) => (graph, self.check.in_text(&text)),
                 Err(fault) => {
                     let read = |text: &str| read::graph(text, find).err();
                     (None, diagnose::mistakes(&text, read::placed(&text, fault), size.bytes as usize, read))
@@ -235,31 +220,14 @@ fn has_includes(text: &str) -> bool {
     text.contains("includes") && locate::find(text, &[Selector::Field("includes"), Selector::Index(0)]).is_some()
 }
 
-/// The path with `.` and `..` resolved by its text alone.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut short = PathBuf::new();
-    for part in path.components().filter(|&part| part != Component::CurDir) {
-        if part == Component::ParentDir && short.file_name().is_some() {
-            short.pop();
-        } else {
-            short.push(part);
-        }
-    }
-    short
-}
-
-/// The path with the links to its folder followed, but not one to the file: its includes start from where that link is.
-fn in_real_folder(path: &Path) -> PathBuf {
-    let folder = path.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
-    folder.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name))
-}
-
-/// Refuses to save a map over a file, whose text is `old`, that is one part of a world.
+/// Refuses to save a map over a file, whose text is `old`, that is one part of a world or is an editor's.
 pub(super) fn protect(source: &Source, path: &Path, old: &str) -> Result<()> {
     let real = path.canonicalize().ok();
     let is_same = |included: &PathBuf| real.is_some() && included.canonicalize().ok() == real;
     let reason = if has_includes(old) {
         "it includes other files, and a saved map is one flat text"
+    } else if is_named_by_editor(path) || is_xml_or_json(old.as_bytes()) && source.files.iter().any(is_same) {
+        "it is for an editor to open, and a saved map is RON"
     } else if source.files.iter().skip(1).any(is_same) || source.included.contains(&hash_of(old)) {
         "the map includes it"
     } else {

@@ -13,3 +13,8 @@ mod read;
 pub(super) mod report;
 mod values;
 mod write;
+
+pub(super) use diagnose::DataCheck;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(super) use diagnose::TypeCheck;
+pub(super) use includes::load;

@@ -120,7 +120,7 @@ pub(super) fn syntax(text: &str, error: &SpannedError) -> Mistake {
     let field = text[..span.start].trim_end().strip_suffix(':').unwrap_or_default().trim_end();
     let found = &text[span.clone()];
     let message = match (found.chars().next().unwrap_or_default(), &error.code) {
-        ('<', _) if end == 0 => "this is XML, not RON; `downhill import` makes a map file from a map made in Tiled",
+        ('<', _) if end == 0 => "this is XML, not RON; `downhill import` and `Map::load` read a map made in Tiled",
         ('{', _) if end == 0 => "this is JSON, not RON; a map file starts with `Map(` or `(`",
         ('"', Ron::ExpectedIdentifier) if field.ends_with("_dir") => "expected Up, Down, Left or Right, without quotes",
         ('0'..='9' | '-' | '+' | '.', Ron::ExpectedComma) if span.start < cursor => {
@@ -144,6 +144,6 @@ pub(crate) fn as_text(bytes: &[u8]) -> Result<&str> {
     })
 }
 
-pub(super) fn strip_bom(text: &str) -> &str {
+pub(crate) fn strip_bom(text: &str) -> &str {
     text.strip_prefix('\u{FEFF}').unwrap_or(text)
 }

@@ -1,57 +1,68 @@
 //! Lays our cells exactly on Tiled's tiles.
 
-use super::shapes::plus;
-use crate::error::{self, Error, Result};
-use crate::geometry::{Axes, Layout, Shape, Xy};
-use tiled::{Orientation, StaggerAxis, StaggerIndex};
+use super::element::Element;
+use crate::error::{Error, Result};
+use crate::geometry::{Layout, Xy, plus};
+use crate::io::import::{Frame, interlocking, squares};
 
 /// To a millionth, so that a third is short to write and thousands of rows still do not drift by a pixel.
 fn fine(value: f64) -> f64 {
     (value * 1e6).round() / 1e6 + 0.0
 }
 
-fn hexes(has_flat_top: bool, is_odd: bool) -> Shape {
-    match (has_flat_top, is_odd) {
-        (false, true) => Shape::HexOddRows,
-        (false, false) => Shape::HexEvenRows,
-        (true, true) => Shape::HexOddColumns,
-        (true, false) => Shape::HexEvenColumns,
+/// Where a map draws its tiles and objects.
+#[derive(Clone, Copy)]
+pub(super) struct Projection {
+    /// An endless layout whose cell (0, 0) is tile (0, 0).
+    pub lattice: Layout,
+    pub tile_size: Xy,
+    /// From the coordinates of objects to the screen.
+    pub frame: Frame,
+}
+
+impl Projection {
+    /// That of a map whose top left corner is at `corner`.
+    pub fn of_map(map: &Element, corner: Xy) -> Result<Self> {
+        let orientation = map.require::<String>("orientation")?;
+        let tile = [map.require::<u32>("tilewidth")?, map.require("tileheight")?];
+        let tile_size = tile.map(f64::from);
+        Ok(match orientation.as_str() {
+            "orthogonal" | "oblique" => Self::flat(tile_size, corner),
+            "isometric" => Self::diamonds(tile_size, map.parse("height")?.unwrap_or_default(), corner),
+            "hexagonal" | "staggered" => {
+                let side = (orientation == "hexagonal").then_some(map.parse("hexsidelength")?.unwrap_or_default());
+                Self { lattice: shifted_lines(map, tile, side, corner), ..Self::flat(tile_size, corner) }
+            }
+            other => {
+                let known = ["orthogonal", "isometric", "staggered", "hexagonal", "oblique"];
+                return Err(map.place.blame(Error::unknown("orientation", other, known)));
+            }
+        })
+    }
+
+    pub fn flat(tile_size: Xy, corner: Xy) -> Self {
+        Self { lattice: squares(tile_size, corner), tile_size, frame: Frame::shift(corner) }
+    }
+
+    /// Objects are placed along the columns and rows, in units of a tile's height.
+    pub fn diamonds(tile_size: Xy, rows: u32, corner: Xy) -> Self {
+        let [width, height] = tile_size;
+        let top = plus(corner, [(f64::from(rows) * width / 2.0).floor(), 0.0]);
+        let across = width / 2.0 / height.max(1.0);
+        let frame = Frame::linear([across, 0.5], [-across, 0.5]).then(Frame::shift(top));
+        Self { lattice: Layout { isometric: true, ..squares(tile_size, top) }, tile_size, frame }
     }
 }
 
-/// An endless layout in which cell (0, 0) is tile (0, 0) of a layer with this offset. `square` is for orthogonal maps.
-pub(super) fn endless(tmx: &tiled::Map, square: Shape, offset: Xy) -> Result<Layout> {
-    let tile = [tmx.tile_width, tmx.tile_height].map(i64::from);
-    let (shape, cell_size, inset) = if tmx.orientation == Orientation::Hexagonal {
-        let shape = hexes(tmx.stagger_axis == StaggerAxis::X, tmx.stagger_index == StaggerIndex::Odd);
-        let ([along, across], side) = (shape.orient(tile), i64::from(tmx.hex_side_length.unwrap_or_default()));
-        // Tiled works in whole pixels, so it rounds down half a width and the height of a hex's tip.
-        let tip = (across - side) / 2;
-        // Its lines are a tip and a side apart, and ours three quarters of a cell, so the cell is sized to match.
-        let size = (tip + side) as f64 / 0.75;
-        (shape, shape.orient([(along & !1) as f64, size]), shape.orient([0.0, ((2 * tip + side) as f64 - size) / 2.0]))
-    } else {
-        (square, tile.map(|side| side as f64), [0.0; 2])
-    };
-    if cell_size.iter().any(|&side| side <= 0.0) {
-        return Err(Error::Invalid(format!("tiles of {} by {} pixels are too small for a board", tile[0], tile[1])));
-    }
-    let (axes, cell_size) = (Axes::YDown, cell_size.map(fine));
-    let origin = axes.pos(plus(offset, inset).map(fine));
-    Ok(Layout { shape, cell_size, origin, ..Layout::empty(axes) })
-}
-
-/// The part of an endless layout from one cell to another, both included.
-pub(super) fn crop(endless: &Layout, [first, last]: [[i32; 2]; 2]) -> Result<Layout> {
-    let [columns, rows] = [0, 1].map(|i| (i64::from(last[i]) - i64::from(first[i]) + 1).max(0));
-    error::size(usize::try_from(columns.saturating_mul(rows)).unwrap_or(usize::MAX), 0).map_err(|cause| {
-        let ([left, top], [right, bottom]) = (first, last);
-        Error::Limit(format!("from tile {left},{top} to tile {right},{bottom}, {cause}"))
-    })?;
-    let (shape, pitch) = (endless.shape, endless.pitch());
-    // Starting on an odd line swaps which lines are the shifted ones.
-    let shape = if shape.is_hex() { hexes(shape.shifts_columns(), !shape.is_shifted(first.into())) } else { shape };
-    let corner = plus(endless.axes.ground(endless.origin), [0, 1].map(|i| f64::from(first[i]) * pitch[i]));
-    let origin = endless.axes.pos(corner.map(super::shapes::short));
-    Ok(Layout { shape, columns: columns as u32, rows: rows as u32, origin, ..*endless })
+/// Hexes with a side of this length, or staggered diamonds. Tiled works in whole pixels, so it rounds every half down.
+fn shifted_lines(map: &Element, tile: [u32; 2], side: Option<u32>, corner: Xy) -> Layout {
+    let is_odd = map.get("staggerindex") != Some("even");
+    let shape = interlocking(side.is_some(), map.get("staggeraxis") == Some("x"), is_odd);
+    let [along, across] = shape.orient(tile.map(i64::from));
+    let side = i64::from(side.unwrap_or_default());
+    let tip = (across - side) / 2;
+    // Its lines are a tip and a side apart, and ours three quarters of a hex or half a diamond, so the cell is sized to match.
+    let size = (tip + side) as f64 / if shape.is_hex() { 0.75 } else { 0.5 };
+    let inset = shape.orient([0.0, ((2 * tip + side) as f64 - size) / 2.0]);
+    Layout { shape, ..squares(shape.orient([(along & !1) as f64, size]).map(fine), plus(corner, inset).map(fine)) }
 }

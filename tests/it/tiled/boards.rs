@@ -73,14 +73,14 @@ fn every_format_of_layer_gives_the_same_board() {
 #[test]
 fn walls_come_from_a_layer_by_its_name_or_by_the_option() {
     let board = |name: &str| tmx(&(row(name, "0,1,0,0") + &row("Ground", "1,1,1,0")));
-    for name in ["Collision", "WALLS", "walls 2"] {
+    for name in ["Collision", "WALLS", "walls 2", "collisionLayer", "Stone_walls", "Obstacles", "Ground collision"] {
         assert_eq!(walls(&import(&board(name)).map), ".#..", "{name}");
     }
     assert_eq!(walls(&import(&board("Back walls")).map), "...#");
     assert_eq!(walls(&import_with(&TiledImport::new().walls("rocks"), &board("Rocks")).map), ".#..");
     assert_eq!(walls(&import_with(&TiledImport::new().empty(Cell::wall()), &board("Walls")).map), ".#.#");
     assert_eq!(walls(&import_with(&TiledImport::new().empty(Cell::open()), &board("Rocks")).map), "....");
-    assert_refused(&TiledImport::new(), &tmx(&row("Ground", "0,0,0,0")), "every cell of the board is a wall; --empty");
+    assert_noted(&import(&board("Back walls")), r#"unless --walls names them: "Back walls""#);
 }
 
 #[test]
@@ -110,7 +110,8 @@ fn shapes_wall_the_cells_whose_centres_they_hold() {
     ] {
         assert_eq!(walls(&covered(shape).map), expected.replace(' ', ""), "{shape}");
     }
-    assert_noted(&covered("width='128' height='4'>"), "the centre of no cell is inside: object 3");
+    assert_eq!(walls(&covered("x='34' y='2' width='6' height='6'>").map), ".#..............");
+    assert_noted(&covered("x='200' width='64' height='64'>"), "off the board: object 3");
 }
 
 #[test]
@@ -182,15 +183,15 @@ fn squares_have_four_neighbours_unless_the_option_or_the_map_says_eight() {
 }
 
 #[test]
-fn objects_name_cells_and_lines_link_them_only_on_request() {
+fn objects_name_cells_and_lines_link_them_on_request_or_as_jumps() {
     let places = [point("well", (5, 5), "offset=2"), square("hero", (0, 0)), point("ore", (40, 5), "")];
     let lines = [line("9,9 100,9", ""), line("70,9 9,9", "jump=true")];
     let text = tmx(&(row("Walls", "0,1,0,0") + &objects("Places", &places) + &objects("Enemy paths", &lines)));
     let imported = import(&text);
     assert_eq!(entries(&imported.map, "id")[0], r#"(id: "well", cell: (0, 0), offset: 2, tags: "hero")"#);
-    assert_eq!(imported.map.links().count(), 0);
+    assert_eq!(entries(&imported.map, "from"), [r#"(from: "2,0", to: "well", jump: true)"#]);
     assert_noted(&imported, r#"in a wall: "ore""#);
-    assert_noted(&imported, r#"2 objects on "Enemy paths""#);
+    assert_noted(&imported, r#"1 object on "Enemy paths""#);
 
     assert_eq!(
         walls(&import(&text.replace("name='offset' type='string' value='2'", "name='wall' value='1'")).map),

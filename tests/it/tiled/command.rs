@@ -27,7 +27,10 @@ fn each_option_reaches_the_import_and_a_failure_leaves_the_output_alone() {
     };
     let new = TiledImport::new;
     for (options, import) in [
-        ("--tolerance 20 --terrain mud=blocked", new().tolerance(20).terrain("mud", downhill::Multiplier::Blocked)),
+        (
+            "--tolerance 20 --terrain mud=blocked --level map",
+            new().tolerance(20).terrain("mud", downhill::Multiplier::Blocked),
+        ),
         ("--board --nodes Dots", new().board().nodes("Dots")),
         ("--walls Rocks --empty wall", new().walls("Rocks").empty(downhill::Cell::wall())),
         ("--diagonals --empty open", new().diagonals().empty(downhill::Cell::open())),

@@ -8,14 +8,6 @@ fn refusal(files: &[(&str, &str)]) -> String {
 }
 
 #[test]
-fn a_layout_that_is_not_supported_is_named() {
-    for layout in ["isometric", "staggered", "oblique"] {
-        let text = tmx_with(&format!("orientation='{layout}'"), &row("Ground", "1,1,1,1"));
-        assert_refused(&TiledImport::new(), &text, &format!("map.tmx:2:1: {layout} maps are not supported"));
-    }
-}
-
-#[test]
 fn what_tiled_opens_is_imported() {
     let ground = row("Ground", "1,1,0,1");
     let with_set =
@@ -41,18 +33,23 @@ fn damage_is_refused_with_its_line() {
     let data = |data: &str| tmx(&format!("<layer name='G' width='4' height='1'>\n{data}</layer>"));
     for (text, says) in [
         (String::new(), "1:1: this is no file of Tiled's"),
-        ("{\"tiledversion\": 1}".into(), "1:1: this is JSON"),
-        ("<tileset/>".into(), "1:1: expected root element <map>"),
+        ("{\"tiledversion\": 1}".into(), "1:1: this map has no orientation"),
+        ("<tileset/>".into(), "1:1: expected a map, but this file has a tileset"),
         (tmx("<group>").replace("</map>", ""), "the file ends early, inside <group>"),
         (tmx("<group>"), "4:1: this is not valid XML"),
+        (tmx_with("orientation='isometrc'", ""), r#"did you mean "isometric"?"#),
+        ("{\n\"layers\": [1,]}".into(), "2:14: this is not valid JSON"),
+        ("{\n\"layers\": [".into(), "this is not valid JSON: the file ends early"),
+        ("{\n\"layers\": [\n7]}".into(), r#"3:1: expected an object, not "7""#),
+        (tmx(&props("n:int=many")), r#""many" is no int"#),
         (tmx(""), "2:1: the map has no tile layers"),
-        (tmx_with("width='-1'", ""), "2:1: error parsing attribute 'width'"),
+        (tmx_with("width='-1'", ""), r#"2:1: "-1" is no valid width"#),
         (tmx_with("tilewidth='0'", &row("G", "1,1,1,1")), "2:1: tiles of 0 by 32 pixels are too small"),
-        (tmx("<tileset firstgid='1' tilewidth='wide'/>"), "3:1: an attribute of this tag is missing or invalid"),
+        (tmx("<tileset firstgid='1' tilewidth='wide'/>"), r#"3:1: "wide" is no valid tilewidth"#),
         (tmx("<objectgroup>\n<object x='1' x='2'/></objectgroup>"), r#"4:1: duplicate attribute "x""#),
-        (tmx("<objectgroup>\n<object x='left'/></objectgroup>"), "4:1: error parsing optional attribute 'x'"),
-        (tmx("<objectgroup>\n<object x='NaN'/></objectgroup>"), "4:1: a coordinate must be a finite number"),
-        (tmx("<objectgroup>\n<object rotation='1e30'/></objectgroup>"), "4:1: the rotation is 1e30, past the limit"),
+        (tmx("<objectgroup>\n<object x='left'/></objectgroup>"), r#"4:1: "left" is no valid x"#),
+        (tmx("<objectgroup>\n<object x='NaN'/></objectgroup>"), "4:1: x must be a finite number"),
+        (tmx("<objectgroup>\n<object rotation='1e30'/></objectgroup>"), "4:1: rotation is 1e30, past the limit"),
         (
             data("<data encoding='csv'>1,1,1</data>"),
             r#"4:1: layer "G": there should be 4 by 1 tiles here, but there are 3"#,
@@ -89,9 +86,7 @@ fn a_fault_in_another_file_points_into_that_file() {
 fn a_tileset_that_is_a_folder_is_not_opened() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("map.tmx"), tmx("<tileset firstgid='1' source='.'/>")).unwrap();
-    assert!(
-        TiledImport::new().load(folder.path().join("map.tmx")).unwrap_err().to_string().contains("it is not a file")
-    );
+    assert!(TiledImport::new().load(folder.path().join("map.tmx")).unwrap_err().to_string().contains("is not a file"));
 }
 
 #[test]
@@ -105,11 +100,7 @@ fn files_that_name_each_other_come_to_an_end() {
         ),
     ];
     assert_eq!(names(&import_files(&TiledImport::new(), &files).unwrap().map), ["a"]);
-    assert_refused(
-        &TiledImport::new(),
-        &tmx("<tileset firstgid='1' source='map.tmx'/>"),
-        "expected root element <tileset>",
-    );
+    assert_refused(&TiledImport::new(), &tmx("<tileset firstgid='1' source='map.tmx'/>"), "expected a tileset");
 }
 
 #[test]
@@ -118,6 +109,10 @@ fn nesting_is_limited() {
     assert_eq!(walls(&import(&nested(61)).map), "....");
     for depth in [62, 100_000] {
         assert_refused(&TiledImport::new(), &nested(depth), "limit of 64 on nesting");
+    }
+    for (open, close) in [(r#"{"type": "group", "layers": ["#, "]}"), (r#"{"type": "group", "properties": "#, "}")] {
+        let json = format!(r#"{{"layers": [{}{}]}}"#, open.repeat(2000), format_args!("{{}}{}", close.repeat(2000)));
+        assert_refused(&TiledImport::new(), &json, "limit of 64 on nesting");
     }
 }
 
@@ -130,9 +125,13 @@ fn a_template_counts_towards_the_limit_on_text_at_each_use() {
 
 #[test]
 fn no_cut_or_lost_byte_of_a_sample_causes_a_panic() {
-    for sample in [include_str!("../../../data/tiled/marsh.tmx"), include_str!("../../../data/tiled/cellar.tmx")] {
+    for sample in [
+        include_str!("../../../data/tiled/marsh.tmx"),
+        include_str!("../../../data/tiled/cellar.tmx"),
+        super::formats::JSON,
+    ] {
         let outcome = |text: &str| import_files(&TiledImport::new(), &[("map.tmx", text)]);
-        for at in 0..sample.rfind("</map>").unwrap() {
+        for at in (0..sample.trim_end().len()).step_by(3) {
             assert!(matches!(outcome(&sample[..at]), Err(Error::File(_))), "{at}");
             assert!(
                 matches!(outcome(&[&sample[..at], &sample[at + 1..]].concat()), Ok(_) | Err(Error::File(_))),

@@ -1,11 +1,16 @@
 //! Importing maps that are written here as Tiled would write them.
 
 mod boards;
+mod cases;
 #[cfg(feature = "cli")]
 mod command;
 mod damage;
+mod formats;
 mod overworlds;
+mod projections;
 mod properties;
+mod walls;
+mod worlds;
 
 use downhill::{Imported, Map, NodeRef, Result, TiledImport};
 use std::io::ErrorKind;
@@ -54,6 +59,11 @@ fn assert_refused(import: &TiledImport, text: &str, says: &str) {
 #[track_caller]
 fn assert_noted(imported: &Imported, says: &str) {
     assert!(imported.notes.iter().any(|note| note.contains(says)), "{:#?}", imported.notes);
+}
+
+#[track_caller]
+fn assert_warned(imported: &Imported, says: &str) {
+    assert!(imported.warnings.iter().any(|warning| warning.contains(says)), "{:#?}", imported.warnings);
 }
 
 /// Properties from `name=value` or `name:type=value`, with semicolons between them.

@@ -142,3 +142,68 @@ fn a_multiplier_comes_from_the_option_the_map_or_beside_the_terrain() {
     let class = format!("<properties><property name='terrains' type='class'>{}</property>", props("mud:float=0.5"));
     assert_eq!(only(&plain, &unset.replacen("<properties>", &class, 1)), mud(Times(0.5)));
 }
+
+#[test]
+fn counts_tolls_gifts_curves_and_the_start_are_fields() {
+    let text = pair(
+        "start=b; no retreat:bool=true; music=dirge",
+        "at_least=star=5; toll=key, coin=3, key; paid=open; gives=won; givesCounts=star",
+        "curve:bool=true; toll=coin:2; tags=coast",
+    );
+    let expected = r#"(
+        start: "b", no_retreat: true, data: (music: "dirge"),
+        nodes: [
+            (id: "a", pos: (0, 0), at_least: {"star": 5}, toll: {"coin": 3, "key": 2}, paid: "open", gives: "won",
+             gives_counts: {"star": 1}),
+            (id: "b", pos: (100, 0)),
+        ],
+        links: [(from: "a", to: "b", curve: true, toll: {"coin": 2}, tags: "coast")],
+    )"#;
+    assert_eq!(import(&text).map, Map::from_ron(expected).unwrap());
+}
+
+#[test]
+fn the_start_is_named_by_the_map_marked_on_an_object_or_called_so() {
+    let start = |text: &str| {
+        let map = import(text).map;
+        map.start().map(|start| map.node(start).unwrap().name().into_owned())
+    };
+    assert_eq!(start(&pair("", "", "")), None);
+    assert_eq!(start(&pair("", "start:bool=true", "")).unwrap(), "a");
+    assert_eq!(start(&pair("start:object=7", "", "").replace("name='b'", "id='7' name='b'")).unwrap(), "b");
+    let board =
+        |map, name| tmx(&(props(map) + &row("Walls", "0,0,0,1") + &objects("Things", &[point(name, (40, 9), "")])));
+    assert_eq!(start(&board("", "Player Start")).unwrap(), "Player Start");
+    assert_eq!(start(&board("start=chest", "chest")).unwrap(), "chest");
+    assert_eq!(start(&board("start=2,0", "chest")).unwrap(), "2,0");
+}
+
+#[test]
+fn a_games_own_use_of_a_fields_name_stays_data_with_a_warning() {
+    let imported =
+        import(&pair("start=intro.ogv", "toll:int=5; start:int=3; star:int=1; lives:int=3", "curve:float=0.3"));
+    assert!(imported.map.to_ron().contains("data: (lives: 3, star: 1, start: 3, toll: 5)"));
+    assert!(imported.map.to_ron().contains(r#"data: (start: "intro.ogv")"#));
+    assert_eq!(imported.warnings.len(), 3, "{:?}", imported.warnings);
+    assert_warned(&imported, r#"property "toll" must be counts such as"#);
+}
+
+#[test]
+fn data_is_checked_against_the_games_types_at_its_object() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    enum Kind {
+        Boss,
+    }
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Stage {
+        kind: Option<Kind>,
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.tmx");
+    std::fs::write(&path, pair("", "kind=Boss", "")).unwrap();
+    let map = Map::load_checked::<Stage, ()>(&path).unwrap();
+    assert!(Map::from_ron_checked::<Stage, ()>(&map.to_ron()).is_ok());
+    std::fs::write(&path, pair("", "kind=Bos", "")).unwrap();
+    let message = Map::load_checked::<Stage, ()>(&path).unwrap_err().to_string();
+    assert!(message.contains("map.tmx:4:1: object \"a\"") && message.contains("did you mean \"Boss\""), "{message}");
+}

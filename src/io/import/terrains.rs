@@ -1,11 +1,10 @@
 //! Finds each terrain's multiplier: in the options, in the map's properties, or beside the terrain's name.
 
-use super::properties::{Traits, multiplier, read, sorted};
+use super::properties::{Traits, Value, multiplier};
 use crate::error::{Error, Result, quote};
 use crate::graph::Multiplier;
 use smol_str::{SmolStr, format_smolstr};
 use std::collections::BTreeMap;
-use tiled::PropertyValue as Value;
 
 const EXPECTED: &str = "a number or \"blocked\"";
 
@@ -24,41 +23,51 @@ fn shown(multiplier: Multiplier) -> SmolStr {
     }
 }
 
+fn at_odds(name: &str, old: Multiplier, new: Multiplier) -> Error {
+    Error::Invalid(format!("terrain {} has two multipliers, {} and {}", quote(name), shown(old), shown(new)))
+}
+
 impl Multipliers {
-    /// Starts with the map's property `terrains`: a class with a member for each, or text such as `mud=3, road=0.5`.
-    pub fn new(map: &Traits) -> Result<Self> {
-        let mut terrains = Self::default();
-        if let Some(Value::ClassValue { properties, .. }) = map.value("terrains") {
-            for (name, value) in sorted(properties) {
-                terrains.settle(name, read(name, value, EXPECTED, multiplier)?)?;
+    /// Takes a map's property `terrains`: a class with a member for each, or text such as `mud=3, road=0.5`.
+    pub fn list(&mut self, map: &Traits) -> Result<()> {
+        let mut listed = Vec::new();
+        if let Some(Value::Class(members)) = map.value("terrains") {
+            for (name, value) in members {
+                listed.push((name.clone(), value.read(name, EXPECTED, multiplier)?));
             }
         } else {
             for entry in map.names("terrains")?.unwrap_or_default() {
-                let pair =
-                    entry.rsplit_once(['=', ':']).and_then(|(name, times)| Some((name, multiplier(times.trim())?)));
-                let (name, times) = pair.ok_or_else(|| {
-                    Error::Invalid(format!(
-                        "property \"terrains\" must be like \"mud=3, sea=blocked\", not {}",
-                        quote(&entry)
-                    ))
-                })?;
-                terrains.settle(name.trim(), times)?;
+                let pair = entry.rsplit_once(['=', ':']);
+                let pair = pair.and_then(|(name, times)| Some((name.trim().into(), multiplier(times.trim())?)));
+                let example = "property \"terrains\" must be like \"mud=3, sea=blocked\"";
+                listed.push(pair.ok_or_else(|| Error::Invalid(format!("{example}, not {}", quote(&entry))))?);
             }
         }
-        terrains.named = terrains.settled.keys().map(|name| (name.clone(), None)).collect();
-        Ok(terrains)
-    }
-
-    pub fn settle(&mut self, name: &str, multiplier: Multiplier) -> Result<()> {
-        multiplier.factor(name)?;
-        self.settled.insert(name.into(), multiplier);
+        for (name, times) in listed {
+            if let Some(old) = self.settle(&name, times)?.filter(|&old| old != times) {
+                return Err(at_odds(&name, old, times));
+            }
+            self.named.insert(name, None);
+        }
         Ok(())
     }
 
-    /// The terrain of a node, link or tile. A multiplier with no name makes one such as `x2.5`.
-    pub fn of(&mut self, traits: &Traits) -> Result<Option<SmolStr>> {
+    /// Gives the multiplier that it replaces.
+    pub fn settle(&mut self, name: &str, multiplier: Multiplier) -> Result<Option<Multiplier>> {
+        multiplier.factor(name)?;
+        Ok(self.settled.insert(name.into(), multiplier))
+    }
+
+    /// Whether an option or the map gives this name a multiplier.
+    pub fn is_listed(&self, name: &str) -> bool {
+        self.settled.contains_key(name)
+    }
+
+    /// The terrain of a node, link or tile. `implied` is the name that it has if no property gives one.
+    /// A multiplier with no name makes one such as `x2.5`.
+    pub fn of(&mut self, traits: &Traits, implied: Option<&SmolStr>) -> Result<Option<SmolStr>> {
         let times = traits.get("multiplier", EXPECTED, multiplier)?.or(traits.get("cost", EXPECTED, multiplier)?);
-        let name = match (traits.text("terrain")?, times) {
+        let name = match (traits.text("terrain")?.or_else(|| implied.cloned()), times) {
             (Some(name), _) => name,
             (None, Some(Multiplier::Times(times))) => format_smolstr!("x{times}"),
             (None, Some(Multiplier::Blocked)) => "blocked".into(),
@@ -68,8 +77,7 @@ impl Multipliers {
         let known = self.named.entry(name.clone()).or_default();
         match (*known, times) {
             (Some(old), Some(new)) if old != new && !self.settled.contains_key(&name) => {
-                let (name, old, new) = (quote(&name), shown(old), shown(new));
-                return Err(Error::Invalid(format!("terrain {name} has two multipliers, {old} and {new}")));
+                return Err(at_odds(&name, old, new));
             }
             _ => *known = known.or(times),
         }

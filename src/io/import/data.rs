@@ -1,15 +1,15 @@
 //! Writes custom properties as the RON of a game's data.
 
-use super::properties::sorted;
+use super::properties::Value;
 use crate::build::data;
-use crate::error::{Error, Result, quote};
+use crate::error::Result;
 use crate::hash::HashMap;
+use crate::io::ron::TypeCheck;
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
-use tiled::PropertyValue as Value;
 
-/// The name of the node that each object became, by the object's id.
-pub(super) type NodeNames = HashMap<u32, SmolStr>;
+/// The name of the node that each object became, by the object's key.
+pub(super) type NodeNames = HashMap<SmolStr, SmolStr>;
 
 /// The data that these properties make. One called `data`, if it is alone, is the whole of it.
 pub(super) fn of(properties: &BTreeMap<&str, &Value>, nodes: &NodeNames) -> Result<Option<SmolStr>> {
@@ -19,6 +19,28 @@ pub(super) fn of(properties: &BTreeMap<&str, &Value>, nodes: &NodeNames) -> Resu
         _ => members(properties, nodes)?,
     };
     data::parse(&text).map(Some)
+}
+
+/// A world's data: a map from the name of each level that has any to that level's.
+pub(super) fn by_level<'a>(
+    levels: impl Iterator<Item = (&'a str, &'a BTreeMap<&'a str, &'a Value>)>,
+    nodes: &NodeNames,
+) -> Result<Option<SmolStr>> {
+    let mut entries = Vec::new();
+    for (name, properties) in levels {
+        if let Some(own) = of(properties, nodes)? {
+            entries.push(format!("{}: {own}", data::encode(name)?));
+        }
+    }
+    (!entries.is_empty()).then(|| data::parse(&format!("{{{}}}", entries.join(", ")))).transpose()
+}
+
+/// Refuses data that does not fit the game's type, if it gave one.
+pub(super) fn checked(data: Option<SmolStr>, check: Option<TypeCheck>) -> Result<Option<SmolStr>> {
+    if let Some((text, check)) = data.as_ref().zip(check) {
+        check(text).map_err(|error| data::mismatch("this", error.code))?;
+    }
+    Ok(data)
 }
 
 /// A struct, or else a map, if one of the names could not be a field's.
@@ -42,24 +64,15 @@ fn members(properties: &BTreeMap<&str, &Value>, nodes: &NodeNames) -> Result<Str
 
 fn value(value: &Value, nodes: &NodeNames) -> Result<String> {
     Ok(match value {
-        Value::BoolValue(switch) => switch.to_string(),
-        Value::IntValue(number) => number.to_string(),
-        Value::StringValue(text) => data::encode(text)?.into(),
-        // A float, as it was written.
-        Value::FileValue(text) => {
-            let number =
-                text.trim().parse::<f64>().map_err(|_| Error::Invalid(format!("{} is no float", quote(text))))?;
-            data::encode(&number)?.into()
-        }
-        Value::ObjectValue(0) => "None".into(),
-        Value::ObjectValue(id) => {
-            data::encode(&nodes.get(id).cloned().unwrap_or_else(|| id.to_string().into()))?.into()
-        }
-        Value::ListValue(items) => {
+        Value::Nothing => "None".into(),
+        Value::Switch(switch) => switch.to_string(),
+        Value::Whole(number) => number.to_string(),
+        Value::Float(number) => data::encode(number)?.into(),
+        Value::Text(text) => data::encode(text)?.into(),
+        Value::Object(key) => data::encode(nodes.get(key).unwrap_or(key))?.into(),
+        Value::List(items) => {
             format!("[{}]", items.iter().map(|item| self::value(item, nodes)).collect::<Result<Vec<_>>>()?.join(", "))
         }
-        Value::ClassValue { properties, .. } => members(&sorted(properties), nodes)?,
-        // The crate is given neither as such.
-        Value::FloatValue(_) | Value::ColorValue(_) => "()".into(),
+        Value::Class(inner) => members(&inner.iter().map(|(name, value)| (name.as_str(), value)).collect(), nodes)?,
     })
 }
