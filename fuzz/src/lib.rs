@@ -5,9 +5,20 @@ mod mutate;
 pub use mutate::mutate;
 
 use downhill::{Drawing, Error, Map, Multiplier, NodeId, Query, Rules, Strategy};
+use std::io;
+use std::path::Path;
 
 /// Larger maps are only loaded, to keep each run short.
 pub const MOST_NODES: usize = 1000;
+
+/// One of the files in an input that has zero bytes between them. The file called `2` or `2.tsx` is the third.
+pub fn file(input: &[u8], path: &Path) -> io::Result<Vec<u8>> {
+    let index = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+    index
+        .and_then(|index| input.split(|&byte| byte == 0).nth(index))
+        .map(Vec::from)
+        .ok_or(io::ErrorKind::NotFound.into())
+}
 
 /// An error must print, and without anything that could steer a terminal.
 pub fn print(error: &Error) {
@@ -43,6 +54,18 @@ pub fn exercise(map: &Map) {
             compare(map.query(rules), from, to, costs[to.index()]);
             compare(prepared.query(rules), from, to, costs[to.index()]);
         }
+    }
+    // With a few of each count, some tolls can be paid and others not. A size has clearances of its own.
+    let mut purse = keys.clone();
+    for gate in map.nodes().map(|node| node.gate()).chain(map.links().map(|link| link.gate())) {
+        gate.toll().chain(gate.at_least()).fold(&mut purse, |purse, (count, _)| purse.set_count(count, 3));
+    }
+    let mut large = keys.clone();
+    large.set_size(2).unwrap();
+    for rules in [&purse, &large] {
+        let [plain, fast] = [map, &prepared].map(|map| map.query(rules).route(nodes[0], nodes[2]));
+        assert_eq!(plain.is_ok(), fast.is_ok(), "{plain:?} {fast:?}");
+        plain.iter().for_each(|route| assert_eq!(map.query(rules).first_break(route), None));
     }
     let svg = Drawing::new(map.query(&none)).to_svg().unwrap();
     assert!(!svg.contains("NaN") || text.contains("NaN"), "{svg}");
