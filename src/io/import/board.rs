@@ -13,7 +13,7 @@ use super::scene::{Content, Layer, Patch};
 use super::stamp::{Findings, Stamper};
 use super::words;
 use crate::build::{Cell, Grid, Location};
-use crate::error::{self, Error, Result, quote};
+use crate::error::{self, Result, quote};
 use crate::geometry::{Layout, Shape};
 use std::collections::BTreeMap;
 
@@ -28,6 +28,16 @@ struct Region {
     is_ground: bool,
 }
 
+impl Region {
+    /// The indices of the board's cells that it lies on.
+    fn cells(&self, board: &Layout) -> impl Iterator<Item = usize> {
+        let alignment = Alignment::new(&self.lattice, board);
+        self.tiles
+            .cells()
+            .filter_map(move |tile| Some(board.index_on(self.floor, alignment.cell(tile, (0, 0)))? as usize))
+    }
+}
+
 pub(super) fn fill(draft: &mut Draft) -> Result<()> {
     let (context, budget) = (draft.context, TileBudget::default());
     let regions = regions(context, &budget)?;
@@ -37,20 +47,16 @@ pub(super) fn fill(draft: &mut Draft) -> Result<()> {
 
     let mut painter = Painter::new(context, &budget, &layout);
     let mut stamper = Stamper { context, budget: &budget, findings: Findings::default() };
-    let mut order: Vec<usize> = (0..context.scene.layers.len()).collect();
-    // Tiles, then layers of walls, and then the other objects, which are doors and the like.
-    order.sort_by_key(|&index| {
-        match (context.scene.layers[index].has_tiles(), context.layers.is(index, Role::Walls)) {
-            (true, false) => 0,
-            (true, true) => 1,
-            (false, true) => 2,
-            (false, false) => 3,
-        }
-    });
-    let (tiles, objects) = order.split_at(order.partition_point(|&index| context.scene.layers[index].has_tiles()));
-    tiles.iter().try_for_each(|&index| painter.paint_tiles(&mut stamper, index))?;
+    // Tiles come first, and objects last, which are doors and the like. Walls come between.
+    let layers = |has_tiles: bool, is_walls: bool| {
+        let is_such = move |&index: &usize| {
+            context.scene.layers[index].has_tiles() == has_tiles && context.layers.is(index, Role::Walls) == is_walls
+        };
+        (0..context.scene.layers.len()).filter(is_such)
+    };
+    layers(true, false).chain(layers(true, true)).try_for_each(|index| painter.paint_tiles(&mut stamper, index))?;
     let empties = fill_empty(context, &mut painter, &regions);
-    paint_objects(draft, &mut painter, &mut stamper, objects)?;
+    paint_objects(draft, &mut painter, &mut stamper, layers(false, true).chain(layers(false, false)))?;
 
     let edges = painter.edges()?;
     let tally = Tally { edges: edges.len(), empties, first };
@@ -159,7 +165,7 @@ fn lay_out(context: &Context, regions: &[Region]) -> Result<(Layout, At)> {
     let floors = (highest.abs_diff(lowest) as usize).saturating_add(1);
     let cropped = lattice::crop(&endless, window, floors).map_err(|cause| context.place().blame(cause))?;
     for value in cropped.origin.coordinates() {
-        error::number("a coordinate", value).map_err(|cause: Error| context.place().blame(cause))?;
+        error::number("a coordinate", value).map_err(|cause| context.place().blame(cause))?;
     }
     let switch = |field| context.setting(|map| map.switch(field)).map(Option::unwrap_or_default);
     let layout = Layout {
@@ -184,18 +190,16 @@ struct Empties {
 /// A cell with no tile is a wall if tiles show where the ground is, and open if they only show where the walls are.
 fn fill_empty(context: &Context, painter: &mut Painter, regions: &[Region]) -> Empties {
     let mut empties = Empties::default();
-    let under = |painter: &Painter, region: &Region| {
-        painter.under(region.tiles, Alignment::new(&region.lattice, &painter.layout), region.floor)
-    };
+    let layout = painter.layout;
     let shows_ground = |region: &Region| {
         let is_ground = |index: usize| painter.cells[index] != EMPTY && !painter.palette.is_wall(painter.cells[index]);
-        !region.is_ground && under(painter, region).any(is_ground)
+        !region.is_ground && region.cells(&layout).any(is_ground)
     };
     let (shown, unshown): (Vec<&Region>, Vec<&Region>) = regions.iter().partition(|region| shows_ground(region));
     let defaults = [(unshown, Cell::open(), &mut empties.open), (shown, Cell::wall(), &mut empties.walls)];
     for (regions, default, count) in defaults {
         let entry = painter.palette.entry(context.options.empty.clone().unwrap_or(default), context.place());
-        for index in regions.into_iter().flat_map(|region| under(painter, region)).collect::<Vec<_>>() {
+        for index in regions.into_iter().flat_map(|region| region.cells(&layout)) {
             if painter.cells[index] == EMPTY {
                 painter.cells[index] = entry;
                 *count += 1;
@@ -211,11 +215,11 @@ fn paint_objects<'a>(
     draft: &mut Draft<'a>,
     painter: &mut Painter,
     stamper: &mut Stamper<'a, '_>,
-    layers: &[usize],
+    layers: impl Iterator<Item = usize>,
 ) -> Result<()> {
     let context = draft.context;
     let (mut strays, mut changing, mut idle) = (Vec::new(), Vec::new(), Vec::new());
-    for layer in layers.iter().map(|&index| &context.scene.layers[index]) {
+    for layer in layers.map(|index| &context.scene.layers[index]) {
         for item in layer.items.iter().filter(|_| matches!(layer.content, Content::Objects | Content::Entities)) {
             let is_node = draft.is_used(item);
             let is_way = !item.form.is_body() && context.layers.is(item.layer, Role::Links);

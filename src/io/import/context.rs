@@ -70,6 +70,11 @@ impl<'a> Context<'a> {
         for (name, slip) in &traits.slips {
             self.notes.warn(name, || format!("{}: {slip}", owner()));
         }
+        if traits.others.keys().any(|name| name.eq_ignore_ascii_case("cost")) {
+            self.notes.add_once(
+                "the property `cost` counts only on tiles; elsewhere use `multiplier`, `offset` or `distance`",
+            );
+        }
         self.budget.spend(traits.weight)
     }
 

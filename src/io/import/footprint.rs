@@ -12,8 +12,8 @@ use std::ops::RangeInclusive;
 
 /// How many cells apart two places may be, and still touch. Coordinates have been rounded by less.
 const TOUCH: f64 = 1e-4;
-/// The square of the perimeter over the area, for a box a little under three times as long as it is wide.
-const THIN: f64 = 21.0;
+/// The square of the perimeter over the area, for a box nearly four times as long as it is wide. Half a square has less.
+const THIN: f64 = 24.0;
 /// The most tiles and covered cells in all layers together, empty tiles included.
 const MAX_TILES: usize = 16 * MAX_NODES;
 

@@ -22,6 +22,12 @@ impl Notes {
         self.notes.borrow_mut().push(note);
     }
 
+    pub fn add_once(&self, note: &str) {
+        if !self.notes.borrow().iter().any(|known| known == note) {
+            self.add(note.into());
+        }
+    }
+
     /// Notes a list, unless it is empty.
     pub fn add_all(&self, note: &str, things: impl IntoIterator<Item = impl Display>) {
         let things = list(things);

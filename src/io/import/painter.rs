@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::files::Place;
 use super::footprint::TileBudget;
-use super::lattice::{self, Alignment, At, Window};
+use super::lattice::{self, Alignment, At};
 use super::layers::Role;
 use super::notes::about;
 use super::paint::Paint;
@@ -105,9 +105,11 @@ impl<'a> Painter<'a> {
                 hashbrown::hash_map::Entry::Vacant(new) => {
                     let strokes = stamper.tile(layer, self.context.layers.is(index, Role::Walls), number)?;
                     self.context.budget.spend(64 + strokes.iter().map(|it| 16 * it.footprint.len()).sum::<usize>())?;
+                    let place = layer.tilesets.find(number).and_then(|tile| tile.get()?.place.clone());
+                    let place = place.as_ref().unwrap_or(&layer.place);
                     let axial = |&cell: &At| tiles.shape.to_axial(cell);
                     let print = |stroke: &Stroke| Print {
-                        ink: self.ink(stroke, &layer.place, || format!("a tile on layer {}", quote(layer.name()))),
+                        ink: self.ink(stroke, place, || format!("a tile on layer {}", quote(layer.name()))),
                         cells: stroke.footprint.cells.iter().map(axial).collect(),
                         steps: stroke.footprint.steps.iter().map(|step| step.each_ref().map(axial)).collect(),
                     };
@@ -180,12 +182,6 @@ impl<'a> Painter<'a> {
         let entry = self.stack(lower.map_or(EMPTY, |lower| lower.entry), ink)?;
         self.borders.insert(key, Border { entry, only_from: only_from.or(lower.and_then(|lower| lower.only_from)) });
         Ok(())
-    }
-
-    /// The indices of the cells that some tiles lie on.
-    pub fn under(&self, tiles: Window, alignment: Alignment, floor: i32) -> impl Iterator<Item = usize> + use<> {
-        let layout = self.layout;
-        tiles.cells().filter_map(move |tile| Some(layout.index_on(floor, alignment.cell(tile, (0, 0)))? as usize))
     }
 
     /// The edges that change anything, each with what gave it.

@@ -228,7 +228,10 @@ impl<'a> Traits<'a> {
                 if let Some(meant) = fields().find(|field| nearly_spells(&spelt, field)) {
                     self.slips.push((name, format!("property {} sets nothing; did you mean {meant:?}?", quote(name))));
                 }
-                self.others.insert(name, value);
+                match value {
+                    Value::Class(members) if known == TILE && self.add_members(members, &mut solidity) => {}
+                    _ => drop(self.others.insert(name, value)),
+                }
                 continue;
             };
             if value.is_unset() {
@@ -243,6 +246,24 @@ impl<'a> Traits<'a> {
             self.fields.insert(if COST.contains(&field) { "cost" } else { field }, value);
         }
         self.solidity = solidity.or(self.solidity);
+    }
+
+    /// Takes from a class the members that can only mean a wall or a cost, and says whether it has any.
+    fn add_members(&mut self, members: &'a Properties, solidity: &mut Option<Solidity>) -> bool {
+        let mut is_any = false;
+        for (name, value) in members {
+            let spelt = letters(name);
+            let Some(field) = SOLID.iter().chain(OPEN).chain(&COST[1..]).find(|field| spells(&spelt, field)) else {
+                continue;
+            };
+            if COST.contains(field) && wanted_instead(TILE, field, value).is_none() {
+                self.fields.insert("cost", value);
+                is_any = true;
+            }
+            is_any |= claim(field, value).is_some();
+            *solidity = claim(field, value).max(*solidity);
+        }
+        is_any
     }
 
     /// Starts with the properties of layers and tilesets, which pass on their fields but keep their id and data.

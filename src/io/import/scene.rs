@@ -107,6 +107,8 @@ pub(crate) struct Tileset {
 
 #[derive(Default)]
 pub(crate) struct Tile {
+    /// Where it is described, if it has properties or shapes.
+    pub place: Option<Place>,
     pub class: SmolStr,
     pub properties: Properties,
     /// Its Wang colours, or the tags that it has.

@@ -52,6 +52,7 @@ impl<'a> Stamper<'a, '_> {
         let mut traits = Traits::new(TILE).inherit(layer.properties().chain(found.iter().map(|it| &it.set.properties)));
         let labels = tile.iter().flat_map(|tile| &tile.labels).map(|label| &label.properties);
         labels.chain(tile.map(|tile| &tile.properties)).for_each(|properties| traits.add(properties));
+        traits.weight += 64 * tile.map_or(0, |tile| tile.labels.len());
         self.findings.unread.extend(traits.others.keys().map(|name| quote(name)));
 
         let mut read = || {
@@ -73,7 +74,10 @@ impl<'a> Stamper<'a, '_> {
             strokes.insert(0, Stroke { paint, footprint: Footprint::of_cell((0, 0)) });
             Ok(strokes)
         };
-        read().map_err(|cause| about(owner(), cause))
+        read().map_err(|cause| match tile.and_then(|tile| tile.place.as_ref()) {
+            Some(place) => place.blame(about(owner(), cause)),
+            None => about(owner(), cause),
+        })
     }
 
     /// What a tile's layer, class and labels make of it.

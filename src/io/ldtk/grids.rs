@@ -35,7 +35,7 @@ impl Sampling {
             let under = |cell: u32, axis: usize| {
                 ((2 * u64::from(cell) + 1) * board_side / (2 * own_side)).min(u64::from(self.own[axis]) - 1) as usize
             };
-            let cells = (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| (column, row)));
+            let cells = (0..size[0] * size[1]).map(|index| (index % size[0], index / size[0]));
             Ok(cells.map(|(column, row)| own[under(row, 1) * self.own[0] as usize + under(column, 0)]).collect())
         };
         Patch { place: layer.place(), corner: [0, 0], size, unpack: Box::new(unpack) }

@@ -30,6 +30,7 @@ pub(super) fn read(set: &Element, template: FindTemplate) -> Result<Tileset> {
     for element in set.all("tile") {
         let tile = tileset.tiles.entry(element.require("id")?).or_default();
         tile.class = Some(element.class()).filter(|class| !class.is_empty()).unwrap_or_else(|| tile.class.clone());
+        tile.place = Some(element.place.clone());
         tile.properties.append(&mut SCOPE.properties(element)?);
         tile.size = image_size(element)?.or(tile.size);
         // Before Tiled 1.5, a tile named the terrain at each of its corners.

@@ -134,7 +134,7 @@ fn upper_tiles_replace_what_they_set_and_the_legend_stays_short() {
     );
     assert_noted(&imported, r#"set no field: "frame""#);
     let bad = tmx(&(tileset(&["", "cost=dear"]) + &row("Ground", "1,2,1,1")));
-    assert_refused(&TiledImport::new(), &bad, r#"layer "Ground": tile 1 of tileset "set": property "cost" must be"#);
+    assert_refused(&TiledImport::new(), &bad, r#"3:110: tile 1 of tileset "set": property "cost" must be"#);
 }
 
 #[test]

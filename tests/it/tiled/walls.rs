@@ -171,6 +171,7 @@ fn objects_on_any_layer_change_the_cells_that_they_cover() {
     let chest = with(area(&format!("name='chest'>{}", props("gives=key; needs=lamp")))).map;
     assert_eq!(entries(&chest, "id"), [r#"(id: "chest", cell: (2, 0), gives: "key")"#]);
     assert!(!node(&chest, "1,0").gate().is_empty() && !node(&chest, "chest").gate().is_empty());
+    assert_noted(&with(area(&format!(">{}", props("cost=3")))), "`cost` counts only on tiles");
     assert_warned(&with(area(&format!(">{}", props("colides=true")))), r#"did you mean "collides"?"#);
 }
 
@@ -189,16 +190,29 @@ fn layers_with_a_floor_are_joined_by_stairs() {
 }
 
 #[test]
-fn an_unknown_flag_on_a_tile_or_an_edge_points_at_its_layer_or_line() {
+fn an_unknown_flag_on_a_tile_or_an_edge_points_at_its_tile_or_line() {
     let flags = props("flags=key") + "\n";
     assert_refused(
         &TiledImport::new(),
         &tmx(&(flags.clone() + &tileset(&["needs=kye"]) + &row("G", "1,1,1,1"))),
-        "5:1: unknown flag",
+        "4:65: unknown flag",
     );
     assert_refused(
         &TiledImport::new(),
         &tmx(&(flags + &objects("Walls", &[line("32,0 32,32", "needs=kye")]))),
         "5:1: unknown flag",
+    );
+}
+
+#[test]
+fn a_class_on_a_tile_can_hold_its_wall_or_its_cost() {
+    let class = |members| {
+        format!("><properties><property name='Biome' type='class'>{}</property></properties>", props(members))
+    };
+    let set = set_of(&[">", &class("move_cost:int=4; offset=north"), &class("solid:bool=true")]);
+    let map = import(&tmx(&(set + &row("Ground", "1,2,1,3")))).map;
+    assert_eq!(
+        (&walls(&map)[..], map.route(map.id("0,0").unwrap(), map.id("2,0").unwrap()).unwrap().cost()),
+        ("...#", 5.0)
     );
 }
