@@ -67,6 +67,26 @@ impl Grid {
         })
     }
 
+    /// One that gives this layout, and has no cells yet.
+    pub(crate) fn laid_out_as(layout: &Layout) -> Self {
+        Self {
+            shape: layout.shape,
+            size: (layout.columns, layout.rows),
+            floors: layout.has_floors.then_some(layout.floors),
+            first: layout.states_first.then_some(layout.first),
+            floor_height: layout.floor_height,
+            cell_size: Some(layout.cell_size),
+            isometric: layout.isometric,
+            origin: layout.origin.into(),
+            wrap: layout.wrap,
+            cut_corners: layout.cut_corners,
+            palette: Vec::new(),
+            symbols: Vec::new(),
+            cells: Vec::new(),
+            terrains: Vec::new(),
+        }
+    }
+
     /// A board of `(columns, rows)`, asking `cell` for each `(column, row)`, row by row.
     ///
     /// # Errors

@@ -100,20 +100,13 @@ impl Graph {
             }
         }
         Ok(Grid {
-            shape: layout.shape,
             size: (columns, rows),
             floors: (layout.has_floors || floors > 1).then_some(floors),
             first: Some([0, 1, 2].map(|axis| layout.first[axis] - growth.before()[axis] as i32)),
-            floor_height: layout.floor_height,
-            cell_size: Some(layout.cell_size),
-            isometric: layout.isometric,
-            origin: layout.origin.into(),
-            wrap: layout.wrap,
-            cut_corners: layout.cut_corners,
             palette,
             symbols: legend.iter().map(|(symbol, _)| *symbol).collect(),
             cells,
-            terrains: Vec::new(),
+            ..Grid::laid_out_as(layout)
         })
     }
 }

@@ -222,7 +222,7 @@ fn a_fault_is_refused_with_its_line_and_a_vast_world_before_it_is_made() {
     let layer = "/levels/0/layerInstances/1";
     for (pointer, value, says) in [
         (format!("{layer}/__gridSize"), json!(0), "must be above zero"),
-        (format!("{layer}/__cWid"), json!("four"), r#"expected a whole number of 0 or more, not "four""#),
+        (format!("{layer}/__cWid"), json!("four"), r#"expected a whole number of 0 or more, not the text "four""#),
         (format!("{layer}/__cWid"), json!(4_000_000_000_u32), "(2^28) tiles"),
         (format!("{layer}/layerDefUid"), json!(9), "does not define this layer"),
         (format!("{layer}/intGridCsv/0"), json!(-1), "is no tile's number"),

@@ -63,20 +63,8 @@ pub(super) fn fill(draft: &mut Draft) -> Result<()> {
     report(draft, &painter, &stamper.findings, &tally);
     (draft.parts.edges, draft.edge_places) = edges.into_iter().unzip();
     draft.legend_places = painter.palette.places;
-    let grid = Grid::sized(layout.shape, layout.columns as usize, layout.rows as usize);
-    draft.parts.grid = Some(Grid {
-        floors: layout.has_floors.then_some(layout.floors),
-        first: layout.states_first.then_some(layout.first),
-        floor_height: layout.floor_height,
-        cell_size: Some(layout.cell_size),
-        isometric: layout.isometric,
-        origin: layout.origin.into(),
-        wrap: layout.wrap,
-        cut_corners: layout.cut_corners,
-        palette: painter.palette.cells,
-        cells: painter.cells,
-        ..grid.map_err(|cause| context.place().blame(cause))?
-    });
+    draft.parts.grid =
+        Some(Grid { palette: painter.palette.cells, cells: painter.cells, ..Grid::laid_out_as(&layout) });
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use super::scene::{Item, Scene};
 use super::terrains::Multipliers;
 use crate::error::{Error, Result, quote};
 use crate::io::ron::DataCheck;
+use smol_str::SmolStr;
 use std::cell::RefCell;
 
 pub(super) struct Context<'a> {
@@ -98,7 +99,7 @@ impl<'a> Context<'a> {
         let mut traits = Traits::new(fields).inherit(self.scene.layers[item.layer].properties().chain(tileset));
         let shared = item.tile().map(|tile| &tile.properties).into_iter().chain(item.template.as_deref());
         shared.chain([&item.properties]).for_each(|properties| traits.add(properties));
-        traits.weight += item.class().map_or(0, |class| class.len());
+        traits.weight += item.class().map_or(0, SmolStr::len);
         traits
     }
 

@@ -38,7 +38,7 @@ pub(crate) fn convert(scene: &Scene, options: &Import, files: Files, check: Data
     let mut map = Map::new(graph);
     map.source.files = files.paths;
     Ok(Imported {
-        notes: context.notes.notes.take(),
+        notes: context.notes.remarks.take(),
         warnings: context.notes.warnings.take(),
         ..Imported::from_map(map)
     })

@@ -4,7 +4,7 @@
 //! asks for is only skipped, and an error about any value can point at it.
 
 use super::files::{Document, Place};
-use crate::error::{Error, Result, harmless, quote};
+use crate::error::{Result, harmless, quote};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use smol_str::SmolStr;
@@ -21,6 +21,11 @@ pub(crate) struct Json<'a> {
 pub(crate) struct Members<'a> {
     whole: Json<'a>,
     members: BTreeMap<SmolStr, &'a RawValue>,
+}
+
+/// Scripts that write maps often give a whole number as `16.0`.
+pub(crate) fn without_zero_fraction(number: &str) -> &str {
+    number.strip_suffix(".0").unwrap_or(number)
 }
 
 impl Document {
@@ -56,10 +61,11 @@ impl<'a> Json<'a> {
 
     /// `expected` says what a `T` is, for an error.
     pub fn parse<T: Deserialize<'a>>(self, expected: &str) -> Result<T> {
-        serde_json::from_str(self.raw).map_err(|error| {
+        serde_json::from_str(without_zero_fraction(self.raw)).map_err(|error| {
             if error.is_data() {
                 let found = self.raw.lines().next().unwrap_or_default().trim_matches('"');
-                return self.place().refuse(format!("expected {expected}, not {}", quote(found)));
+                let kind = if self.is_string() { "the text " } else { "" };
+                return self.place().refuse(format!("expected {expected}, not {kind}{}", quote(found)));
             }
             let above: usize = self.raw.split_inclusive('\n').take(error.line().max(1) - 1).map(str::len).sum();
             let place = self.document.place(self.at() + above + error.column().max(1) - 1);
@@ -114,7 +120,7 @@ impl<'a> Members<'a> {
     }
 
     pub fn require(&self, key: &str) -> Result<Json<'a>> {
-        self.get(key).ok_or_else(|| self.place().blame(Error::Invalid(format!("{} is missing", quote(key)))))
+        self.get(key).ok_or_else(|| self.place().refuse(format!("{} is missing", quote(key))))
     }
 
     /// Empty if it is missing.

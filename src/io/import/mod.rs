@@ -29,7 +29,7 @@ pub(super) mod words;
 
 pub(super) use convert::convert;
 pub(super) use files::{Document, Files, Place};
-pub(super) use json::{Json, Members};
+pub(super) use json::{Json, Members, without_zero_fraction};
 pub(super) use lattice::{interlocking, squares};
 #[cfg(feature = "tiled")]
 pub use options::TiledImport;

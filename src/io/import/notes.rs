@@ -11,7 +11,7 @@ const MAX_WARNINGS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Notes {
-    pub notes: RefCell<Vec<String>>,
+    pub remarks: RefCell<Vec<String>>,
     pub warnings: RefCell<Vec<String>>,
     /// What has been warned of. A slip in a template or on a layer is one slip, however many objects have it.
     topics: RefCell<HashSet<String>>,
@@ -19,11 +19,11 @@ pub(super) struct Notes {
 
 impl Notes {
     pub fn add(&self, note: String) {
-        self.notes.borrow_mut().push(note);
+        self.remarks.borrow_mut().push(note);
     }
 
     pub fn add_once(&self, note: &str) {
-        if !self.notes.borrow().iter().any(|known| known == note) {
+        if !self.remarks.borrow().iter().any(|known| known == note) {
             self.add(note.into());
         }
     }

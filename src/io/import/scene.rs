@@ -3,6 +3,7 @@
 //! Positions are pixels on screen, counted from the corner of the whole world.
 
 use super::files::Place;
+use super::json::without_zero_fraction;
 use super::properties::Properties;
 use super::shapes::{Form, Frame};
 use crate::error::{self, Error, Result, quote};
@@ -252,7 +253,7 @@ impl Patch {
     pub fn listed(text: &str, most: usize) -> Result<Vec<u32>> {
         let damaged = |text| Error::Invalid(format!("the tile data is damaged: {} is no tile's number", quote(text)));
         let numbers = text.split_terminator(',').take(most).map(str::trim_ascii);
-        numbers.map(|text| text.parse().map_err(|_| damaged(text))).collect()
+        numbers.map(|text| without_zero_fraction(text).parse().map_err(|_| damaged(text))).collect()
     }
 }
 

@@ -130,7 +130,7 @@ impl<'a> Stamper<'a, '_> {
             self.context.account(&traits, || format!("a shape in tileset {}", quote(&tile.set.name)))?;
             let paint = match &door {
                 Some(door) if !traits.bears_on_movement() => door.clone(),
-                None if !traits.bears_on_movement() && !(is_solid && self.context.guesses_walls()) => {
+                None if !(traits.bears_on_movement() || is_solid && self.context.guesses_walls()) => {
                     self.findings.has_ignored_shapes |= is_solid;
                     continue;
                 }

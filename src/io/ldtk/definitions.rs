@@ -1,6 +1,6 @@
 //! What a project defines for all its levels: the names of `IntGrid` values, and the tags on tiles.
 
-use crate::error::Result;
+use crate::error::{Result, TEXT_SHOWN, prefix};
 use crate::hash::{HashMap, HashSet};
 use crate::io::import::{Heading, Members, Tile, Tileset, Tilesets, words};
 use smol_str::{SmolStr, format_smolstr};
@@ -64,7 +64,7 @@ fn values(layer: &Members) -> Result<Tileset> {
         let number = if value.has("value") { value.whole("value")? } else { place };
         let named = Some(value.string("identifier")?).filter(|name| !name.is_empty());
         let tile = Tile {
-            class: named.unwrap_or_else(|| format_smolstr!("{}-{number}", crate::error::prefix(&layer_name, 200))),
+            class: named.unwrap_or_else(|| format_smolstr!("{}-{number}", prefix(&layer_name, TEXT_SHOWN))),
             labels: groups.get(&value.whole("groupUid")?).into_iter().cloned().collect(),
             ..Tile::default()
         };

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::geometry::{Xy, plus};
 use crate::hash::HashMap;
 use crate::io::import::{
-    Content, Contour, Form, Frame, Heading, Item, Layer, Members, Place, Properties, Scene, Value, words,
+    Content, Contour, Form, Frame, Heading, Item, Json, Layer, Members, Place, Properties, Scene, Value, words,
 };
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
@@ -53,7 +53,7 @@ impl EntityLayer {
         let key = entity.string("iid")?;
         let mut item = Item {
             class: entity.require("__identifier")?.string()?,
-            tags: entity.items("__tags")?.into_iter().map(|tag| tag.string()).collect::<Result<_>>()?,
+            tags: entity.items("__tags")?.into_iter().map(Json::string).collect::<Result<_>>()?,
             number: key.split('-').next().unwrap_or_default().into(),
             key,
             ..Item::new(place, form)
@@ -177,6 +177,8 @@ pub(super) fn draw(scene: &mut Scene, leads: Vec<Lead>) -> Result<usize> {
         });
         layer.items.push(Item { template: Some(properties), properties: defaults, far_floor: Some(far_floor), ..item });
     }
-    layers.into_values().for_each(|layer| scene.add(layer));
+    for layer in layers.into_values() {
+        scene.add(layer);
+    }
     Ok(broken)
 }

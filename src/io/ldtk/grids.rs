@@ -1,6 +1,7 @@
 //! `IntGrid` and tile layers, laid on the board's own grid.
 
-use crate::error::{Error, Result};
+use crate::error::{self, Result};
+use crate::geometry::Xy;
 use crate::io::import::{Flips, Members, Patch, Tilesets};
 
 /// How a layer's cells lie on those of the board, which may be of another size.
@@ -27,7 +28,7 @@ impl Sampling {
         let [own_side, board_side] = [self.own_side, self.board_side].map(u64::from);
         let size = self.own.map(|count| (u64::from(count) * own_side).div_ceil(board_side).min(u32::MAX.into()) as u32);
         let unpack = move |_| {
-            crate::error::size(self.area(), 0)?;
+            error::size(self.area(), 0)?;
             let own = numbers()?;
             if own.len() != self.area() {
                 return Err(Patch::miscount(self.own, own.len()));
@@ -50,12 +51,12 @@ impl Sampling {
     pub fn tiles(self, layer: &Members, tilesets: &Tilesets) -> Result<Patch> {
         let mut tiles = Vec::new();
         for tile in layer.objects("gridTiles")? {
-            let at: [i32; 2] = tile.require("px")?.parse("two whole numbers")?;
+            let at: Xy = tile.require("px")?.parse("two numbers")?;
             let number = tile.require("t")?.parse::<u32>("a tile's id")?.saturating_add(1);
             if number & Flips::ALL != 0 {
-                return Err(tile.place().blame(Error::Invalid("no tileset has so many tiles".into())));
+                return Err(tile.place().refuse("no tileset has so many tiles"));
             }
-            let [column, row] = at.map(|pixel| pixel.div_euclid(self.own_side as i32) as u32);
+            let [column, row] = at.map(|pixel| (pixel / f64::from(self.own_side)).floor() as i32 as u32);
             let is_tagged = tilesets.find(number).is_some_and(|tile| tile.get().is_some());
             if column < self.own[0] && row < self.own[1] {
                 tiles.push((is_tagged, u64::from(row) * u64::from(self.own[0]) + u64::from(column), number));
@@ -64,7 +65,9 @@ impl Sampling {
         tiles.sort_by_key(|&(is_tagged, ..)| is_tagged);
         Ok(self.patch(layer, move || {
             let mut numbers = vec![0; self.area()];
-            tiles.iter().for_each(|&(_, index, number)| numbers[index as usize] = number);
+            for &(_, index, number) in &tiles {
+                numbers[index as usize] = number;
+            }
             Ok(numbers)
         }))
     }

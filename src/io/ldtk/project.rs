@@ -170,7 +170,7 @@ impl Reader<'_, '_> {
             let heading = Rc::new(Heading { name: element.string("__identifier")?, ..Heading::default() });
             let offset = [element.whole("__pxTotalOffsetX")?, element.whole("__pxTotalOffsetY")?].map(f64::from);
             let mut layer =
-                Layer { floor, offset, ..Layer::new(element.place(), index, vec![heading], Content::Tiles) };
+                Layer { offset, floor, ..Layer::new(element.place(), index, vec![heading], Content::Tiles) };
             match element.require("__type")?.string()?.as_str() {
                 "IntGrid" => {
                     self.fill_int_grid(&mut layer, element)?;

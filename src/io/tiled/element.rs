@@ -2,7 +2,7 @@
 
 use crate::error::{self, Error, MAX_NESTING, Result, quote};
 use crate::geometry::Xy;
-use crate::io::import::Place;
+use crate::io::import::{Place, without_zero_fraction};
 use smol_str::SmolStr;
 use std::str::FromStr;
 
@@ -67,7 +67,9 @@ impl Element {
     }
 
     pub fn parse<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
-        let parse = |text: &str| text.trim().parse().map_err(|_| format!("{} is no valid {key}", quote(text)));
+        let parse = |text: &str| {
+            without_zero_fraction(text.trim()).parse().map_err(|_| format!("{} is no valid {key}", quote(text)))
+        };
         self.get(key).map(parse).transpose().map_err(|message| self.place.refuse(message))
     }
 

@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use crate::error::{Result, quote};
-use crate::io::import::{Properties, Value};
+use crate::io::import::{Properties, Value, without_zero_fraction};
 use smol_str::{SmolStr, format_smolstr};
 
 /// What makes the ids of one map's objects differ from those of the other maps in a world. It is empty outside one.
@@ -26,7 +26,7 @@ impl Scope<'_> {
         // A property with no value has its type's default.
         let word = Some(text.trim()).filter(|word| !word.is_empty()).unwrap_or("0");
         let value = match kind {
-            "int" => word.parse().ok().map(Value::Whole),
+            "int" => without_zero_fraction(word).parse().ok().map(Value::Whole),
             "float" => word.parse().ok().map(Value::Float),
             "bool" => ["false", "true", "0", "1"]
                 .iter()

@@ -57,6 +57,14 @@ fn json_and_xml_give_one_map_in_any_mix() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    let text = r#"{"orientation": "orthogonal", "width": 2.0, "height": 1.0, "tilewidth": 8.0, "tileheight": 8.0,
+        "layers": [{"type": "tilelayer", "name": "Walls", "width": 2.0, "height": 1.0, "data": [0.0, 1.0]}]}"#;
+    assert_eq!(walls(&import(text).map), ".#");
+    assert_refused(&TiledImport::new(), &text.replace("2.0", "2.5"), r#""2.5" is no valid width"#);
+}
+
+#[test]
 fn json_from_before_tiled_1_2_keeps_its_walls() {
     let text = r#"{"orientation": "orthogonal", "width": 4, "height": 1, "tilewidth": 8, "tileheight": 8,
         "properties": {"name": "Old"},
