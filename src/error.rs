@@ -259,6 +259,7 @@ pub(crate) const fn stale_unless(is_current: bool) -> Result<()> {
 }
 
 /// Checks that a number is finite and within the limit. Negative zero becomes zero.
+#[inline]
 pub(crate) fn number(what: &str, value: f64) -> Result<f64> {
     if value.abs() <= MAX_NUMBER {
         Ok(value + 0.0)

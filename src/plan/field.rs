@@ -1,6 +1,6 @@
 //! A distance field that is kept: what it was written under, and which values a change calls into question.
 
-use super::goals::{FEW, Goals, Targets, closest};
+use super::goals::{FEW, Goals, Targets, closest, least_weight};
 use super::indexes::Indexes;
 use super::occupancy;
 use super::pool::Workspace;
@@ -65,20 +65,20 @@ impl GoalField {
     /// A field that has yet to be repaired for the first time.
     pub fn new(model: &CostModel, goals: Goals) -> Result<Self> {
         let graph = model.graph;
-        let mut least_weight = 0.0;
-        let distances = match (Targets::new(model, goals)?, goals) {
-            (_, Goals::Weighted(nodes)) => {
-                least_weight = nodes.iter().map(|&(_, weight)| weight).reduce(f64::min).unwrap_or(0.0);
-                DistanceField::weighted(nodes.iter().map(|&(node, weight)| (node, weight - least_weight)).collect())
+        let mut least = 0.0;
+        let distances = match goals {
+            Goals::Weighted(nodes @ [_, ..]) => {
+                least = least_weight(graph, nodes)?;
+                DistanceField::weighted(nodes.iter().map(|&(node, weight)| (node, weight - least)).collect())
             }
-            (Targets::Tested(test), _) => {
+            Goals::Where(test) => {
                 DistanceField::new(graph.nodes().map(|node| graph.id(node)).filter(|&node| test(node)).collect())
             }
-            (targets, _) => DistanceField::new(targets.known(graph).map(|node| graph.id(node)).collect()),
+            _ => DistanceField::new(Targets::new(model, goals)?.known(graph).map(|node| graph.id(node)).collect()),
         };
         Ok(Self {
             distances,
-            least_weight,
+            least_weight: least,
             labels: None,
             wanted: match goals {
                 Goals::Tag(tag) => Wanted::Tag(tag.into()),

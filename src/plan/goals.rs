@@ -74,7 +74,7 @@ impl fmt::Debug for Goals<'_> {
 }
 
 /// Goals as node indices.
-pub(crate) enum Targets<'a> {
+pub(super) enum Targets<'a> {
     /// In order.
     Listed(SmallVec<[u32; FEW]>),
     Tagged(&'a HashSet<u32>),
@@ -100,11 +100,7 @@ impl<'a> Targets<'a> {
             }
             Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
-            Goals::Weighted(nodes) => {
-                let checked =
-                    |&(node, weight): &(NodeId, f64)| number("a goal's weight", weight).and(graph.index(node));
-                nodes.iter().map(checked).collect::<Result<_>>()?
-            }
+            Goals::Weighted(nodes) => nodes.iter().map(|&(node, _)| graph.index(node)).collect::<Result<_>>()?,
             Goals::Beside(target) => model.beside(graph.index(target)?),
         };
         listed.sort_unstable();
@@ -129,6 +125,14 @@ impl<'a> Targets<'a> {
         let kept = kept.into_iter().flatten().filter_map(|&node| graph.index(node).ok());
         listed.iter().chain(tagged.into_iter().flatten()).copied().chain(kept)
     }
+}
+
+/// Checks weighted goals, and gives the least weight, which is infinite if there are none.
+pub(crate) fn least_weight(graph: &Graph, goals: &[(NodeId, f64)]) -> Result<f64> {
+    goals.iter().try_fold(f64::INFINITY, |least, &(node, weight)| {
+        let weight = number("a goal's weight", weight)?;
+        graph.index(node).map(|_| weight.min(least))
+    })
 }
 
 /// The goal that ties are broken towards, where there are several.

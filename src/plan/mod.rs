@@ -21,7 +21,7 @@ pub(crate) use field::GoalField;
 pub(crate) use flow::flow_at;
 pub use goal_set::GoalSet;
 pub use goals::Goals;
-pub(crate) use goals::Targets;
+pub(crate) use goals::least_weight;
 pub(crate) use indexes::Indexes;
 pub(crate) use nearest::nearest_goal;
 pub(crate) use options::Options;

@@ -1,6 +1,6 @@
 //! How a search is asked for: its strategy, its other options, and its budget.
 
-use crate::error::{Result, amount};
+use crate::error::{MAX_NUMBER, Result, amount};
 use crate::graph::FORGIVEN;
 use crate::search::Constraints;
 use serde::{Deserialize, Serialize};
@@ -76,6 +76,11 @@ macro_rules! budget_from {
 budget_from!(f64, f32, i32, u32, i16, u16, i8, u8);
 
 impl Budget {
+    /// The lower of the two. A cost that is too high to be a budget changes nothing.
+    pub(crate) fn at_most(self, cost: f64) -> Self {
+        if cost <= self.0.unwrap_or(MAX_NUMBER) { cost.into() } else { self }
+    }
+
     /// The most that fits once rounding is forgiven, that of a budget kept as an `f32` included.
     pub(crate) fn limit(self) -> Result<Option<f64>> {
         self.0.map(|most| Ok(amount("the budget", most)? * (1.0 + FORGIVEN) + 1e-150)).transpose()

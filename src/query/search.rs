@@ -7,7 +7,7 @@ use crate::cost::{NO_RULES, Route};
 use crate::error::{Error, Result};
 use crate::graph::NodeId;
 use crate::map::Map;
-use crate::plan::{Barrier, Budget, Goals, Outcome, Planner, Report, Strategy, Targets, hindrances, nearest_goal};
+use crate::plan::{Barrier, Budget, Goals, Outcome, Planner, Report, Strategy, hindrances, least_weight, nearest_goal};
 
 impl Map {
     /// The cheapest route for a traveller with no flags, or [`Error::Unreachable`]. [`Map::query`] asks for anything more.
@@ -73,19 +73,32 @@ impl Query<'_> {
         let mut model = self.starting(from).cost_model()?;
         let goals = goals.into();
         if let Goals::Weighted(weighted) = goals {
-            // A dearer way can lead to a better goal, so all that is within the budget has to be seen.
-            Targets::new(&self.cost_model()?, goals)?;
-            let range = self.range(from, budget)?;
-            let totals = weighted
-                .iter()
-                .filter_map(|&(goal, weight)| Some((range.turn(goal), range.cost(goal).ok()? + weight, goal)));
-            let best = totals.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            return range.route(self, best.ok_or(Error::Unreachable)?.2);
+            return self.nearest_weighted(from, weighted, budget.into());
         }
         let from = self.map.graph.index(from)?;
         self.options.constraints.check()?;
         let limit = budget.into().limit()?;
         nearest_goal(&self.map.indexes, &mut model, from, goals, limit, &self.options)
+    }
+
+    /// A dearer way can lead to a better goal, so it compares all in a range. The nearest goal shows how far that need go.
+    fn nearest_weighted(self, from: NodeId, goals: &[(NodeId, f64)], mut budget: Budget) -> Result<Route> {
+        let least = least_weight(&self.map.graph, goals)?;
+        // Within a smaller budget, a goal could be priced by a way through an occupied node in place of one round it.
+        if self.rules.occupied == 0 {
+            let nodes: Vec<NodeId> = goals.iter().map(|&(goal, _)| goal).collect();
+            let route = self.nearest(from, &nodes, budget)?;
+            let weights = goals.iter().filter(|(goal, _)| *goal == route.goal()).map(|&(_, weight)| weight);
+            budget = budget.at_most(match self.options.constraints.turns {
+                Some(_) => route.stops().len() as f64,
+                None => route.cost() + (weights.fold(f64::INFINITY, f64::min) - least),
+            });
+        }
+        let range = self.range(from, budget)?;
+        let totals =
+            goals.iter().filter_map(|&(goal, weight)| Some((range.turn(goal), range.cost(goal).ok()? + weight, goal)));
+        let best = totals.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        range.route(self, best.ok_or(Error::Unreachable)?.2)
     }
 
     /// Whether a route exists, true to gates, one-way links and the rules.

@@ -143,3 +143,16 @@ fn a_smoothed_descent_turns_for_another_field_and_round_a_new_wall() {
     let events: Vec<_> = walker.descend(map.query(&rules), &field, 10).unwrap().collect();
     assert!(!events.contains(&Event::Passed(wall)) && events.ends_with(&[Event::Arrived(east)]));
 }
+
+#[test]
+fn the_nearest_weighted_goal_is_the_best_in_the_whole_range_under_turns_too() {
+    for_seeds(40, |rng| {
+        let ((map, nodes), rules) = (cave(rng, false), Rules::new());
+        let goals: Vec<_> = (0..5).map(|_| (*rng.choice(&nodes).unwrap(), rng.f64() * 12.0 - 8.0)).collect();
+        let (query, from) = (map.query(&rules).turns(9), *rng.choice(&nodes).unwrap());
+        let range = query.range(from, None).unwrap();
+        let ranks = goals.iter().filter_map(|&(goal, it)| Some((range.turn(goal)?, range.cost(goal).ok()? + it, goal)));
+        let best = ranks.min_by(|a, b| a.partial_cmp(b).unwrap()).map(|(.., goal)| goal);
+        assert_eq!(query.nearest(from, Goals::Weighted(&goals), None).ok().map(|route| route.goal()), best);
+    });
+}
