@@ -103,6 +103,27 @@ impl CostModel<'_> {
         closed.map_or(Ok(dearest), Err)
     }
 
+    /// The highest base cost among the parts of a step between cells. `None` if more than those may decide its cost.
+    #[inline(never)]
+    pub(super) fn dearest_base_cost(&self, clearance: &Clearance, link: u32, entered: u32) -> Option<f64> {
+        let (graph, board) = (self.graph, &self.graph.board);
+        if !Board::is_implied(link) || board.layout.is_wrapped() || !clearance.allows(graph, link, entered) {
+            return None;
+        }
+        let (back, is_shifted) = (Board::bearing(link, entered), board.moves(entered).is_shifted());
+        let mut dearest = 0.0;
+        for cell in clearance.footprint.unwrapped_cells(board, entered) {
+            let (moves, bearing) = (board.moves(cell), clearance.footprint.parallel(board, cell, back, is_shifted));
+            let is_hindered = || self.meets_gate_or_mark(board.hop(cell, moves, bearing).link, cell);
+            if moves.is_edged() || !self.class.is_unhindered && is_hindered() {
+                return None;
+            }
+            let is_held = moves.base_mask() >> bearing & 1 == 0;
+            dearest = f64::max(dearest, if is_held { f64::INFINITY } else { graph.base_cell_cost(cell, bearing) });
+        }
+        Some(dearest)
+    }
+
     /// As [`Self::ungated_cost`].
     #[inline(never)]
     pub(super) fn large_ungated_cost(&self, clearance: &Clearance, link: u32, entered: u32) -> f64 {

@@ -329,18 +329,25 @@ impl<'a> CostModel<'a> {
     /// The same as [`Self::search_cost`], given the step's base cost, which is the answer for most steps.
     #[inline(always)]
     pub fn adjust(&self, from: u32, to: u32, link: u32, base: f64) -> f64 {
+        let usual = match self.clearance {
+            _ if self.class.is_repriced => None,
+            Some(clearance) if self.is_like_anchors_step(clearance, link, to) => Some(base),
+            Some(clearance) => self.dearest_base_cost(clearance, link, to),
+            None => (!self.meets_gate_or_mark(link, to)).then_some(base),
+        };
+        usual.unwrap_or_else(|| self.search_cost(from, to, link))
+    }
+
+    /// Whether a gate or a mark may close one cell's step, or change its cost.
+    #[inline(always)]
+    pub(super) fn meets_gate_or_mark(&self, link: u32, to: u32) -> bool {
         let graph = self.graph;
-        if let Some(clearance) = self.clearance {
-            let is_usual = !self.class.is_repriced && self.is_like_anchors_step(clearance, link, to);
-            return if is_usual { base } else { self.search_cost(from, to, link) };
-        }
         let gated = graph.has_gates()
             && (graph.kind(to).locked
                 || graph.gated_links + graph.board.edges.gated > 0 && graph.link_gate(link).is_some());
         let may_be_closed =
             |cell| self.rules.marks.may_have(graph.slots.slot(cell)) || graph.has_gates() && graph.kind(cell).locked;
-        let is_special = gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed);
-        if self.class.is_repriced || is_special { self.search_cost(from, to, link) } else { base }
+        gated || self.mark(to) != Mark::default() || graph.passes_corner(link, may_be_closed)
     }
 
     /// Whether a node that has been entered is occupied, or why it cannot be walked through.

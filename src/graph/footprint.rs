@@ -29,6 +29,8 @@ pub(crate) struct Footprint {
     limbs: Vec<Limb>,
     /// For each bearing of an unshifted and of a shifted cell, the one that leads the same way from the other sort.
     parallels: [[usize; 8]; 2],
+    /// The column and row of each cell, counted from an unshifted anchor and from a shifted one.
+    offsets: [Vec<[i32; 2]>; 2],
     /// The columns and the rows, counted from the anchor, of the cells that it covers and the corners that they pass.
     pub extent: [RangeInclusive<i32>; 2],
 }
@@ -73,17 +75,22 @@ impl Footprint {
             }
             parent += 1;
         }
-        let offsets = samples.iter().flat_map(|&anchor| {
+        let offsets: [Vec<[i32; 2]>; 2] = samples.map(|anchor| {
             let (q, r) = shape.to_axial(anchor);
             let cells = places.iter().map(move |place| shape.from_axial((q + place.0, r + place.1)));
-            cells.map(move |cell| [cell.0 - anchor.0, cell.1 - anchor.1])
+            cells.map(move |cell| [cell.0 - anchor.0, cell.1 - anchor.1]).collect()
         });
         let margin = i32::from(shape == Shape::Square8);
         let extent = [0, 1].map(|axis| {
-            let along = offsets.clone().map(|offset| offset[axis]);
+            let along = offsets.iter().flatten().map(|offset| offset[axis]);
             along.clone().fold(0, i32::min) - margin..=along.fold(0, i32::max) + margin
         });
-        Self { limbs, extent, parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))) }
+        Self {
+            limbs,
+            offsets,
+            extent,
+            parallels: [0, 1].map(|from| axial_steps[from].map(|step| parallel(from, step))),
+        }
     }
 
     /// The bearing from `cell` that leads the same way as `bearing` does from a cell that is or is not shifted.
@@ -124,6 +131,14 @@ impl Footprint {
     #[inline]
     pub fn cells(&self, board: &Board, anchor: u32) -> Covered {
         self.follow(board, anchor, false)
+    }
+
+    /// The same by arithmetic alone, for a traveller that lies wholly on the board and across no seam.
+    #[inline(always)]
+    pub fn unwrapped_cells(&self, board: &Board, anchor: u32) -> impl Iterator<Item = u32> {
+        let offsets = &self.offsets[usize::from(board.moves(anchor).is_shifted())];
+        let columns = board.layout.columns as i32;
+        offsets.iter().map(move |[column, row]| anchor.wrapping_add_signed(row * columns + column))
     }
 
     /// The anchors from which a traveller that is wholly on the board covers a node, and perhaps a few more.
