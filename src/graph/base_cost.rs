@@ -77,7 +77,7 @@ impl Graph {
     }
 
     /// The same under other multipliers, with or without offsets.
-    #[inline]
+    #[inline(always)]
     pub fn ungated_cost(&self, link: u32, entered: u32, factor: impl Fn(u32) -> f64, offsets: bool) -> f64 {
         if !self.leads(link, entered)
             || self.passes_corner(link, |cell| factor(self.kind(cell).terrain).is_infinite())

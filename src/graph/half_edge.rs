@@ -83,6 +83,7 @@ impl HalfEdges {
     }
 
     /// `costs` are the base costs out along the hop, and in.
+    #[inline]
     pub fn set(&mut self, at: usize, hop: Hop, costs: [f64; 2]) {
         self.hops[at] = hop;
         for (arcs, cost) in self.arcs.iter_mut().zip(costs) {

@@ -24,7 +24,12 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn line_length(&self, link: &StoredLink) -> f64 {
+        if link.details.is_none() { self.pos(link.from).distance(self.pos(link.to)) } else { self.bent_length(link) }
+    }
+
+    fn bent_length(&self, link: &StoredLink) -> f64 {
         let line = self.line(link);
         let straight = || line.clone().zip(line.clone().skip(1)).map(|(start, end)| start.distance(end)).sum();
         link.curve().map_or_else(straight, Curve::length)

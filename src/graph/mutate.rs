@@ -21,7 +21,7 @@ impl Graph {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn span_mut(&mut self, node: u32) -> &mut Span {
         let Some(moves) = self.board.moves.get_mut(node as usize) else {
             return &mut self.free[(node - self.cells) as usize].span;

@@ -38,6 +38,19 @@ impl NameTable {
         self.table.find(hash_of(name), |&node| self.given(node).is_some_and(|given| given == name)).copied()
     }
 
+    /// Names a node that is no cell and has had no name, unless another has that. Says whether it did.
+    pub fn add(&mut self, node: u32, name: &str) -> bool {
+        let mut table = std::mem::take(&mut self.table);
+        let named = |&node: &u32| self.given(node).map_or("", SmolStr::as_str);
+        let entry = table.entry(hash_of(name), |other| named(other) == name, |other| hash_of(named(other)));
+        let is_new = *entry.or_insert(node).get() == node;
+        self.table = table;
+        if is_new {
+            self.free[(node - self.first_free) as usize] = name.into();
+        }
+        is_new
+    }
+
     /// Gives a node a name that no other has, or takes its name away. Returns the one it had.
     pub fn set(&mut self, node: u32, name: Option<SmolStr>) -> Option<SmolStr> {
         let mut table = std::mem::take(&mut self.table);

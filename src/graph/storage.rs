@@ -114,6 +114,12 @@ impl Graph {
         NodeId::new(self.slots.slot(index), self.node_stamp(index))
     }
 
+    /// The same for a node that is known to exist. Until an edit adds something, that needs no looking up.
+    #[inline(always)]
+    pub fn known_id(&self, index: u32) -> NodeId {
+        if self.lineage.has_later { self.id(index) } else { NodeId::new(index, self.stamp) }
+    }
+
     #[inline(always)]
     fn node_stamp(&self, index: u32) -> u32 {
         // Cells wrap around to a place past the end.
@@ -413,7 +419,7 @@ impl Graph {
     }
 
     /// Whether the link can be walked into `entered` by anyone: not against its way, nor from or to a wall.
-    #[inline]
+    #[inline(always)]
     pub fn leads(&self, link: u32, entered: u32) -> bool {
         let Some(link) = self.stored(link) else {
             return self.board.edge(link).is_none_or(|edge| edge.leads_into(entered));

@@ -52,7 +52,7 @@ pub(crate) fn reach(
         let pass = Pass { limit, ..Pass::forward(model, &indexes.bounds, start, None) };
         let is_unmarked = model.rules.marks.is_empty();
         let entry = |node: u32, cost: f64| {
-            let id = graph.id(node);
+            let id = graph.known_id(node);
             let is_new = || passes[0].as_ref().is_none_or(|first| first.entry(id).is_none());
             let is_destination = is_unmarked || (node == start || model.may_stop(node)) && is_new();
             (id, if is_destination { cost } else { -cost })

@@ -204,7 +204,8 @@ impl Graph {
         ensure(self.node_count() > 0, "nodes")?;
         for (cell, name) in record.cell_names {
             ensure(self.is_cell(cell) && self.names.given(cell).is_none(), "names")?;
-            self.restore_name(cell, name)?;
+            plain(self.check_name(name, cell))?;
+            self.names.set(cell, Some(name.into()));
         }
         for (at, node) in free.enumerate() {
             self.stamps[at] = self.restore_stamp(ages[at])?;
@@ -214,7 +215,8 @@ impl Graph {
                 ensure(*kind == Kind::wall(), "kinds of node")?;
             } else {
                 ensure(!kind.wall && kind.height.0 == 0.0 && kind.details().up.is_none(), "kinds of node")?;
-                self.restore_name(node, record.names[at])?;
+                let is_a_cells = self.has_board() && self.find(record.names[at]).is_some();
+                ensure(!is_a_cells && self.names.add(node, record.names[at]), "names")?;
             }
         }
         Ok(())
@@ -233,12 +235,6 @@ impl Graph {
         if self.kinds.all.iter().any(|kind| !kind.details().tags.is_empty()) {
             (0..self.bound() as u32).for_each(|node| self.register_tags(node));
         }
-        Ok(())
-    }
-
-    fn restore_name(&mut self, node: u32, name: &str) -> Result<()> {
-        plain(self.check_name(name, node))?;
-        self.names.set(node, Some(name.into()));
         Ok(())
     }
 
