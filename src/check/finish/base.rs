@@ -17,8 +17,7 @@ pub(in crate::check) fn play(map: &Map, rules: &Rules, gates: &[Placed], limit: 
     let Some(start) = graph.start().filter(|&start| !graph.is_wall(start) && gives_anything(graph)) else {
         return Vec::new();
     };
-    let world = World::new(map, rules, gates, start);
-    world.allowance.set(limit);
+    let world = World::new(map, rules, gates, start, limit);
     let explorer = Explorer::new(&world);
     let mut warnings = never_given(graph, rules, gates, &world.gifts);
     let gave_up = |unknown: &str| {

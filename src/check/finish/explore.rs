@@ -115,7 +115,7 @@ impl<'a> Explorer<'a> {
                 );
                 match visit(&Visit { position: &position, home: &home, entry, log: &log })? {
                     Next::Expand => {
-                        let choices = player.choices(world, &position, &home);
+                        let choices = player.choices(world, &position, &home)?;
                         world.spend(choices.len())?;
                         waiting.extend(choices.into_iter().map(|act| (entry, act)));
                     }
@@ -125,13 +125,38 @@ impl<'a> Explorer<'a> {
             }
             let dives = waiting.len() > waited || matches!(player, Player::Thorough);
             let choice = if dives { waiting.pop_back() } else { waiting.pop_front() };
-            next = choice.map(|(entry, act)| {
-                let mut position = Position::new(world, log.0[entry].state.clone());
-                choose(world, &mut position, act);
-                (Some(entry), position)
-            });
+            next = match choice {
+                Some((entry, act)) => Some((Some(entry), self.after(log.0[entry].state.clone(), act)?)),
+                None => None,
+            };
         }
         Ok(log)
+    }
+
+    /// The position after a choice.
+    ///
+    /// Whoever passes a door had the counts that it asks for. The lower bound gets those, unless it could go back for
+    /// the gifts that they came from, and so have them twice.
+    fn after(&self, state: State, act: Act) -> Result<Position, Spent> {
+        let (world, gifts) = (self.world, &self.world.gifts);
+        let mut position = Position::new(world, state);
+        let mut left = Vec::new();
+        if let Some(door) = act.door().filter(|_| position.state.least != position.state.most) {
+            let demands = world.model(&position.rules).demands(door.link, door.to).into_iter();
+            left.extend(demands.filter_map(|it| Some((gifts.counts.get_index_of(it.count)?, it.at_least - it.toll))));
+        }
+        choose(world, &mut position, act);
+        if !left.is_empty() {
+            let live = self.key(&position.state)?;
+            let is_left_out = |&flag: &usize| live.most.flags[flag] && !live.least.flags[flag];
+            if !gifts.all.iter().any(|gift| !gift.counts.is_empty() && gift.flags.iter().any(is_left_out)) {
+                let counts = &mut position.state.least.counts;
+                for (count, number) in left {
+                    counts[count] = counts[count].max(number.into());
+                }
+            }
+        }
+        Ok(position)
     }
 
     /// For each patch, whether a play from a state reaches it. It stops once it has reached all of these nodes.

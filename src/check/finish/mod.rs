@@ -6,6 +6,7 @@
 mod base;
 mod explore;
 mod gifts;
+mod harm;
 mod never_given;
 mod patches;
 mod player;

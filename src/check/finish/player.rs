@@ -114,7 +114,7 @@ impl Player<'_> {
 
     /// Whether holding more is all that counts: it looks for the best play, or can always go back for what it left.
     const fn hoards(self, world: &World) -> bool {
-        matches!(self, Self::Thorough) || world.is_reversible
+        matches!(self, Self::Thorough) || world.harm.is_reversible
     }
 
     /// Takes every harmless gift that it can fetch, and gives the patches that it can then walk to and back from.
@@ -124,7 +124,7 @@ impl Player<'_> {
             return Ok(Visited::from_iter([(world.patches.of(landing), landing)]));
         }
         loop {
-            let home = self.gather(world, position, landing)?;
+            let home = self.gather(world, position, landing, None)?;
             if !self.make_round_trips(world, position, &home)? {
                 return Ok(home);
             }
@@ -132,12 +132,23 @@ impl Player<'_> {
     }
 
     /// Spreads from a node through lasting doors, and takes the harmless gifts on the way, until they open no more.
-    fn gather(self, world: &World, position: &mut Position, origin: u32) -> Result<Visited, Spent> {
+    ///
+    /// It stops early at the patch that is `sought`.
+    fn gather(
+        self,
+        world: &World,
+        position: &mut Position,
+        origin: u32,
+        sought: Option<usize>,
+    ) -> Result<Visited, Spent> {
         let mut visited = Visited::from_iter([(world.patches.of(origin), origin)]);
         loop {
             let acts = position.acts.len();
             let mut next = 0;
             while let Some((&patch, &node)) = visited.get_index(next) {
+                if Some(patch) == sought {
+                    return Ok(visited);
+                }
                 next += 1;
                 world.spend(1 + world.patches.doors[patch].len() + world.gifts_in[patch].len())?;
                 self.take_harmless(world, position, patch);
@@ -161,7 +172,7 @@ impl Player<'_> {
     fn takes_at_once(self, world: &World, state: &State, index: usize) -> bool {
         let gift = &world.gifts.all[index];
         let is_wanted = self.decision(index) != Some(false) && (!gift.is_endless() || self.hoards(world));
-        is_wanted && state.most.is_due(gift) && world.is_harmless(gift)
+        is_wanted && state.most.is_due(gift) && world.harm.is_harmless[index]
     }
 
     fn take_harmless(self, world: &World, position: &mut Position, patch: usize) {
@@ -194,7 +205,7 @@ impl Player<'_> {
                     state: position.state.clone(),
                     rules: position.rules.clone(),
                 };
-                self.gather(world, &mut trip, door.to)?;
+                self.gather(world, &mut trip, door.to, None)?;
                 if trip.acts.len() > 1 && self.leads_home(world, &trip.rules, door.to, home)? {
                     position.state = trip.state;
                     position.rules = trip.rules;
@@ -227,9 +238,9 @@ impl Player<'_> {
     }
 
     /// What it can choose to do in a settled position.
-    pub fn choices(self, world: &World, position: &Position, home: &Visited) -> Vec<Act> {
+    pub fn choices(self, world: &World, position: &Position, home: &Visited) -> Result<Vec<Act>, Spent> {
         let model = world.model(&position.rules);
-        let pays_in_any_order = self.hoards(world) && world.can_pay_all(&position.rules);
+        let pays_in_any_order = self.hoards(world) && world.harm.can_pay_all(&world.gifts, &position.rules);
         let mut choices = Vec::new();
         for (&patch, &node) in home {
             choices.extend(world.gifts_in[patch].iter().filter_map(|&gift| self.wish(world, &position.state, gift)));
@@ -238,15 +249,28 @@ impl Player<'_> {
             }
             for &door in world.patches.doors[patch].iter().filter(|door| !self.avoids(world.patches.of(door.to))) {
                 match passing(&model, door) {
-                    Passing::Toll(_) if door.is_lasting && pays_in_any_order => return vec![Act::Pass(door)],
-                    Passing::Free if door.is_lasting => {}
+                    Passing::Toll(_) if door.is_lasting && pays_in_any_order => return Ok(vec![Act::Pass(door)]),
+                    Passing::Free if door.is_lasting || self.can_undo(world, position, home, door)? => {}
                     Passing::Toll(_) | Passing::Free => choices.push(Act::Pass(door)),
                     Passing::Closed => {}
                 }
             }
         }
         choices.extend(position.way_back(world).map(|_| Act::Retreat));
-        choices
+        Ok(choices)
+    }
+
+    /// Whether a free door leads home, and every play can come back round through lasting ones, as from a ledge by the stairs.
+    fn can_undo(self, world: &World, position: &Position, home: &Visited, door: Door) -> Result<bool, Spent> {
+        let state = &position.state;
+        let leads_home = home.contains_key(&world.patches.of(door.to));
+        if !leads_home || state.least == state.most {
+            return Ok(leads_home && !is_uncleared(&world.model(&position.rules), door.to));
+        }
+        world.spend(world.state_size())?;
+        let mut poorest = Position::new(world, state.holding(&state.least));
+        let way_round = Self::Thorough.gather(world, &mut poorest, door.to, Some(world.patches.of(door.from)))?;
+        Ok(way_round.contains_key(&world.patches.of(door.from)))
     }
 
     /// How it would take a gift, if at all. A careless player takes an endless one singly, until it has enough.
@@ -256,7 +280,7 @@ impl Player<'_> {
         if gift.is_endless() && self.hoards(world) {
             return Some(Act::TakePlenty(index));
         }
-        let is_short = |&(count, _): &(usize, u32)| state.least.counts[count] < world.enough[count];
+        let is_short = |&(count, _): &(usize, u32)| state.least.counts[count] < world.harm.enough[count];
         (!gift.is_endless() || gift.counts.iter().any(is_short)).then_some(Act::Take(index))
     }
 }

@@ -4,6 +4,7 @@ use super::patches::Door;
 use super::player::{Player, Position};
 use super::state::Act;
 use super::world::{Passing, Spent, World, is_free, is_uncleared, passing};
+use crate::graph::Gate;
 use crate::hash::HashMap;
 use std::collections::VecDeque;
 
@@ -78,10 +79,10 @@ impl<'a> Play<'a> {
     fn times_needed(&self, gift: usize, acts: &[Act]) -> u32 {
         let world = self.world;
         let doors = acts.iter().filter_map(Act::door);
-        let tolls: Vec<_> = doors.flat_map(|door| door.gates(world.graph)).flat_map(|gate| gate.toll()).collect();
+        let tolls: Vec<_> = doors.flat_map(|door| door.gates(world.graph)).flat_map(Gate::toll).collect();
         let times = |&(count, each): &(usize, u32)| {
             let tolls = tolls.iter().filter(|(name, _)| *name == world.gifts.counts[count]);
-            let needed = world.enough[count] as u64 + tolls.map(|&(_, toll)| u64::from(toll)).sum::<u64>();
+            let needed = world.harm.enough[count] as u64 + tolls.map(|&(_, toll)| u64::from(toll)).sum::<u64>();
             needed.min(u32::MAX.into()).div_ceil(each.into()) as u32
         };
         world.gifts.all[gift].counts.iter().map(times).max().unwrap_or(1)

@@ -34,7 +34,7 @@ impl Holdings {
 
     pub fn take(&mut self, gift: &Gift, times: u32) {
         gift.flags.iter().for_each(|&flag| self.flags[flag] = true);
-        gift.counts.iter().for_each(|&(count, number)| self.add(count, i64::from(number) * i64::from(times)));
+        gift.counts.iter().for_each(|&(count, number)| self.add(count, number.saturating_mul(times).into()));
     }
 
     pub fn take_plenty(&mut self, gift: &Gift) {

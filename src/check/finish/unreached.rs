@@ -8,9 +8,10 @@ use super::state::{Act, Holdings};
 use super::world::{Spent, World, is_uncleared};
 use crate::check::warning::{Concern, Warning};
 use crate::check::wording::{groups, listed, some_of};
-use crate::cost::{Closed, Purse, Waiver};
+use crate::cost::{Closed, Purse, Rules, Waiver};
 use crate::error::quote;
 use crate::graph::{Gate, NONE};
+use crate::hash::HashMap;
 use smol_str::SmolStr;
 use std::rc::Rc;
 
@@ -68,6 +69,7 @@ impl Reach {
             let message = format!("the map cannot be finished: no play leads from {start} to {goals}");
             warnings.push(Warning::new(graph, Concern::Unfinishable, &world.goals, message));
         }
+        let mut rules_at = HashMap::default();
         let (barriers, barrier_of) = self.barriers(world);
         let barrier = |stage: u32| barriers.get(barrier_of[stage as usize] as usize).copied();
         // All the steps from one patch onto one shore are one barrier.
@@ -76,8 +78,9 @@ impl Reach {
         for stages in groups(missed.into_iter().filter_map(|stage| Some((stage, likeness(barrier(stage)?))))) {
             let Some(door) = barrier(stages[0]) else { continue };
             let Some((holdings, entry)) = self.at(world, door.from) else { continue };
+            let rules = rules_at.entry(*entry).or_insert_with(|| world.rules(holdings));
             let message =
-                format!("{} can never be reached: {}", some_of(graph, &stages), self.cause(world, holdings, door));
+                format!("{} can never be reached: {}", some_of(graph, &stages), self.cause(world, rules, door));
             let mut acts = self.log.acts(*entry);
             acts.push(Act::Reach(door.from));
             let is_there = |end: &Position| Ok(end.acts.last() == Some(&Act::Reach(door.from)));
@@ -117,10 +120,10 @@ impl Reach {
         (barriers, barrier_of)
     }
 
-    /// What keeps a player with these holdings from a step.
-    fn cause(&self, world: &World, holdings: &Holdings, door: Door) -> String {
-        let (graph, rules) = (world.graph, world.rules(holdings));
-        let model = world.model(&rules);
+    /// What keeps a player with these rules from a step.
+    fn cause(&self, world: &World, rules: &Rules, door: Door) -> String {
+        let graph = world.graph;
+        let model = world.model(rules);
         let [from, to] = [door.from, door.to].map(|node| quote(&graph.name(node)));
         let unmet: Vec<Gate> = door.gates(graph).map(|gate| gate.unmet(|flag| rules.has_flag(flag))).collect();
         let wanted = |flags: &[SmolStr]| format!("{}, {}", listed(flags.iter(), "or"), self.source(world, flags));
@@ -135,7 +138,7 @@ impl Reach {
             format!("needs {}", wanted(&gate.needs_any))
         } else if let Some(flag) = unmet.iter().flat_map(Gate::unless).next() {
             format!("is closed by {}", quote(flag))
-        } else if let Err(short) = Purse::new(&rules).pay(&model, door.hop()) {
+        } else if let Err(short) = Purse::new(rules).pay(&model, door.hop()) {
             let held = rules.count(short.count);
             format!(
                 "takes {} {}, and the best play gets there with {held}",

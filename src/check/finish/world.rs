@@ -1,11 +1,12 @@
 //! A map as the finishing check sees it: all that is the same in every state.
 
-use super::gifts::{Gift, Gifts};
+use super::gifts::Gifts;
+use super::harm::Harm;
 use super::patches::{Door, Patches, Survey, is_stage};
 use super::state::{Arrival, Holdings, State};
 use crate::check::gates::Placed;
 use crate::cost::{CostModel, Purse, Rules};
-use crate::graph::{Gate, Graph};
+use crate::graph::Graph;
 use crate::hash::HashSet;
 use crate::map::Map;
 use crate::travel::Toll;
@@ -29,14 +30,7 @@ pub(super) struct World<'a> {
     pub gifts: Gifts<'a>,
     /// The gifts in each patch. Of endless ones that are alike, only the first.
     pub gifts_in: Vec<Vec<usize>>,
-    /// For each flag, whether holding it can be worse than not.
-    harmful: Vec<bool>,
-    /// For each count, what all tolls take and then any `at_least` asks for.
-    pub enough: Vec<i64>,
-    /// The gates with a toll, if each stays open once paid and paying can do no other harm than to spend.
-    simple_tolls: Option<Vec<&'a Gate>>,
-    /// Whether all doors last and no gift is harmful, so that only spending cannot be undone.
-    pub is_reversible: bool,
+    pub harm: Harm<'a>,
     first_rules: Rules,
     /// How many more steps may be tried.
     pub allowance: Cell<u64>,
@@ -52,7 +46,7 @@ pub(super) enum Passing {
 }
 
 impl<'a> World<'a> {
-    pub fn new(map: &'a Map, rules: &Rules, gates: &[Placed<'a>], start: u32) -> Self {
+    pub fn new(map: &'a Map, rules: &Rules, gates: &[Placed<'a>], start: u32, limit: u64) -> Self {
         let graph = &map.graph;
         let mut gifts = Gifts::new(graph, gates);
         let goals = goals(map);
@@ -70,100 +64,10 @@ impl<'a> World<'a> {
         let mut seen = HashSet::default();
         gifts.all.retain(|gift| seen.insert((patches.of(gift.node), gift.flags.clone(), gift.counts.clone())));
         gifts.all.iter().enumerate().for_each(|(index, gift)| gifts_in[patches.of(gift.node)].push(index));
-        let mut world = Self {
-            map,
-            graph,
-            start,
-            goals,
-            stages,
-            patches,
-            gifts,
-            gifts_in,
-            harmful: Vec::new(),
-            enough: Vec::new(),
-            simple_tolls: None,
-            is_reversible: false,
-            first_rules,
-            allowance: Cell::new(0),
-            states: Cell::new(0),
-        };
-        world.harmful = world.harmful_flags(gates);
-        world.simple_tolls = world.simple_tolls(gates);
-        // Whoever is given a `paid` flag no longer spends on that toll, so that too is a choice.
-        for flag in gates.iter().filter_map(|placed| world.gifts.flags.get_index_of(placed.gate.paid()?)) {
-            world.harmful[flag] = true;
-        }
-        world.enough = world.enough_counts();
-        world.is_reversible =
-            world.doors().all(|door| door.is_lasting) && world.gifts.all.iter().all(|gift| world.is_harmless(gift));
-        world
-    }
-
-    fn doors(&self) -> impl Iterator<Item = Door> {
-        self.patches.doors.iter().flatten().copied()
-    }
-
-    /// The flags that close a gate, forfeit a gift's counts, or take away a retreat that leaves something changed.
-    fn harmful_flags(&self, gates: &[Placed]) -> Vec<bool> {
-        let (graph, gifts) = (self.graph, &self.gifts);
-        let mut givers = vec![0; gifts.flags.len()];
-        gifts.all.iter().flat_map(|gift| &gift.flags).for_each(|&flag| givers[flag] += 1);
-        let paid = gates.iter().filter_map(|placed| gifts.flags.get_index_of(placed.gate.paid()?));
-        paid.for_each(|flag| givers[flag] += 1);
-        let mut harmful = vec![false; gifts.flags.len()];
-        for &flag in gifts.all.iter().filter(|gift| !gift.counts.is_empty()).flat_map(|gift| &gift.flags) {
-            harmful[flag] |= givers[flag] > 1;
-        }
-        let waits_for = |node: u32| graph.kind(node).details().blocks_until.iter().map(AsRef::as_ref);
-        let clears =
-            |gift: &Gift| waits_for(gift.node).any(|it| gift.flags.iter().any(|&flag| gifts.flags[flag] == it));
-        let leaves_a_trace = |door: &Door| {
-            door.gates(graph).any(|gate| !gate.toll.is_empty())
-                || self.gifts_in[self.patches.of(door.to)].iter().any(|&gift| !clears(&gifts.all[gift]))
-                || door.from == self.start && waits_for(self.start).len() > 0
-        };
-        let stages = self.doors().filter(|door| !door.is_lasting).filter(leaves_a_trace).map(|door| door.to);
-        let closers = gates.iter().flat_map(|placed| placed.gate.unless());
-        for flag in closers.chain(stages.chain([self.start]).flat_map(waits_for)) {
-            gifts.flags.get_index_of(flag).inspect(|&flag| harmful[flag] = true);
-        }
-        harmful
-    }
-
-    fn simple_tolls(&self, gates: &[Placed<'a>]) -> Option<Vec<&'a Gate>> {
-        let gates = gates.iter().map(|placed| placed.gate);
-        let tolled: Vec<&Gate> = gates.clone().filter(|gate| !gate.toll.is_empty()).collect();
-        let spent: HashSet<&str> = tolled.iter().flat_map(|gate| gate.toll()).map(|(count, _)| count).collect();
-        let paid = |gate: &&Gate| self.gifts.flags.get_index_of(gate.paid()?);
-        let are_simple = tolled.iter().all(|gate| paid(gate).is_some_and(|flag| !self.harmful[flag]))
-            && gates.flat_map(Gate::at_least).all(|(count, _)| !spent.contains(count));
-        are_simple.then_some(tolled)
-    }
-
-    fn enough_counts(&self) -> Vec<i64> {
-        let mut tolls = vec![0; self.gifts.counts.len()];
-        let mut highest = tolls.clone();
-        let number = |(count, amount): (&str, u32)| Some((self.gifts.counts.get_index_of(count)?, i64::from(amount)));
-        for gate in self.doors().flat_map(|door| door.gates(self.graph)) {
-            gate.toll().filter_map(number).for_each(|(count, toll)| tolls[count] += toll);
-            gate.at_least().filter_map(number).for_each(|(count, least)| highest[count] = highest[count].max(least));
-        }
-        tolls.iter().zip(highest).map(|(tolls, highest)| tolls + highest).collect()
-    }
-
-    /// Whether a player who has taken the gift can do all that one who has not can.
-    pub fn is_harmless(&self, gift: &Gift) -> bool {
-        gift.flags.iter().all(|&flag| !self.harmful[flag])
-    }
-
-    /// Whether the player can pay every toll that is left, so that their order makes no difference.
-    pub fn can_pay_all(&self, rules: &Rules) -> bool {
-        let Some(gates) = &self.simple_tolls else { return false };
-        let mut left: Vec<i64> = self.gifts.counts.iter().map(|count| rules.count(count).into()).collect();
-        for (count, toll) in gates.iter().filter(|gate| rules.owes(gate)).flat_map(|gate| gate.toll()) {
-            self.gifts.counts.get_index_of(count).inspect(|&count| left[count] -= i64::from(toll));
-        }
-        left.iter().all(|&left| left >= 0)
+        let harm = Harm::new(graph, gates, &gifts, &patches, start);
+        let allowance = Cell::new(limit);
+        let states = Cell::new(0);
+        Self { map, graph, start, goals, stages, patches, gifts, gifts_in, harm, first_rules, allowance, states }
     }
 
     pub fn first_state(&self) -> State {
@@ -184,7 +88,9 @@ impl<'a> World<'a> {
     /// For each patch, whether one of these nodes is in it.
     pub fn marked(&self, nodes: &[u32]) -> Vec<bool> {
         let mut marks = vec![false; self.patches.len()];
-        nodes.iter().for_each(|&node| marks[self.patches.of(node)] = true);
+        for &node in nodes {
+            marks[self.patches.of(node)] = true;
+        }
         marks
     }
 

@@ -117,6 +117,40 @@ fn independent_stages_are_not_tried_in_every_order() {
 }
 
 #[test]
+fn nor_are_those_around_a_start_that_is_a_stage() {
+    let names: Vec<String> = (0..16).map(|number| format!("stage {number}")).collect();
+    let map = Map::builder().start("hub").node(stage("hub")).nodes(names.iter().map(|name| stage(name)));
+    let map = map.links(names.iter().flat_map(|name| spoke(name))).node(stage("castle").tags(["goal"]));
+    assert_eq!(played(&map.link(Link::new("hub", "castle").needs(&names)).build().unwrap()), []);
+}
+
+/// Eight worlds of twelve stages, each with a ledge. The door out of each takes its key, and eight more stars than the last.
+fn eight_worlds(is_one_way: bool, end: Node) -> Map {
+    let mut map = Map::builder().start("world 0").node(end);
+    for world in 0..8 {
+        let (hub, name) = (format!("world {world}"), |level: u32| format!("{world}-{level}"));
+        map = map.node(Node::new(&hub, (0, 0))).link(Link::new(name(8), name(2)).one_way());
+        for level in 0..12 {
+            map = map.node(stage(&name(level)).gives_counts([(if level == 5 { "key" } else { "star" }, 1)]));
+            map = map.link(Link::new(if level % 3 == 0 { hub.clone() } else { name(level - 1) }, name(level)));
+        }
+        let door = Link::new(name(11), format!("world {}", world + 1)).at_least([("star", 8 * world + 8)]);
+        let door = door.toll([("key", 1)]).paid(hub);
+        map = map.link(if is_one_way { door.one_way() } else { door });
+    }
+    map.build().unwrap()
+}
+
+#[test]
+fn a_whole_game_with_ledges_keys_and_star_gates_is_ruled_safe() {
+    let end = Node::new("world 8", (0, 0));
+    assert_eq!(played(&eight_worlds(false, end.clone())), []);
+    for is_one_way in [false, true] {
+        assert_eq!(played(&eight_worlds(is_one_way, end.clone().tags(["goal"]))), []);
+    }
+}
+
+#[test]
 fn doors_that_can_all_be_paid_are_not_tried_in_every_order() {
     let door = |name: &str| Link::new("hub", name).toll([("key", 1)]).paid(format!("{name} open"));
     let vaults: Vec<String> = (0..40).map(|number| format!("vault {number}")).collect();

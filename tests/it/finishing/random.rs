@@ -32,7 +32,7 @@ impl Mix {
     fn gate(&self, rng: &mut Rng, share: f64) -> String {
         let mut gate = String::new();
         if rng.f64() < self.gate * share {
-            gate += &match rng.u8(..5) {
+            gate = match rng.u8(..5) {
                 0 | 1 => format!("needs: {}, ", self.flag(rng)),
                 2 => format!("needs_any: [{}, {}], ", self.flag(rng), self.flag(rng)),
                 _ => format!(
@@ -101,7 +101,7 @@ fn board(rng: &mut Rng) -> String {
     let rows = [row(), row(), row()];
     let [first, second] = [3.0, 2.0].map(|share| mix.gate(rng, share));
     let legend = format!("'.': (), '#': (wall: true), '~': (terrain: \"sea\"), 'g': ({first}), 'h': ({second})");
-    let mut text = format!("(start: \"0,0\", terrains: {{\"sea\": \"blocked\"}},\n");
+    let mut text = String::from(r#"(start: "0,0", terrains: {"sea": "blocked"}, "#);
     writeln!(text, "grid: (shape: {shape}, legend: {{{legend}}}, rows: {rows:?}), nodes: [").unwrap();
     for (number, cell) in rng.choose_multiple(0..12, 4).into_iter().enumerate() {
         let tag = if number == 3 && rng.bool() { "tags: \"goal\"" } else { "" };
