@@ -32,20 +32,21 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 }
 
 /// Replaces a file atomically, and keeps its owner, its mode and any symbolic link to it.
-pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    let written = if is_stream(path) { append(path, text) } else { replace(path, text) };
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let bytes = bytes.as_ref();
+    let written = if is_stream(path) { append(path, bytes) } else { replace(path, bytes) };
     written.map_err(|error| Error::io("write", path, &error))
 }
 
-fn append(path: &Path, text: &str) -> io::Result<()> {
+fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Opened anew, standard output would get a second offset, and what is printed next could overwrite the text.
     if symlink_chain(path).any(|link| link.ends_with("fd/1")) {
-        return io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
     }
-    File::options().append(true).open(path)?.write_all(text.as_bytes())
+    File::options().append(true).open(path)?.write_all(bytes)
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
         Err(error) if error.kind() != ErrorKind::NotFound || path.to_string_lossy().ends_with('/') => {
@@ -55,8 +56,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     }
     let target = symlink_chain(path).last().unwrap_or_default();
     #[cfg(not(any(unix, windows)))]
-    return fs::write(target, text);
+    return fs::write(target, bytes);
     #[cfg(any(unix, windows))]
     atomic_write_file::AtomicWriteFile::open(target)
-        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()))
 }

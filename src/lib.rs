@@ -33,7 +33,7 @@ pub use io::import::TiledImport;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub use io::import::{Import, Imported};
 #[cfg(feature = "svg")]
-pub use io::svg::Drawing;
+pub use io::svg::{Drawing, View};
 pub use map::{AreaId, Diff, EdgeRef, Edit, Floor, LinkRef, Map, MapBuilder, NodeRef, Preparation, Reloaded, RoomId};
 pub use plan::{Barrier, Budget, GoalSet, Goals, Outcome, Reason, Report, Strategy};
 pub use query::{Field, Query, Range, Search};

@@ -149,3 +149,87 @@ fn floors_stairs_tolls_and_turns_are_shown() {
     // Two turns end on the way, and the key has one more.
     assert_eq!(svg.matches("href=\"#Stop\"").count(), 3);
 }
+
+#[test]
+fn a_view_draws_only_its_own_part_and_floor() -> Result<(), Error> {
+    let (map, rules) = (Map::load("data/mine.ron")?, Rules::new());
+    let names = |view| {
+        let svg = Drawing::new(map.query(&rules)).view(view).to_svg()?;
+        Ok::<_, Error>(["entrance", "treasury", "vault"].map(|name| svg.contains(name)))
+    };
+    let mut view = downhill::View::new(&map, [800, 600]);
+    assert_eq!(names(view)?, [true, true, false]);
+    view.set_floor(-1);
+    assert_eq!(names(view)?, [false, false, true]);
+    view.set_floor(1);
+    assert!(matches!(names(view), Err(Error::NoSuchFloor { .. })));
+    view.set_floor(0);
+    view.zoom(3.0, view.pixel(map.pos(map.id("entrance")?)?));
+    assert_eq!(names(view)?, [true, false, false]);
+    for wild in [f64::NAN, f64::INFINITY, 1e300, -1e300, 0.0] {
+        view.zoom(wild, [wild; 2]);
+        view.pan([wild; 2]);
+        assert!(view.scale().is_normal() && names(view).is_ok());
+    }
+    Ok(())
+}
+
+/// Each cell's centre has the colour of a wall or of ground, in views of every shape of board, near and far.
+#[cfg(feature = "png")]
+#[test]
+fn a_view_shows_each_cell_where_it_picks_it() {
+    crate::plain::for_seeds(24, |rng| {
+        let shape = [
+            "Square4",
+            "Square8, isometric: true",
+            "HexOddRows",
+            "HexEvenColumns",
+            "StaggeredOddRows",
+            "StaggeredEvenColumns",
+        ];
+        let rows: Vec<String> =
+            (0..40).map(|_| (0..40).map(|_| if rng.bool() { '#' } else { '.' }).collect()).collect();
+        let axes = ["YDown", "YUp", "XZ"][rng.usize(..3)];
+        let text =
+            format!("(axes: {axes}, grid: (shape: {}, first_cell: (-6, 8), rows: {rows:?}))", shape[rng.usize(..6)]);
+        let map = Map::from_ron(&text).unwrap();
+        let mut view = downhill::View::new(&map, [200, 160]);
+        view.zoom([8.0, 20.0][rng.usize(..2)] / view.spacing(), [100.0, 80.0]);
+        view.pan([rng.f64(), rng.f64()].map(|share| 200.0 * share - 100.0));
+        let rgba = Drawing::new(map.query(&Rules::new())).to_rgba(view).unwrap();
+        let pixels = map.nodes().map(|cell| (cell, view.pixel(cell.pos())));
+        let seen: Vec<_> = pixels.filter(|(_, [x, y])| (0.0..200.0).contains(x) && (0.0..160.0).contains(y)).collect();
+        assert!(seen.len() > 20);
+        for (cell, pixel @ [x, y]) in seen {
+            let at = 4 * (200 * y as usize + x as usize);
+            assert_eq!((rgba[at + 1] < 120, rgba[at + 3]), (cell.is_wall(), 255), "{cell:?} of {text}");
+            assert_eq!(map.cell_at(view.pos(pixel)), Some(cell.id()));
+        }
+    });
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn a_label_shows_in_pixels() -> Result<(), Error> {
+    let ink = |name: &str| {
+        let map = Map::builder().node(downhill::Node::new(name, (0, 0))).build()?;
+        let rgba = Drawing::new(map.query(&Rules::new())).to_rgba(downhill::View::new(&map, [300, 100]))?;
+        Ok::<_, Error>(rgba.chunks(4).filter(|pixel| pixel[0] > 150 && pixel[3] > 150).count())
+    };
+    assert!(ink("Wolfsburg Moor")? > ink(".")? + 100 && ink("Кладбище")? > ink(".")? + 100);
+    Ok(())
+}
+
+#[test]
+fn a_file_holds_what_its_name_promises_or_is_not_written() -> Result<(), Error> {
+    let (map, rules, folder) = (Map::load("data/lake.ron")?, Rules::new(), tempfile::tempdir().unwrap());
+    let saved = |name: &str| {
+        let saved = Drawing::new(map.query(&rules)).save(folder.path().join(name));
+        assert_eq!(saved.is_ok(), folder.path().join(name).exists());
+        std::fs::read(folder.path().join(name)).ok().map(|bytes| bytes[..4].to_vec())
+    };
+    let png = cfg!(feature = "png").then(|| b"\x89PNG".to_vec());
+    assert_eq!([saved("map.png"), saved("MAP.Png"), saved("map.jpg")], [png.clone(), png, None]);
+    assert_eq!(saved("map.png.svg"), Some(b"<svg".to_vec()));
+    Ok(())
+}

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 pub struct Options {
     #[command(flatten)]
     setup: Setup,
-    /// The picture to write
-    #[arg(short, long, value_name = "FILE.svg")]
+    /// The picture to write: an .svg or a .png
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 

@@ -1,11 +1,14 @@
 //! The `downhill` command: a thin layer over the library.
 
 mod args;
+mod barrier;
 mod check;
 mod draw;
 mod import;
 mod open;
 mod output;
+#[cfg(feature = "play")]
+mod play;
 mod range;
 mod route;
 
@@ -28,8 +31,17 @@ enum Command {
     Range(range::Options),
     /// Reports the errors in maps, warns of likely slips, and sees if they can be finished
     Check(check::Options),
-    /// Draws a map as SVG
+    /// Draws a map as SVG or PNG
     Draw(draw::Options),
+    /// Opens a map in a window to be walked, and reloads it whenever it is saved
+    #[cfg(feature = "play")]
+    Play(play::Options),
+    /// Opens a map in a window; this build lacks the `play` feature
+    #[cfg(not(feature = "play"))]
+    Play {
+        #[arg(allow_hyphen_values = true, hide = true)]
+        _arguments: Vec<std::ffi::OsString>,
+    },
     /// Makes a map file from a map made in Tiled or LDtk
     Import(import::Options),
 }
@@ -57,6 +69,10 @@ fn run(out: &mut impl Write) -> Result<Status, Failure> {
         Ok(Command::Range(args)) => range::run(&args, out),
         Ok(Command::Check(args)) => check::run(&args, out),
         Ok(Command::Draw(args)) => draw::run(&args),
+        #[cfg(feature = "play")]
+        Ok(Command::Play(args)) => play::run(args),
+        #[cfg(not(feature = "play"))]
+        Ok(Command::Play { .. }) => Err(Failure::Input("downhill was built without its `play` feature".into())),
         Ok(Command::Import(args)) => import::run(&args),
         Err(usage) if usage.use_stderr() => {
             complain(usage.to_string().trim_end());

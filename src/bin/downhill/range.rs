@@ -17,8 +17,8 @@ pub struct Options {
     /// The most that a move may cost
     #[arg(allow_negative_numbers = true)]
     budget: f64,
-    /// Also draws the range
-    #[arg(long, value_name = "FILE")]
+    /// Also draws the range, as an .svg or a .png
+    #[arg(long, visible_alias = "picture", value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Prints JSON
     #[arg(long)]

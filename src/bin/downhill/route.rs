@@ -1,8 +1,9 @@
 //! `downhill route`, for one pair of nodes or a batch.
 
 use crate::args::{Setup, save};
+use crate::barrier::describe;
 use crate::output::{Failure, Rounded, Safe, Status, complain, json};
-use downhill::{Drawing, Map, NodeId, Outcome, Query, Reason, Report, Rules, Strategy};
+use downhill::{Drawing, Map, Outcome, Query, Report, Rules, Strategy};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -41,8 +42,8 @@ pub struct Options {
     /// Prepares the map first, which pays for a large batch
     #[arg(long)]
     prepare: bool,
-    /// Also draws the route
-    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    /// Also draws the route, as an .svg or a .png
+    #[arg(long, visible_alias = "picture", value_name = "FILE", conflicts_with = "batch")]
     svg: Option<PathBuf>,
     /// Adds to the drawing the values that the search wrote
     #[arg(long, requires = "svg")]
@@ -190,36 +191,12 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Status, Failure> {
         json(out, &answer)?;
     } else {
         answer.write_text(out)?;
-        if let Some(why) = (!is_found).then(|| describe_barrier(query, from, to)).flatten() {
+        if let Some(barrier) = (!is_found).then(|| query.barrier(from, to).ok()?).flatten() {
             out.flush()?;
-            complain(why);
+            complain(format_args!("note: {}", describe(&map, barrier)));
         }
     }
     Ok(if is_found { Status::Done } else { Status::Failed })
-}
-
-/// The first thing in the way that other rules could open.
-fn describe_barrier(query: Query, from: NodeId, to: NodeId) -> Option<String> {
-    let barrier = query.barrier(from, to).ok()??;
-    let name = |node| query.map().node(node).map(downhill::NodeRef::name).unwrap_or_default();
-    let here = name(barrier.route.goal());
-    let beyond = name(barrier.beyond);
-    let why = match barrier.reason {
-        Reason::LinkGate(gate) | Reason::NodeGate(gate) => {
-            let lists: [(_, Vec<_>); 3] = [
-                ("needs", gate.needs().collect()),
-                ("needs any of", gate.needs_any().collect()),
-                ("is closed by", gate.unless().collect()),
-            ];
-            let wrong = lists.iter().filter(|(_, flags)| !flags.is_empty());
-            wrong.map(|(verb, flags)| format!("{verb} {flags:?}")).collect::<Vec<_>>().join(" and ")
-        }
-        Reason::Uncleared(flags) => format!("is blocked until any of {flags:?}"),
-        Reason::Short { count, missing } => format!("needs {missing} more of {count:?}"),
-        Reason::Terrain(terrain) => format!("is over the blocked terrain {terrain:?}"),
-        _ => "is blocked".into(),
-    };
-    Some(format!("note: the way from {here:?} to {beyond:?} {why}"))
 }
 
 fn batch(query: Query, path: &Path, as_json: bool, out: &mut impl Write) -> Result<(), Failure> {

@@ -67,15 +67,26 @@ fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colo
     colour.mix(tint, 0.7)
 }
 
+/// Over art, plain ground is all but clear, so that walls and terrain stand out.
+fn paint(scene: &Scene, colour: Colour) -> Group {
+    if !scene.is_see_through {
+        return Group::new();
+    }
+    let opacity = if colour == GROUND { 0.08 } else { 0.55 };
+    Group::new()
+        .set("fill-opacity", opacity)
+        .set("stroke-opacity", if scene.frame.is_detailed() { 0.35 } else { opacity })
+}
+
 /// Each cell with its own corners.
 fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
-    for (cell, floor) in (0..scene.graph.cells).map(|node| layout.place(node)) {
+    for (cell, floor) in scene.cells().map(|node| layout.place(node)) {
         let corners = layout.corners(cell).map(|pos| scene.frame.at(pos, floor));
         outlines.entry(fill(floor, cell).unwrap_or(NIGHT)).or_default().shape(corners);
     }
     for (colour, outline) in outlines {
-        canvas.paint(&outline, Group::new().set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
+        canvas.paint(&outline, paint(scene, colour).set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
     }
 }
 
@@ -84,23 +95,27 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
     // Where there are more cells than pixels, only one in so many is looked at.
     let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
     let (shape, frame) = (layout.shape, &scene.frame);
-    let [count, lines] = shape.orient(layout.size().into());
+    let [[first_place, first_line], [count, lines]] =
+        [frame.cells.clone().map(|cells| cells.start), frame.cells.clone().map(|cells| cells.end)]
+            .map(|it| shape.orient(it));
     let pitch = shape.orient(layout.pitch()).map(|side| side * frame.scale);
     // The lines of a diamond board slant, so each is as thick as they are apart, and as long as a cell's side.
     let along = layout.stretch(shape.orient([1.0, 0.0])).map(|part| part * frame.scale);
     let pitch = if layout.isometric { [length(along), layout.least_pitch() * frame.scale] } else { pitch };
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
-    let lines = (0..lines).step_by(stride(pitch[1]));
-    for (floor, line) in (0..layout.floors).flat_map(|floor| lines.clone().map(move |line| (floor, line))) {
+    let lines = (first_line..lines).step_by(stride(pitch[1]));
+    for (floor, line) in frame.floors.clone().flat_map(|floor| lines.clone().map(move |line| (floor, line))) {
         let fill = |cell| fill(floor, cell);
         let cell = |place| {
             let [column, row] = shape.orient([place, line]);
             (layout.first[0] + column, layout.first[1] + row)
         };
         let border = |place| shift(frame.at(layout.centre(cell(place)), floor), along, -0.5);
-        let mut first = 0;
-        for place in (0..count).step_by(stride(pitch[0])).chain([count]) {
-            if let Some(colour) = fill(cell(first)).filter(|&colour| fill(cell(place)) != Some(colour)) {
+        let mut first = first_place;
+        for place in (first_place..count).step_by(stride(pitch[0])).chain([count]) {
+            if let Some(colour) = fill(cell(first))
+                .filter(|&colour| first < place && (place == count || fill(cell(place)) != Some(colour)))
+            {
                 outlines.entry(colour).or_default().line(&[border(first), border(place)], 0.0);
                 first = place;
             }
@@ -109,7 +124,8 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
     let overlap = if layout.isometric { 0.3 } else { 0.0 };
     let width = (pitch[1] * stride(pitch[1]) as f64 * 10.0).ceil() / 10.0 + overlap;
     for (colour, outline) in outlines {
-        let paint = Group::new().set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
+        let paint =
+            paint(scene, colour).set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
         canvas.paint(&outline, paint.set("shape-rendering", "crispEdges"));
     }
 }

@@ -148,23 +148,32 @@ impl Canvas {
         if key.is_empty() { top } else { y + 24.0 }
     }
 
+    /// The picture with its title, key and background.
     pub fn finish(mut self, title: Option<&str>) -> String {
-        let width = self.size[0];
-        let height = self.draw_key();
-        let mut document =
-            Document::new().set("viewBox", (0.0, 0.0, width, height)).set("width", width).set("height", height);
+        let size = [self.size[0], self.draw_key()];
+        let mut document = document(size);
         if let Some(title) = title {
             document.append(Title::new(harmless(title)));
-            let shown = cut(title, 20.0, width - 48.0);
+            let shown = cut(title, 20.0, size[0] - 48.0);
             self.add(text(&shown, [24.0, 38.0]).set("font-size", 20).set("fill", INK));
         }
-        let document = document
-            .set("font-family", "'Segoe UI', 'Helvetica Neue', Helvetica, Arial, sans-serif")
-            .add(self.glyphs.iter().copied().map(define).fold(Definitions::new(), Definitions::add))
-            .add(Rectangle::new().set("width", width).set("height", height).set("rx", 12).set("fill", NIGHT))
-            .add(self.body);
-        format!("{document}\n")
+        let background = Rectangle::new().set("width", size[0]).set("height", size[1]).set("rx", 12).set("fill", NIGHT);
+        format!("{}\n", document.add(self.definitions()).add(background).add(self.body))
     }
+
+    /// The picture alone.
+    pub fn finish_bare(self) -> String {
+        format!("{}\n", document(self.size).add(self.definitions()).add(self.body))
+    }
+
+    fn definitions(&self) -> Definitions {
+        self.glyphs.iter().copied().map(define).fold(Definitions::new(), Definitions::add)
+    }
+}
+
+fn document([width, height]: Xy) -> Document {
+    let document = Document::new().set("viewBox", (0.0, 0.0, width, height)).set("width", width).set("height", height);
+    document.set("font-family", "'Segoe UI', 'Helvetica Neue', Helvetica, Arial, sans-serif")
 }
 
 /// A symbol's definition, to which each use of it refers.

@@ -3,11 +3,15 @@
 use super::board;
 use super::canvas::Canvas;
 use super::edges;
+use super::frame::Frame;
 use super::links;
 use super::nodes;
-use super::scene::{Frame, Scene};
+#[cfg(feature = "png")]
+use super::raster;
+use super::scene::Scene;
+use super::view::View;
 use crate::cost::Route;
-use crate::error::Result;
+use crate::error::{Error, Result, shown_path};
 use crate::file;
 use crate::graph::NodeId;
 use crate::query::{Query, Range};
@@ -34,12 +38,14 @@ pub struct Drawing<'a> {
     values: Vec<(NodeId, f64)>,
     /// What the key calls the nodes that have values.
     meaning: &'static str,
+    view: Option<View>,
+    is_see_through: bool,
 }
 
 impl<'a> Drawing<'a> {
     /// The map alone.
     pub const fn new(query: Query<'a>) -> Self {
-        Self { query, route: None, values: Vec::new(), meaning: "" }
+        Self { query, route: None, values: Vec::new(), meaning: "", view: None, is_see_through: false }
     }
 
     /// Shows a route, and numbers the ends of any turns.
@@ -56,6 +62,18 @@ impl<'a> Drawing<'a> {
     /// Shades nodes and shows a number for each, such as a [`Search::visits`](crate::Search::visits), in place of any range.
     pub fn values(self, values: impl IntoIterator<Item = (NodeId, f64)>) -> Self {
         Self { values: values.into_iter().collect(), meaning: "value", ..self }
+    }
+
+    /// Draws only what a window shows, with no title, key or background, and with as much detail as its scale allows.
+    pub const fn view(mut self, view: View) -> Self {
+        self.view = Some(view);
+        self
+    }
+
+    /// Only tints a board's cells, so that a [`view`](Self::view) can be laid over the game's art.
+    pub const fn see_through(mut self) -> Self {
+        self.is_see_through = true;
+        self
     }
 
     /// The picture, as the text of an SVG file. It is the same on every run.
@@ -75,7 +93,13 @@ impl<'a> Drawing<'a> {
             stops.extend(route.stops().iter().map(|&stop| graph.at(route.nodes()[stop])));
             stops.pop();
         }
-        let scene = Scene { graph, model, frame: Frame::new(graph), values, meaning: self.meaning, ends, stops };
+        let frame = match &self.view {
+            Some(view) if graph.has_board() => Frame::of_view(graph, view, graph.floor_index(view.floor())?),
+            Some(view) => Frame::of_view(graph, view, 0),
+            None => Frame::new(graph),
+        };
+        let Self { meaning, is_see_through, .. } = *self;
+        let scene = Scene { graph, model, frame, values, meaning, ends, stops, is_see_through };
         let mut canvas = Canvas::new(scene.frame.size);
         if graph.has_board() {
             board::draw(&scene, &mut canvas);
@@ -86,14 +110,42 @@ impl<'a> Drawing<'a> {
             edges::marks(&scene, &mut canvas);
         }
         nodes::draw(&scene, &mut canvas);
-        Ok(canvas.finish(graph.title.as_deref()))
+        Ok(if scene.frame.is_view { canvas.finish_bare() } else { canvas.finish(graph.title.as_deref()) })
     }
 
-    /// Writes [`to_svg`](Self::to_svg) to a file. If that fails, the file is as it was.
+    /// The picture, as the bytes of a PNG file. It needs the `png` feature.
+    #[cfg(feature = "png")]
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        raster::png(&self.to_svg()?)
+    }
+
+    /// What a window shows, for a texture: rows of red, green, blue and unmultiplied alpha. It needs the `png` feature.
+    #[cfg(feature = "png")]
+    pub fn to_rgba(self, view: View) -> Result<Vec<u8>> {
+        Ok(raster::pixels(&self.view(view).to_svg()?)?.take_demultiplied())
+    }
+
+    /// Writes the picture to a file: as PNG if its name ends in `.png`, and otherwise as SVG. If that fails, the file is as it was.
     ///
     /// # Errors
-    /// As for [`to_svg`](Self::to_svg), or [`Error::Io`](crate::Error::Io).
+    /// If the name promises a format that cannot be written, such as `.jpg`, or `.png` without the `png` feature.
+    /// Otherwise as for [`to_svg`](Self::to_svg), or [`Error::Io`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        file::write(path.as_ref(), &self.to_svg()?)
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let refused = |cause: &str| Err(Error::Invalid(format!("cannot write {}: {cause}", shown_path(path))));
+        match name.rsplit_once('.').map(|(_, extension)| extension) {
+            #[cfg(feature = "png")]
+            Some("png") => file::write(path, self.to_png()?),
+            #[cfg(not(feature = "png"))]
+            Some("png") => {
+                refused("downhill was built without its `png` feature; build it with that, or write an .svg")
+            }
+            Some(
+                "avif" | "bmp" | "eps" | "gif" | "ico" | "jpeg" | "jpg" | "pdf" | "svgz" | "tga" | "tif" | "tiff"
+                | "webp",
+            ) => refused("a picture can be an .svg or a .png"),
+            _ => file::write(path, self.to_svg()?),
+        }
     }
 }

@@ -20,7 +20,7 @@ enum Layer {
 
 pub(super) fn lines(scene: &Scene, canvas: &mut Canvas) {
     let mut outlines: BTreeMap<(Layer, Pen), Outline> = BTreeMap::new();
-    for edge in scene.graph.board.edges.in_order() {
+    for edge in scene.edges() {
         let side = side(scene, edge);
         for (layer, pen, meaning) in strokes(scene, &edge.kind) {
             canvas.explain(Sample::Line(pen), &meaning);
@@ -75,7 +75,7 @@ fn strokes(scene: &Scene, kind: &EdgeKind) -> Vec<(Layer, Pen, String)> {
 /// Gates and arrows, which go over the route.
 pub(super) fn marks(scene: &Scene, canvas: &mut Canvas) {
     let zoom = 0.7 * scene.frame.zoom;
-    for edge in scene.graph.board.edges.in_order().into_iter().filter(|edge| !edge.kind.wall) {
+    for edge in scene.edges().into_iter().filter(|edge| !edge.kind.wall) {
         let EdgeKind { gate, one_way, .. } = &edge.kind;
         let [one, other] = side(scene, edge);
         let apart = if gate.is_some() && *one_way { 0.22 } else { 0.0 };

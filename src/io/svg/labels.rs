@@ -87,7 +87,8 @@ impl FreeSpace {
 
     pub fn cross(&mut self, line: &[Xy]) {
         for piece in line.windows(2) {
-            let steps = (distance(piece[0], piece[1]) / SQUARE) as u32 + 1;
+            // In a view, a line can be far longer than the picture.
+            let steps = (distance(piece[0], piece[1]) / SQUARE).min(1e4) as u32 + 1;
             for step in 0..=steps {
                 self.mark(lerp(piece[0], piece[1], f64::from(step) / f64::from(steps)), [2.0; 2], LINE);
             }

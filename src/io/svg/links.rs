@@ -23,7 +23,7 @@ pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
         None => graph.line(link).map(|pos| scene.frame.at(pos, graph.floor(link.from))).collect(),
     };
     let mut outlines: BTreeMap<Pen, Outline> = BTreeMap::new();
-    for (index, link) in graph.stored_links() {
+    for (index, link) in scene.links() {
         let line = line_of(index, link);
         outlines.entry(pen(scene, link, canvas)).or_default().line(&line, 12.0 * zoom);
         if scene.frame.is_detailed() {
@@ -52,7 +52,7 @@ fn changes_floor(scene: &Scene, link: &StoredLink) -> bool {
 fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &mut Canvas) {
     let graph = scene.graph;
     let progress: HashSet<_> = graph.kinds.all.iter().flat_map(|kind| &kind.details().blocks_until).collect();
-    for (index, link) in graph.stored_links().filter(|(_, link)| link.gated || link.one_way) {
+    for (index, link) in scene.links().filter(|(_, link)| link.gated || link.one_way) {
         let (line, gate) = (line_of(index, link), &link.details().gate);
         let zoom = scene.frame.zoom.min(line_length(&line) / 70.0).max(0.25);
         let is_progress = gate.at_least.is_empty()
@@ -96,7 +96,7 @@ fn bulges(scene: &Scene) -> HashMap<u32, f64> {
     let mut bulges = HashMap::default();
     let mut between = HashMap::<_, u32>::default();
     let is_fanned = |link: &StoredLink| link.details().via.is_empty() && (link.jump || scene.frame.is_detailed());
-    for (index, link) in graph.stored_links().filter(|(_, link)| is_fanned(link)) {
+    for (index, link) in scene.links().filter(|(_, link)| is_fanned(link)) {
         let count = between.entry((link.from.min(link.to), link.from.max(link.to), link.jump)).or_default();
         let (from, to) = (scene.at(link.from), scene.at(link.to));
         let side = if count.is_multiple_of(2) == (link.from < link.to) { 1.0 } else { -1.0 };
@@ -125,6 +125,9 @@ fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -
     let mut walked = Outline::default();
     let mut jumped = Outline::default();
     for (&from, hop) in route.nodes().iter().zip(route.hops(graph)) {
+        if !scene.frame.floors.contains(&graph.floor(hop.node)) {
+            continue;
+        }
         let link = graph.stored(hop.link);
         let outline =
             if link.is_some_and(|link| link.jump || changes_floor(scene, link)) { &mut jumped } else { &mut walked };

@@ -10,34 +10,40 @@ use crate::cost::{Closed, Presence};
 use crate::geometry::distance;
 use smallvec::SmallVec;
 
+/// The nodes in the picture that have a name.
+fn named<'a>(scene: &'a Scene) -> impl Iterator<Item = u32> + 'a {
+    scene.graph.names.cells.keys().copied().chain(scene.graph.free_nodes()).filter(|&node| scene.shows(node))
+}
+
 /// Whether there is no room for detail, and there are too many named nodes to show them all the same.
 fn is_crowded(scene: &Scene) -> bool {
-    !scene.frame.is_detailed() && scene.graph.names.cells.len() + scene.graph.free.len() > 200
+    !scene.frame.is_detailed() && named(scene).nth(200).is_some()
 }
 
 pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     let (graph, frame) = (scene.graph, &scene.frame);
     let mut shown: Vec<u32> = match (frame.is_detailed(), is_crowded(scene)) {
-        (true, _) => graph.nodes().collect(),
+        (true, _) => scene.cells().chain(graph.free_nodes()).filter(|&node| scene.shows(node)).collect(),
         (_, true) => Vec::new(),
-        _ => graph.names.cells.keys().copied().chain(graph.free_nodes()).collect(),
+        _ => named(scene).collect(),
     };
     if !frame.is_detailed() && graph.board.layout.floors > 1 {
-        let unnamed = (0..graph.cells).filter(|&cell| graph.names.given(cell).is_none());
+        let unnamed = scene.cells().filter(|&cell| graph.names.given(cell).is_none());
         let landings: Vec<u32> = unnamed.filter(|&cell| stairs(scene, cell).next().is_some()).take(201).collect();
         shown.extend(landings.iter().filter(|_| landings.len() <= 200));
     }
     let zoom = frame.zoom.max(if frame.is_detailed() { 0.0 } else { 0.5 });
     shown.retain(|node| !scene.ends.contains(node));
     let zoom_of = |node| if scene.ends.contains(&node) { zoom.max(0.6) } else { zoom };
-    for &node in shown.iter().chain(&scene.ends) {
+    let ends: Vec<u32> = scene.ends.iter().copied().filter(|&end| scene.shows(end)).collect();
+    for &node in shown.iter().chain(&ends) {
         symbols(scene, node, zoom_of(node), canvas);
     }
     turn_stops(scene, zoom, canvas);
     // Where labels compete, the route's ends come first and junctions last.
     shown.retain(|&node| graph.names.given(node).is_some());
     shown.sort_by_key(|&node| graph.kind(node).junction);
-    for &node in scene.ends.iter().chain(&shown) {
+    for &node in ends.iter().chain(&shown) {
         label(scene, node, zoom_of(node), canvas);
     }
     gates::write_captions(scene, canvas);
@@ -48,7 +54,7 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
 fn turn_stops(scene: &Scene, zoom: f64, canvas: &mut Canvas) {
     let zoom = zoom.max(0.7);
     let mut last = scene.ends.first().map(|&start| scene.middle(start));
-    for (turn, &node) in (1..).zip(&scene.stops) {
+    for (turn, &node) in (1..).zip(&scene.stops).filter(|(_, node)| scene.shows(**node)) {
         let mut at = scene.middle(node);
         if last.is_some_and(|last| distance(last, at) < 20.0 * zoom) {
             continue;
@@ -100,7 +106,7 @@ fn offset(scene: &Scene, node: u32) -> f64 {
 
 fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
     let (graph, at) = (scene.graph, scene.at(node));
-    if node >= graph.cells && !is_crowded(scene) && scene.value(node).is_some() {
+    if node >= graph.cells && scene.value(node).is_some() && !is_crowded(scene) {
         canvas.glyph(Glyph::Valued, at, zoom, "");
         canvas.explain(Sample::Glyph(Glyph::Valued), scene.meaning);
     }
@@ -137,7 +143,10 @@ pub(super) fn specks(scene: &Scene, canvas: &mut Canvas) {
     ];
     for (colour, meaning, is_shown) in kinds {
         let mut dots = Outline::default();
-        graph.free_nodes().filter(|&node| is_shown(node)).for_each(|node| dots.line(&[scene.at(node)], 0.0));
+        graph
+            .free_nodes()
+            .filter(|&node| is_shown(node) && scene.shows(node))
+            .for_each(|node| dots.line(&[scene.at(node)], 0.0));
         canvas.explain(Sample::Line(Pen::Dotted(colour)), if dots.pieces.is_empty() { "" } else { meaning });
         canvas.stroke(&dots, Pen::Solid(colour), (12.0 * scene.frame.zoom).max(1.2));
     }
@@ -146,7 +155,9 @@ pub(super) fn specks(scene: &Scene, canvas: &mut Canvas) {
 /// Writes each value in its cell, if it can be read there.
 fn cell_values(scene: &Scene, canvas: &mut Canvas) {
     let (cell, font) = (scene.frame.cell, (scene.frame.cell * 0.3).min(12.0));
-    for &(node, value) in scene.values.iter().filter(|(node, _)| font >= 7.0 && *node < scene.graph.cells) {
+    for &(node, value) in
+        scene.values.iter().filter(|(node, _)| font >= 7.0 && *node < scene.graph.cells && scene.shows(*node))
+    {
         let (words, at) = (brief(value), scene.at(node));
         let half = [text_width(&words, font) / 2.0, font / 2.0];
         if 2.0 * half[0] <= cell && canvas.space.cost(at, half) == Some(0) {
