@@ -250,7 +250,7 @@ impl Player<'_> {
             for &door in world.patches.doors[patch].iter().filter(|door| !self.avoids(world.patches.of(door.to))) {
                 match passing(&model, door) {
                     Passing::Toll(_) if door.is_lasting && pays_in_any_order => return Ok(vec![Act::Pass(door)]),
-                    Passing::Free if door.is_lasting || self.can_undo(world, position, home, door)? => {}
+                    Passing::Free if door.is_lasting || Self::can_undo(world, position, home, door)? => {}
                     Passing::Toll(_) | Passing::Free => choices.push(Act::Pass(door)),
                     Passing::Closed => {}
                 }
@@ -261,7 +261,7 @@ impl Player<'_> {
     }
 
     /// Whether a free door leads home, and every play can come back round through lasting ones, as from a ledge by the stairs.
-    fn can_undo(self, world: &World, position: &Position, home: &Visited, door: Door) -> Result<bool, Spent> {
+    fn can_undo(world: &World, position: &Position, home: &Visited, door: Door) -> Result<bool, Spent> {
         let state = &position.state;
         let leads_home = home.contains_key(&world.patches.of(door.to));
         if !leads_home || state.least == state.most {
