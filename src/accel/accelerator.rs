@@ -1,28 +1,33 @@
-//! The one interface to the accelerators, and which of them a map gets.
+//! The one interface to the accelerators: their routes and heuristics, and keeping them true through edits.
 
-use super::cch::{Cch, CchScratch, Customized, Potentials};
-use super::landmarks::{Alt, Landmarks};
-use super::next_hop::NextHopTable;
-use super::problem::{Answer, Problem};
+use super::build::{Build, FEWEST_NODES, Index};
+use super::cch::{CchScratch, Customized, Potentials};
+use super::landmarks::Alt;
+use super::problem::{Answer, Problem, Surveyed};
 use super::progress::Meter;
+use super::slice::Slice;
+use super::trial::{Plain, Trials};
 use crate::cost::Rules;
 use crate::geometry::Spot;
-use crate::graph::Graph;
-use crate::search::{CostBounds, Dense, DistanceHeuristic, Heuristic, Pass, Scratch};
-
-/// On a map with fewer nodes, plain search is as fast as a contraction hierarchy.
-const FEWEST_NODES: usize = 200;
-/// With more, one would take gigabytes.
-const MOST_NODES: usize = 1 << 22;
+use crate::graph::{Direction, Graph};
+use crate::search::{Dense, DistanceHeuristic, Heuristic, JumpScratch, JumpSearch, Pass, PortalScratch, Scratch};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Accelerator {
-    /// The map is not prepared, or is a board too small to gain.
-    #[default]
-    None,
-    NextHops(NextHopTable),
-    Cch(Box<Cch>),
-    Landmarks(Landmarks),
+pub(crate) struct Accelerator {
+    index: Index,
+    trials: Trials,
+    /// The index that is to take its place.
+    successor: Option<Box<Build>>,
+    /// How many nodes edits have touched since it was built.
+    edited: usize,
+}
+
+/// What a route is worked out in, beside the values.
+#[derive(Default)]
+pub(crate) struct RouteScratch {
+    pub portals: PortalScratch,
+    pub jumps: JumpScratch,
+    pub cch: CchScratch,
 }
 
 /// A heuristic that knows what is in the way, as the straight line does not.
@@ -45,31 +50,46 @@ impl Heuristic for Informed<'_> {
 
 impl Accelerator {
     /// The one that suits a map, with weights for the terrain costs of these travellers where it has any.
-    pub fn new(graph: &Graph, bounds: &CostBounds, travellers: &[Rules], meter: Option<&Meter>) -> Self {
-        if graph.bound() < FEWEST_NODES {
-            return if graph.has_board() { Self::None } else { Self::NextHops(NextHopTable::new(graph, bounds.scale)) };
-        }
-        let nodes: Vec<u32> = (0..graph.bound() as u32).filter(|&node| !graph.is_wall(node)).collect();
-        match (nodes.len() <= MOST_NODES).then(|| Cch::new(graph, nodes, travellers, meter)).flatten() {
-            Some(cch) => Self::Cch(Box::new(cch)),
-            None => Self::Landmarks(Landmarks::new(graph, bounds.scale, meter)),
-        }
+    pub fn new(map: &Surveyed, travellers: &[Rules], meter: Option<&Meter>) -> Self {
+        let mut accelerator = Self::unbuilt();
+        accelerator.catch_up(map, travellers, &mut { Slice::ENDLESS }, meter);
+        accelerator
+    }
+
+    /// One that has all its work still to do.
+    pub fn unbuilt() -> Self {
+        Self { successor: Some(Box::default()), ..Self::default() }
     }
 
     /// The exact route, if it can be had in a bounded time. It may leave values in `search`.
     #[inline]
-    pub fn route(&self, problem: &Problem, search: &mut Scratch<Dense>, scratch: &mut CchScratch) -> Answer {
-        match self {
-            Self::NextHops(table) => table.route(problem, &mut search.hops).map_or(Answer::Unknown, Answer::Route),
-            Self::Cch(cch) => cch.route(problem, search, scratch),
-            Self::None | Self::Landmarks(_) => Answer::Unknown,
+    pub fn route(&self, problem: &Problem, search: &mut Scratch<Dense>, scratch: &mut RouteScratch) -> Answer {
+        let RouteScratch { portals, jumps, cch: cch_scratch } = scratch;
+        let pass = problem.pass(Direction::Forward);
+        let jumping = JumpSearch::new(&pass, problem.jumps, problem.to);
+        if let Some(route) = jumping.and_then(|jumping| jumping.direct(search, jumps)) {
+            return Answer::Route(route);
+        }
+        match &self.index {
+            Index::NextHops(table) => table.route(problem, &mut search.hops).map_or(Answer::Unknown, Answer::Route),
+            Index::Cch(cch) => {
+                let Some(cch) = Customized::for_routes(cch, problem.model, jumping.is_some()) else { return Answer::Unknown };
+                match self.trials.run(problem, jumping, &mut Plain { search, portals, jumps }) {
+                    Answer::Unknown => cch.route(problem, search, cch_scratch, jumping.is_none()),
+                    answer => answer,
+                }
+            }
+            Index::None | Index::Landmarks(_) => Answer::Unknown,
         }
     }
 
     /// The cost of the exact route, if that is quicker to get than the route.
     pub fn cost(&self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
-        let Self::Cch(cch) = self else { return None };
-        Customized::new(cch, problem.model)?.cost(problem, scratch)
+        let Index::Cch(cch) = &self.index else { return None };
+        let pass = problem.pass(Direction::Forward);
+        let jumps = JumpSearch::new(&pass, problem.jumps, problem.to).is_some();
+        (!self.trials.favours_plain(problem, jumps)).then_some(())?;
+        Customized::for_routes(cch, problem.model, jumps)?.cost(problem, scratch)
     }
 
     /// An admissible heuristic for a pass that ends on `goal`, never below `distance`.
@@ -81,40 +101,99 @@ impl Accelerator {
         distance: DistanceHeuristic<'a>,
         scratch: &'a mut CchScratch,
     ) -> Option<Informed<'a>> {
-        match self {
-            Self::Cch(cch) => Customized::new(cch, pass.model)
+        match &self.index {
+            Index::Cch(cch) => Customized::new(cch, pass.model)
                 .map(|cch| Informed::Potentials(cch.potentials(pass, goal, distance, &mut scratch.potentials))),
-            Self::Landmarks(landmarks) => landmarks.heuristic(pass, goal, distance).map(Informed::Alt),
-            Self::None | Self::NextHops(_) => None,
+            Index::Landmarks(landmarks) => landmarks.heuristic(pass, goal, distance).map(Informed::Alt),
+            Index::None | Index::NextHops(_) => None,
         }
     }
 
-    /// Catches up with an edit that touched these nodes, or with `None` any. False if it has to be built again.
-    pub fn update(&mut self, graph: &Graph, bounds: &CostBounds, touched: Option<&[u32]>) -> bool {
-        // Past this, starting again is quicker than following each change.
-        let few = touched.filter(|touched| touched.len() <= graph.bound() / 200 + 64);
-        let size = if let Self::Cch(cch) = self { cch.largest_size() } else { 1 };
-        match (self, few.map(|touched| graph.affected_by(touched, size))) {
-            (Self::Cch(cch), Some(nodes)) => return cch.update(graph, &nodes).is_some(),
-            (Self::Landmarks(landmarks), Some(nodes)) => landmarks.update(graph, bounds.scale, &nodes),
-            (Self::NextHops(table), _) if graph.bound() < FEWEST_NODES => table.clear(graph, bounds.scale),
-            _ => return false,
+    /// Takes note of an edit that touched these nodes, or with `None` any. The work is left to [`Self::catch_up`].
+    pub fn note(&mut self, map: &Surveyed, travellers: &[Rules], touched: Option<&[u32]>) {
+        let graph = map.graph;
+        if let Index::NextHops(table) = &mut self.index
+            && graph.bound() < FEWEST_NODES
+        {
+            return table.clear(graph, map.bounds.scale);
         }
-        true
+        // Past this, starting again is quicker than following each change.
+        let Some(touched) = touched.filter(|touched| touched.len() <= graph.bound() / 32 + 64) else {
+            *self = Self::unbuilt();
+            return;
+        };
+        self.edited += touched.len();
+        let nodes = || graph.affected_by(touched, travellers.iter().map(|rules| rules.size).max().unwrap_or(1));
+        self.successor.iter_mut().for_each(|successor| successor.note(&nodes()));
+        match &mut self.index {
+            Index::Cch(cch) => cch.note(nodes().into_iter()),
+            Index::Landmarks(landmarks) => landmarks.note(&nodes()),
+            Index::NextHops(_) => *self = Self::unbuilt(),
+            // The board may no longer be too open to gain.
+            Index::None if self.edited > graph.bound() / 256 + 16 => _ = self.successor.get_or_insert_default(),
+            Index::None => {}
+        }
+    }
+
+    /// Does a slice of the work that edits have left.
+    pub fn catch_up(&mut self, map: &Surveyed, travellers: &[Rules], slice: &mut Slice, meter: Option<&Meter>) {
+        loop {
+            let wants_successor = match &mut self.index {
+                Index::Cch(cch) => {
+                    if cch.catch_up(map.graph, slice).is_some() {
+                        cch.is_outgrown()
+                    } else {
+                        self.index = Index::None;
+                        true
+                    }
+                }
+                Index::Landmarks(landmarks) => {
+                    landmarks.catch_up(map.graph, map.bounds.scale, slice, meter);
+                    false
+                }
+                Index::None | Index::NextHops(_) => false,
+            };
+            if wants_successor {
+                self.successor.get_or_insert_default();
+            }
+            let Some(successor) = &mut self.successor else { return };
+            let built = (!slice.is_spent()).then(|| successor.advance(map, travellers, slice, meter));
+            let Some(index) = built.flatten() else { return };
+            *self = Self { index, trials: std::mem::take(&mut successor.trials), successor: None, edited: 0 };
+        }
+    }
+
+    /// Whether edits have left it any work.
+    pub fn is_behind(&self) -> bool {
+        self.successor.is_some()
+            || match &self.index {
+                Index::Cch(cch) => cch.has_work(),
+                Index::Landmarks(landmarks) => landmarks.is_behind(),
+                Index::None | Index::NextHops(_) => false,
+            }
+    }
+
+    /// How much is done in one edit, or one call to catch up.
+    pub fn slice(&self, graph: &Graph) -> Slice {
+        Slice::of(if let Index::Cch(cch) = &self.index { cch.nodes } else { graph.bound() })
     }
 
     /// Serves the travellers that have been added to the list. False if it has to be built again.
-    pub fn add_travellers(&mut self, graph: &Graph, travellers: &[Rules]) -> bool {
-        let Self::Cch(cch) = self else { return true };
-        cch.customize(graph, travellers, None).is_some()
+    pub fn add_travellers(&mut self, map: &Surveyed, travellers: &[Rules]) -> bool {
+        self.successor.is_none()
+            && match &mut self.index {
+                Index::Cch(cch) => cch.add_travellers(map.graph, travellers),
+                Index::None => false,
+                Index::NextHops(_) | Index::Landmarks(_) => true,
+            }
     }
 
     pub fn bytes(&self) -> usize {
-        match self {
-            Self::None => 0,
-            Self::NextHops(table) => table.bytes(),
-            Self::Cch(cch) => cch.bytes(),
-            Self::Landmarks(landmarks) => landmarks.bytes(),
+        match &self.index {
+            Index::None => 0,
+            Index::NextHops(table) => table.bytes(),
+            Index::Cch(cch) => cch.bytes(),
+            Index::Landmarks(landmarks) => landmarks.bytes(),
         }
     }
 }

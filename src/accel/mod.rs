@@ -1,14 +1,17 @@
 //! Accelerators: what preparing a map builds. Each offers exact routes, a sharper heuristic, or both.
 
 mod accelerator;
+mod build;
 mod cch;
 mod landmarks;
 mod next_hop;
 mod parallel;
 mod problem;
 mod progress;
+mod slice;
+mod trial;
 
-pub(crate) use accelerator::Accelerator;
-pub(crate) use cch::CchScratch;
-pub(crate) use problem::{Answer, Problem};
+pub(crate) use accelerator::{Accelerator, RouteScratch};
+pub(crate) use problem::{Answer, Problem, Surveyed};
 pub(crate) use progress::Meter;
+pub(crate) use slice::Slice;

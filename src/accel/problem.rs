@@ -1,14 +1,25 @@
 //! What an accelerator is asked, and what it can answer.
 
+use crate::connectivity::Partition;
 use crate::cost::{CostModel, Route};
-use crate::graph::{Direction, Hop};
-use crate::search::{CostBounds, Pass};
+use crate::graph::{Direction, Graph, Hop};
+use crate::search::{CostBounds, JumpGrid, Pass};
+
+/// A map, with the indexes that it has whether or not it is prepared.
+#[derive(Clone, Copy)]
+pub(crate) struct Surveyed<'a> {
+    pub graph: &'a Graph,
+    pub bounds: &'a CostBounds,
+    pub jumps: &'a JumpGrid,
+    pub rooms: &'a Partition,
+}
 
 /// The cheapest route between two nodes, for one traveller.
 #[derive(Clone, Copy)]
 pub(crate) struct Problem<'a> {
     pub model: &'a CostModel<'a>,
     pub bounds: &'a CostBounds,
+    pub jumps: &'a JumpGrid,
     pub from: u32,
     pub to: u32,
 }

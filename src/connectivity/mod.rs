@@ -8,3 +8,4 @@ mod sector;
 
 pub(crate) use area_search::{AreaSearch, Verdict};
 pub(crate) use index::Connectivity;
+pub(crate) use partition::Partition;

@@ -141,6 +141,21 @@ impl<'a> CostModel<'a> {
         }
     }
 
+    /// Whether the cells with this multiplier cost the traveller what the map says, and those that the map blocks stay
+    /// closed. Only marks can then make a difference among them.
+    pub fn keeps_cost_of(&self, factor: f64) -> bool {
+        let terrains = &self.graph.terrains;
+        let is_harmless = |(name, &new): (&smol_str::SmolStr, &f64)| {
+            let own = terrains.find(name).map_or(new, |terrain| terrains.factors[terrain as usize]);
+            own == new || own != factor && own.is_finite()
+        };
+        self.closure.is_none()
+            && self.rules.map_offsets
+            && !self.class.counts_steps
+            && !matches!(self.crossing, Crossing::Anything(_))
+            && self.rules.terrains.iter().all(is_harmless)
+    }
+
     #[cold]
     fn rare_factor(&self, terrain: usize) -> f64 {
         let own = &self.graph.terrains;

@@ -79,7 +79,7 @@ impl Moves {
 }
 
 /// The bearings of `open` that remain when a diagonal needs both sides beside it.
-const fn without_held_corners(open: u8) -> u8 {
+pub(crate) const fn without_held_corners(open: u8) -> u8 {
     let [up, left, right, down] = [open >> 1 & 1, open >> 3 & 1, open >> 4 & 1, open >> 6 & 1];
     open & (SIDES | up & left | (up & right) << 2 | (down & left) << 5 | (down & right) << 7)
 }

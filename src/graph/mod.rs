@@ -24,7 +24,7 @@ mod step_cost;
 mod storage;
 mod terrain;
 
-pub(crate) use board::{Board, Moves};
+pub(crate) use board::{Board, Moves, without_held_corners};
 pub(crate) use clearance::{BySize, Clearance, Fit};
 pub(crate) use direction::Direction;
 pub(crate) use edge::{EdgeKind, Origin, Side, StoredEdge};

@@ -31,7 +31,8 @@ impl Map {
     /// Builds a contraction hierarchy, or what else suits the map, after which exact routes between two nodes are much faster.
     ///
     /// It stays true under any rules and through edits, which redo only the regions that they touch.
-    /// Among equally cheap routes, a prepared map may give another one. Preparing again does nothing.
+    /// Among equally cheap routes, a prepared map may give another one. Preparing again only finishes
+    /// what [`catch_up`](Self::catch_up) has left to do.
     ///
     /// ```
     /// # use downhill::{Cell, Grid, Map, Shape};
@@ -71,7 +72,7 @@ impl Map {
     pub fn preparation(&self, mut progress: impl FnMut(f64) + Send) -> Preparation {
         let meter = Meter::new(&mut progress);
         let travellers = if self.is_prepared() { self.indexes.travellers.clone() } else { vec![Rules::new()] };
-        let accelerator = Accelerator::new(&self.graph, &self.indexes.bounds, &travellers, Some(&meter));
+        let accelerator = Accelerator::new(&self.indexes.surveyed(&self.graph), &travellers, Some(&meter));
         meter.reach(1.0);
         Preparation { accelerator, travellers, state: self.graph.history.state }
     }
@@ -91,10 +92,35 @@ impl Map {
         if !touched.is_empty() {
             self.indexes.update_accelerator(&self.graph, Some(&touched));
         }
-        for rules in &earlier {
-            self.prepare_for(rules);
+        for rules in earlier {
+            if !self.indexes.travellers.contains(&rules) {
+                self.prepare_for(&rules);
+            }
         }
         Ok(())
+    }
+
+    /// Does a little more of the work that edits have left a prepared map, and says whether that is all done.
+    ///
+    /// Call it once a frame. Like an edit, it takes at most a few percent of the time that preparing does, and with nothing
+    /// to do it takes none. Routes are exact meanwhile, but may be no faster than on a map that is not prepared.
+    /// [`prepare`](Self::prepare) does all that is left at once.
+    ///
+    /// ```
+    /// # use downhill::{Cell, Grid, Link, Map, Shape};
+    /// # let cell = |(column, row)| if column % 9 == 4 && row % 30 > 0 { Cell::wall() } else { Cell::open() };
+    /// # let mut map = Map::builder().grid(Grid::from_fn(Shape::HexOddRows, (90, 90), cell)?).build()?;
+    /// map.prepare();
+    /// let (here, there) = (map.cell((1, 1))?, map.cell((88, 88))?);
+    /// map.edit(|edit| edit.add_link(Link::new(here, there).jump()))?;
+    /// while !map.catch_up() {
+    ///     assert_eq!(map.route(here, there)?.cost(), 0.0); // a frame goes by
+    /// }
+    /// # Ok::<(), downhill::Error>(())
+    /// ```
+    pub fn catch_up(&mut self) -> bool {
+        self.indexes.catch_up(&self.graph, self.indexes.accelerator.slice(&self.graph));
+        !self.indexes.accelerator.is_behind()
     }
 
     /// Whether the map has been prepared.

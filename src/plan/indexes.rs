@@ -1,19 +1,19 @@
 //! All that is derived from a graph to answer questions quickly, and keeping it true.
 
 use super::pool::Pool;
-use crate::accel::Accelerator;
+use crate::accel::{Accelerator, Problem, Slice, Surveyed};
 use crate::connectivity::Connectivity;
-use crate::cost::Rules;
+use crate::cost::{CostModel, Rules};
 use crate::graph::{Graph, Side, fresh_state};
-use crate::search::CostBounds;
+use crate::search::{CostBounds, JumpGrid};
 use serde::{Deserialize, Serialize};
 
 /// A snapshot's cache is these as serde writes them. All that can sway a tie must be in it, or follow from what is.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Indexes {
     pub bounds: CostBounds,
+    pub jumps: JumpGrid,
     pub connectivity: Connectivity,
-    #[serde(skip)]
     pub accelerator: Accelerator,
     /// The terrain costs that the map is prepared for, its own first. Empty if it is not prepared.
     #[serde(skip)]
@@ -29,8 +29,9 @@ impl Indexes {
     pub fn new(graph: &Graph) -> Self {
         Self {
             bounds: CostBounds::new(graph),
+            jumps: JumpGrid::new(graph),
             connectivity: Connectivity::new(graph),
-            accelerator: Accelerator::None,
+            accelerator: Accelerator::default(),
             travellers: Vec::new(),
             preparation: 0,
             pool: Pool::default(),
@@ -44,8 +45,10 @@ impl Indexes {
         self.connectivity.update(graph, focus, terrain_changed, edge);
         if terrain_changed {
             self.bounds = CostBounds::new(graph);
+            self.jumps = JumpGrid::new(graph);
         } else {
             self.bounds.update(graph, focus);
+            self.jumps.update(graph, touched);
         }
         self.update_accelerator(graph, (!terrain_changed).then_some(touched));
     }
@@ -54,9 +57,7 @@ impl Indexes {
     pub fn rebuild(&mut self, graph: &Graph) {
         let travellers = std::mem::take(&mut self.travellers);
         *self = Self { travellers, preparation: fresh_state(), ..Self::new(graph) };
-        if !self.travellers.is_empty() {
-            self.rebuild_accelerator(graph);
-        }
+        self.update_accelerator(graph, None);
     }
 
     /// Makes what a snapshot's cache leaves out, for a map that was prepared for these travellers.
@@ -64,23 +65,40 @@ impl Indexes {
         for rules in &travellers {
             self.connectivity.large_rooms(graph, rules.size);
         }
+        self.accelerator.resume(graph, &travellers);
         self.travellers = travellers;
+    }
+
+    pub const fn problem<'a>(&'a self, model: &'a CostModel<'a>, from: u32, to: u32) -> Problem<'a> {
+        Problem { model, bounds: &self.bounds, jumps: &self.jumps, from, to }
+    }
+
+    pub const fn surveyed<'a>(&'a self, graph: &'a Graph) -> Surveyed<'a> {
+        Surveyed { graph, bounds: &self.bounds, jumps: &self.jumps, rooms: &self.connectivity.rooms }
+    }
+
+    /// Lends the accelerator, with all else that it is made from.
+    fn with_accelerator<R>(&mut self, graph: &Graph, work: impl FnOnce(&mut Accelerator, &Surveyed, &[Rules]) -> R) -> R {
+        let mut accelerator = std::mem::take(&mut self.accelerator);
+        let result = work(&mut accelerator, &self.surveyed(graph), &self.travellers);
+        self.accelerator = accelerator;
+        result
+    }
+
+    /// Tells a prepared map's accelerator of an edit that touched these nodes, or with `None` any, and gives it one slice.
+    pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<&[u32]>) {
         if !self.travellers.is_empty() {
-            self.rebuild_accelerator(graph);
+            self.with_accelerator(graph, |accelerator, map, travellers| accelerator.note(map, travellers, touched));
+            self.catch_up(graph, self.accelerator.slice(graph));
+        }
+    }
+
+    /// Does a slice of the work that edits have left the accelerator.
+    pub fn catch_up(&mut self, graph: &Graph, mut slice: Slice) {
+        if self.accelerator.is_behind() {
+            self.with_accelerator(graph, |accelerator, map, travellers| accelerator.catch_up(map, travellers, &mut slice, None));
             self.preparation = fresh_state();
         }
-    }
-
-    pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<&[u32]>) {
-        if !self.travellers.is_empty() && !self.accelerator.update(graph, &self.bounds, touched) {
-            self.rebuild_accelerator(graph);
-        }
-    }
-
-    fn rebuild_accelerator(&mut self, graph: &Graph) {
-        // The old one goes first, so that there are never two in memory.
-        self.accelerator = Accelerator::None;
-        self.accelerator = Accelerator::new(graph, &self.bounds, &self.travellers, None);
     }
 
     /// Prepares for the terrain costs of `rules`, unless that is done. The first must be the map's own.
@@ -88,13 +106,13 @@ impl Indexes {
         let costs = rules.costs_only();
         // A large traveller's clearance and rooms would otherwise wait for its first query.
         self.connectivity.large_rooms(graph, rules.size);
-        if self.travellers.contains(&costs) {
-            return;
+        if !self.travellers.contains(&costs) {
+            self.travellers.push(costs);
+            if !self.with_accelerator(graph, Accelerator::add_travellers) {
+                self.accelerator = Accelerator::unbuilt();
+            }
+            self.preparation = fresh_state();
         }
-        self.travellers.push(costs);
-        if self.travellers.len() == 1 || !self.accelerator.add_travellers(graph, &self.travellers) {
-            self.rebuild_accelerator(graph);
-        }
-        self.preparation = fresh_state();
+        self.catch_up(graph, Slice::ENDLESS);
     }
 }

@@ -1,8 +1,8 @@
 //! A pool of scratch memory, so that a query allocates only its result and threads need no lock to wait on.
 
-use crate::accel::CchScratch;
+use crate::accel::RouteScratch;
 use crate::connectivity::AreaSearch;
-use crate::search::{Dense, PortalScratch, Scratch};
+use crate::search::{Dense, Scratch};
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 
@@ -10,14 +10,8 @@ use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 #[derive(Default)]
 pub(crate) struct Workspace {
     pub search: Scratch<Dense>,
-    pub heuristics: HeuristicScratch,
+    pub heuristics: RouteScratch,
     pub areas: AreaSearch,
-}
-
-#[derive(Default)]
-pub(crate) struct HeuristicScratch {
-    pub portals: PortalScratch,
-    pub cch: CchScratch,
 }
 
 /// A workspace on a cache line of its own, and the next slot, made when all before it were busy.

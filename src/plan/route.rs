@@ -7,14 +7,14 @@ use super::occupancy;
 use super::options::{Options, Strategy};
 use super::outcome::{Outcome, Report};
 use super::partial;
-use super::pool::{HeuristicScratch, Workspace};
-use crate::accel::{Answer, Problem};
+use super::pool::Workspace;
+use crate::accel::{Answer, RouteScratch};
 use crate::connectivity::Verdict;
 use crate::cost::{CostModel, Crossing, Route};
 use crate::error::Result;
 use crate::graph::Direction;
 use crate::search::{
-    DistanceHeuristic, Greedy, LabelSearch, Line, Lookup, Pass, SOURCE, Scratch, Stop, Table, Weighted,
+    DistanceHeuristic, Greedy, JumpSearch, LabelSearch, Line, Lookup, Pass, SOURCE, Scratch, Stop, Table, Weighted,
 };
 
 /// The pass that is being searched.
@@ -97,14 +97,10 @@ impl Planner {
         }
         // 2. Ask the accelerator.
         if options.strategy == Strategy::Exact && !self.is_labelled {
-            let problem = Problem { model, bounds: &indexes.bounds, from, to };
-            match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.heuristics.cch) {
+            let problem = indexes.problem(model, from, to);
+            match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.heuristics) {
                 Answer::Route(route) if !model.can_afford(&route) => self.is_labelled = true,
-                Answer::Route(route) => {
-                    self.forward_cost = Some(route.cost());
-                    self.backward_cost = self.forward_cost.filter(|_| options.both_ways);
-                    return Some(Outcome::Found(route));
-                }
+                Answer::Route(route) => return Some(self.proved(route)),
                 Answer::NoRoute if !options.partial && !self.cross_occupied(indexes, model) => {
                     return Some(Outcome::Unreachable);
                 }
@@ -122,7 +118,7 @@ impl Planner {
         indexes: &Indexes,
         model: &mut CostModel,
         scratch: &mut Scratch<T>,
-        heuristics: &mut HeuristicScratch,
+        heuristics: &mut RouteScratch,
         mut allowance: usize,
     ) -> Result<Outcome> {
         self.options.constraints.free_start(model, self.from);
@@ -131,7 +127,10 @@ impl Planner {
             model.cross(self.crossing);
             let pass = self.pass(indexes, model);
             let before = allowance;
-            let stop = if self.is_labelled {
+            let jumps = self.jumping(indexes, &pass);
+            let stop = if let Some(jumps) = jumps {
+                jumps.run(scratch, &mut heuristics.jumps, &mut allowance)
+            } else if self.is_labelled {
                 self.run_labels(indexes, &pass, scratch, heuristics, &mut allowance)?
             } else {
                 self.run_pass(indexes, &pass, scratch, heuristics, &mut allowance)
@@ -139,11 +138,18 @@ impl Planner {
             self.expanded += before - allowance;
             let outcome = match stop {
                 // 4. Walk downhill.
-                Stop::Reached(end) => match pass.route_to_state(scratch, &self.options.constraints, end) {
+                Stop::Reached(end) => match self.route_to(indexes, &pass, scratch, heuristics, end) {
+                    Some(route) if jumps.is_some() && model.can_afford(&route) => Some(self.proved(route)),
                     Some(route) => self.found(model, route),
                     None => Some(Outcome::Unreachable),
                 },
-                Stop::Exhausted => self.exhausted(indexes, model, scratch),
+                Stop::Exhausted if self.cross_occupied(indexes, model) => None,
+                // Jumps leave most cells without a value, so the nearest is still to be found.
+                Stop::Exhausted if jumps.is_some() && self.options.partial => {
+                    self.task = Task::Partial(Vec::new());
+                    None
+                }
+                Stop::Exhausted => self.exhausted(model, scratch),
                 Stop::Paused => Some(Outcome::Searching),
             };
             if let Some(outcome) = outcome {
@@ -154,12 +160,43 @@ impl Planner {
     }
 
     fn pass<'a>(&self, indexes: &'a Indexes, model: &'a CostModel) -> Pass<'a> {
-        let problem = Problem { model, bounds: &indexes.bounds, from: self.from, to: self.to };
+        let problem = indexes.problem(model, self.from, self.to);
         match &self.task {
             Task::Forward => problem.pass(Direction::Forward),
             Task::Backward(_) => problem.pass(Direction::Backward),
             Task::Partial(ends) => Pass { aim: ends.first().copied(), ..problem.pass(Direction::Forward) },
         }
+    }
+
+    /// Jump point search, if that is how the pass is to be run.
+    #[inline]
+    fn jumping<'a>(&self, indexes: &'a Indexes, pass: &'a Pass) -> Option<JumpSearch<'a>> {
+        let is_exact = self.options.strategy == Strategy::Exact && !self.is_labelled;
+        (is_exact && matches!(self.task, Task::Forward)).then(|| JumpSearch::new(pass, &indexes.jumps, self.to))?
+    }
+
+    /// The route to a state that the pass has settled.
+    #[inline]
+    fn route_to<T: Table>(
+        &self,
+        indexes: &Indexes,
+        pass: &Pass,
+        scratch: &mut Scratch<T>,
+        heuristics: &mut RouteScratch,
+        end: u32,
+    ) -> Option<Route> {
+        match self.jumping(indexes, pass) {
+            Some(jumps) => jumps.route(scratch, &mut heuristics.jumps, end),
+            None => pass.route_to_state(scratch, &self.options.constraints, end),
+        }
+    }
+
+    /// Takes a route that is known to be cheapest, so that a pass from the goal would only agree.
+    #[inline]
+    fn proved(&mut self, route: Route) -> Outcome {
+        self.forward_cost = Some(route.cost());
+        self.backward_cost = self.forward_cost.filter(|_| self.options.both_ways);
+        Outcome::Found(route)
     }
 
     /// Runs a pass under the heuristic that the strategy calls for.
@@ -169,7 +206,7 @@ impl Planner {
         indexes: &Indexes,
         pass: &Pass,
         scratch: &mut Scratch<T>,
-        heuristics: &mut HeuristicScratch,
+        heuristics: &mut RouteScratch,
         allowance: &mut usize,
     ) -> Stop {
         if let Task::Partial(ends) = &self.task {
@@ -199,7 +236,7 @@ impl Planner {
         indexes: &Indexes,
         pass: &Pass,
         scratch: &mut Scratch<T>,
-        heuristics: &mut HeuristicScratch,
+        heuristics: &mut RouteScratch,
         allowance: &mut usize,
     ) -> Result<Stop> {
         let constraints = &self.options.constraints;
@@ -257,10 +294,7 @@ impl Planner {
     }
 
     /// Decides what follows a pass that found nothing. `None` is another pass.
-    fn exhausted<T: Table>(&mut self, indexes: &Indexes, model: &CostModel, scratch: &Scratch<T>) -> Option<Outcome> {
-        if self.cross_occupied(indexes, model) {
-            return None;
-        }
+    fn exhausted<T: Table>(&mut self, model: &CostModel, scratch: &Scratch<T>) -> Option<Outcome> {
         let ends = self.options.partial.then(|| self.nearest_settled(model, scratch));
         match (std::mem::replace(&mut self.task, Task::Forward), ends) {
             (Task::Backward(forward), _) => Some(Outcome::Found(*forward)),
@@ -292,8 +326,8 @@ impl Planner {
         let ends = scratch.values.order.iter().copied().filter(|&state| nearest.contains(&scratch.node(state)));
         let end = ends.min_by(|a, b| value(a).total_cmp(&value(b)));
         // No way leads down if the query's closure has closed it since.
-        let route =
-            end.and_then(|end| self.pass(indexes, model).route_to_state(scratch, &self.options.constraints, end));
+        let pass = self.pass(indexes, model);
+        let route = indexes.pool.lend(|it| self.route_to(indexes, &pass, scratch, &mut it.heuristics, end?));
         route.filter(|route| model.can_afford(route)).unwrap_or_else(|| Route::new(model, self.from, &[]))
     }
 }

@@ -1,7 +1,6 @@
 //! The questions that take a search: a route, its cost, the nearest goal, whether there is a route, and why not.
 
 use super::base::Query;
-use crate::accel::Problem;
 use crate::connectivity::Verdict;
 use crate::cost::{NO_RULES, Route};
 use crate::error::{Error, Result};
@@ -34,7 +33,7 @@ impl Query<'_> {
     pub fn cost(self, from: NodeId, to: NodeId) -> Result<f64> {
         let Map { graph, indexes, .. } = self.map;
         let model = &self.starting(from).cost_model()?;
-        let problem = Problem { model, bounds: &indexes.bounds, from: graph.index(from)?, to: graph.index(to)? };
+        let problem = indexes.problem(model, graph.index(from)?, graph.index(to)?);
         let is_exact = self.options.strategy == Strategy::Exact && self.options.constraints.is_none();
         let cost = (is_exact && !graph.is_wall(problem.from) && !graph.is_wall(problem.to))
             .then(|| indexes.pool.lend(|workspace| indexes.accelerator.cost(&problem, &mut workspace.heuristics.cch)));

@@ -54,19 +54,37 @@ impl<const PLAIN: bool, const CELLS: bool> Successors for Nodes<'_, PLAIN, CELLS
         value: f64,
         values: &mut V,
         may_skip: impl Fn(u32) -> bool,
+        relax: impl FnMut(&mut V, Successor),
+    ) {
+        self.expand_among(node, value, u8::MAX, values, may_skip, relax);
+    }
+}
+
+impl<'a, const PLAIN: bool, const CELLS: bool> Nodes<'a, PLAIN, CELLS> {
+    pub const fn new(graph: &'a Graph, model: &'a CostModel<'a>, direction: Direction) -> Self {
+        Self { graph, model, direction }
+    }
+
+    /// As [`Successors::expand`], but of the steps between cells only those in the bearings of `mask`.
+    #[inline(always)]
+    pub fn expand_among<V: Values>(
+        self,
+        node: u32,
+        value: f64,
+        mask: u8,
+        values: &mut V,
+        may_skip: impl Fn(u32) -> bool,
         mut relax: impl FnMut(&mut V, Successor),
     ) {
         let moves = if CELLS { self.graph.board.moves(node) } else { Moves::NO_CELL };
         if moves != Moves::NO_CELL {
-            self.expand_cell(node, value, moves, values, &mut relax);
+            self.expand_cell(node, value, moves, mask, values, &mut relax);
         }
         if moves.is_linked() {
             self.expand_links(node, value, values, may_skip, &mut relax);
         }
     }
-}
 
-impl<const PLAIN: bool, const CELLS: bool> Nodes<'_, PLAIN, CELLS> {
     /// With the graph as an argument of its own, the compiler knows that writing a value does not change it.
     #[inline(never)]
     fn run<H: Heuristic, G: Goal, V: Values>(
@@ -77,7 +95,7 @@ impl<const PLAIN: bool, const CELLS: bool> Nodes<'_, PLAIN, CELLS> {
         values: &mut V,
         queue: &mut Queue,
     ) -> Stop {
-        search.run(Nodes::<PLAIN, CELLS> { graph, model, direction }, values, queue)
+        search.run(Nodes::<PLAIN, CELLS>::new(graph, model, direction), values, queue)
     }
 
     /// Whether no step costs less than its base cost.
@@ -114,13 +132,14 @@ impl<const PLAIN: bool, const CELLS: bool> Nodes<'_, PLAIN, CELLS> {
         node: u32,
         value: f64,
         moves: Moves,
+        among: u8,
         values: &mut V,
         relax: &mut impl FnMut(&mut V, Successor),
     ) {
         let Self { graph, direction, .. } = self;
         let board = &graph.board;
         let may_open_more = !self.is_bounded() && self.model.class.is_repriced;
-        let mut open = if may_open_more { moves.mask() } else { moves.base_mask() };
+        let mut open = among & if may_open_more { moves.mask() } else { moves.base_mask() };
         if !PLAIN && let Some(clearance) = self.model.clearance {
             open &= clearance.mask(node);
         }

@@ -16,8 +16,10 @@ use crate::graph::{Direction, Hop, NONE};
 
 /// What one search after another works in.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch<T> {
+pub(crate) struct Scratch<T: Table> {
     pub values: Settled<T>,
+    /// Written only by jump point search.
+    pub(super) parents: T::Parents,
     pub queue: Queue,
     /// The steps that the last downhill walk found.
     pub hops: Vec<Hop>,
@@ -93,21 +95,28 @@ impl<'a> Pass<'a> {
         allowance: &mut usize,
     ) -> Stop {
         let Self { model, source, limit, .. } = *self;
+        self.begin(scratch, &mut heuristic, self.scale());
+        let line = self.aim.map(|aim| Line::new(model.graph, source, aim));
+        let mut search = BestFirst { heuristic, goal, line, limit, allowance: *allowance };
+        let stop = search_nodes(&mut search, model, self.direction, &mut scratch.values, &mut scratch.queue);
+        *allowance = search.allowance;
+        stop
+    }
+
+    /// Puts the source in a queue of this scale, unless the scratch is under way.
+    #[inline(always)]
+    pub(super) fn begin<T: Table>(&self, scratch: &mut Scratch<T>, heuristic: &mut impl Heuristic, scale: f64) {
+        let Self { model, source, limit, .. } = *self;
         let Scratch { values, queue, is_begun, .. } = scratch;
         if !std::mem::replace(is_begun, true) {
             values.table.reserve(model.graph.bound());
             let key = heuristic.key(source, SOURCE, model.graph.spot(source));
             if key <= limit {
-                queue.begin(self.scale(), key);
+                queue.begin(scale, key);
                 values.set(source, SOURCE);
                 queue.push(key, source);
             }
         }
-        let line = self.aim.map(|aim| Line::new(model.graph, source, aim));
-        let mut search = BestFirst { heuristic, goal, line, limit, allowance: *allowance };
-        let stop = search_nodes(&mut search, model, self.direction, values, queue);
-        *allowance = search.allowance;
-        stop
     }
 
     const fn scale(&self) -> f64 {

@@ -4,6 +4,7 @@
 //! too, so "downhill" always leads to a source and, among free steps, by the fewest.
 
 use crate::hash::HashMap;
+use std::fmt::Debug;
 
 /// The value of a source: too small to change a sum, but with room for free steps to count up from.
 pub(crate) const SOURCE: f64 = f64::from_bits(400 << 52);
@@ -157,8 +158,50 @@ impl Lookup for Paged {
     }
 }
 
+/// A word for each node that has a value, in a search that keeps parents. It is never wiped.
+pub(crate) trait Parents: Clone + Debug + Default {
+    fn get(&self, node: u32) -> u32;
+
+    fn set(&mut self, node: u32, word: u32);
+
+    /// Makes room for the nodes below `bound`.
+    fn reserve(&mut self, _bound: usize) {}
+}
+
+impl Parents for Vec<u32> {
+    #[inline(always)]
+    fn get(&self, node: u32) -> u32 {
+        self[node as usize]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, node: u32, word: u32) {
+        self[node as usize] = word;
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, bound: usize) {
+        if self.len() < bound {
+            self.resize(bound, 0);
+        }
+    }
+}
+
+impl Parents for HashMap<u32, u32> {
+    fn get(&self, node: u32) -> u32 {
+        self[&node]
+    }
+
+    fn set(&mut self, node: u32, word: u32) {
+        self.insert(node, word);
+    }
+}
+
 /// A table that one search after another writes in.
 pub(crate) trait Table: Lookup {
+    /// Parents that take memory as this does.
+    type Parents: Parents;
+
     fn put(&mut self, node: u32, value: f64);
 
     /// Makes room for the states below `bound`.
@@ -166,6 +209,8 @@ pub(crate) trait Table: Lookup {
 }
 
 impl Table for Dense {
+    type Parents = Vec<u32>;
+
     #[inline(always)]
     fn put(&mut self, node: u32, value: f64) {
         self.0[node as usize] = value;
@@ -180,6 +225,8 @@ impl Table for Dense {
 }
 
 impl Table for Paged {
+    type Parents = HashMap<u32, u32>;
+
     #[inline]
     fn put(&mut self, node: u32, value: f64) {
         self.0.entry(node / PAGE as u32).or_insert_with(|| [f64::INFINITY; PAGE])[node as usize % PAGE] = value;

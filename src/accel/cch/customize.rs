@@ -3,10 +3,10 @@
 
 use super::subgraph::ground;
 use super::tree::{EliminationTree, Region};
-use super::weights::{ArcRef, FAR, Halves, NO_HALVES, Quantizer, Weights, handle};
+use super::weights::{ArcRef, FAR, Halves, NO_HALVES, Quantizer, Scale, Weights, handle};
 use crate::accel::parallel;
 use crate::accel::progress::Phase;
-use crate::cost::Rules;
+use crate::accel::slice::{PER_NODE, Slice};
 use crate::graph::Graph;
 use fearless_simd::{Level, dispatch};
 use smallvec::SmallVec;
@@ -22,6 +22,7 @@ pub(super) fn straying(from: [f32; 2], middle: [f32; 2], to: [f32; 2]) -> u32 {
 /// The arcs between all pairs of a region's columns, walked one way, row after row.
 ///
 /// The first rows become the region's block. The rest go to its parent.
+#[derive(Clone, Debug)]
 pub(super) struct Triangle {
     pub costs: Vec<u32>,
     /// The [`straying`] of each arc's middle, and while a row is worked on, one more than that middle's row.
@@ -60,27 +61,72 @@ type Shares<'a> = SmallVec<[Share<'a>; 2]>;
 struct Job<'a, 'b> {
     graph: &'a Graph,
     tree: &'a EliminationTree,
-    rules: &'a Rules,
-    scale: f64,
+    scale: &'a Scale,
     phase: &'a Phase<'a, 'b>,
 }
 
-/// Fills the blocks in and under `tops`, which lie side by side as planted. Returns what each top leaves to its parent.
-pub(super) fn fill(
-    graph: &Graph,
-    tree: &EliminationTree,
-    weights: &mut Weights,
-    tops: &[u32],
-    phase: &Phase,
-) -> Vec<FrontalMatrix> {
-    weights.grow(tree);
-    let job = Job { graph, tree, rules: &weights.rules, scale: weights.scale, phase };
-    let mut shares = weights
-        .directions
-        .iter_mut()
-        .map(|direction| Share { start: 0, costs: &mut direction.costs, halves: &mut direction.halves })
-        .collect();
-    job.fill_all(tops.iter().copied(), &mut shares)
+#[derive(Clone, Debug)]
+enum Fill {
+    /// All in and under some regions.
+    Subtrees(Vec<u32>),
+    /// One region whose children are filled.
+    Top(u32),
+}
+
+/// Customization under way. What is too large for one slice is taken off the call stack and put on one of its own.
+#[derive(Clone, Debug)]
+pub(super) struct Filling {
+    stack: Vec<Fill>,
+    /// What the regions that are filled leave to parents that are not.
+    pub fronts: Vec<FrontalMatrix>,
+}
+
+impl Filling {
+    /// For the blocks in and under `tops`, which lie side by side as planted.
+    pub fn new(tops: Vec<u32>) -> Self {
+        Self { stack: vec![Fill::Subtrees(tops)], fronts: Vec::new() }
+    }
+
+    /// Returns whether it is done.
+    pub fn advance(&mut self, graph: &Graph, tree: &EliminationTree, weights: &mut Weights, slice: &mut Slice, phase: &Phase) -> bool {
+        while let Some(task) = self.stack.pop() {
+            let (last, work) = match &task {
+                Fill::Top(top) => (*top, tree.region(*top).time() * weights.directions.len() as u64),
+                Fill::Subtrees(tops) => {
+                    let nodes: usize = tops.iter().map(|&top| tree.families[top as usize].size as usize).sum();
+                    match tops[..] {
+                        [] => continue,
+                        [.., last] if slice.holds(nodes) => (last, nodes as u64 * PER_NODE),
+                        [top] => {
+                            self.stack.extend([Fill::Top(top), Fill::Subtrees(tree.children(top).collect())]);
+                            continue;
+                        }
+                        _ => {
+                            let (first, later) = tops.split_at(tops.len() / 2);
+                            self.stack.extend([later, first].map(|tops| Fill::Subtrees(tops.to_vec())));
+                            continue;
+                        }
+                    }
+                }
+            };
+            if !slice.admits(work) {
+                self.stack.push(task);
+                return false;
+            }
+            weights.grow(tree, tree.region(last).arcs().end);
+            let job = Job { graph, tree, scale: &weights.scale, phase };
+            let whole = weights.directions.iter_mut().map(|it| Share { start: 0, costs: &mut it.costs, halves: &mut it.halves });
+            let mut shares: Shares = whole.collect();
+            match task {
+                Fill::Subtrees(tops) => self.fronts.extend(job.fill_all(tops.into_iter(), &mut shares)),
+                Fill::Top(top) => {
+                    let below = self.fronts.split_off(self.fronts.len() - tree.children(top).count());
+                    self.fronts.push(job.fill_one(top, below, &mut shares));
+                }
+            }
+        }
+        true
+    }
 }
 
 impl Job<'_, '_> {
@@ -95,8 +141,13 @@ impl Job<'_, '_> {
     }
 
     fn fill(&self, index: u32, mut shares: Shares) -> FrontalMatrix {
+        let below = self.fill_all(self.tree.children(index), &mut shares);
+        self.fill_one(index, below, &mut shares)
+    }
+
+    /// Fills a region's own block, given what its children leave to it.
+    fn fill_one(&self, index: u32, below: Vec<FrontalMatrix>, shares: &mut Shares) -> FrontalMatrix {
         let (tree, region) = (self.tree, self.tree.region(index));
-        let below = self.fill_all(tree.children(index), &mut shares);
         let len = layout(region).row(region.width.into());
         let mut front: FrontalMatrix = shares
             .iter()
@@ -108,14 +159,14 @@ impl Job<'_, '_> {
                 .zip(&theirs)
                 .for_each(|(ours, theirs)| absorb(ours, region, theirs, tree, tree.region(child)));
         }
-        self.add_steps(&mut front, index, &Weights::quantizer(self.graph, self.rules, self.scale));
+        self.add_steps(&mut front, index, &self.scale.quantizer(self.graph));
         let (xs, ys): (Vec<f32>, Vec<f32>) =
             tree.members(index).iter().map(|&node| <(f32, f32)>::from(ground(self.graph, node))).unzip();
         eliminate(&mut front, region, [&xs, &ys]);
         let arcs = region.arcs();
         for (share, triangle) in shares.iter_mut().zip(&front) {
-            share.costs[arcs.start - share.start..].copy_from_slice(&triangle.costs[..arcs.len()]);
-            share.halves[arcs.start - share.start..].copy_from_slice(&triangle.halves[..arcs.len()]);
+            share.costs[arcs.start - share.start..][..arcs.len()].copy_from_slice(&triangle.costs[..arcs.len()]);
+            share.halves[arcs.start - share.start..][..arcs.len()].copy_from_slice(&triangle.halves[..arcs.len()]);
         }
         self.phase.add(region.work());
         front
@@ -129,7 +180,7 @@ impl Job<'_, '_> {
         let height = tree.region(index).height;
         for (row, &node) in members[..layout.rows.into()].iter().enumerate() {
             self.graph.hops(node).for_each(|hop| {
-                if tree.regions.get(tree.homes[hop.node as usize] as usize).is_none_or(|home| home.height < height) {
+                if tree.homes.get(hop.node as usize).and_then(|&home| tree.regions.get(home as usize)).is_none_or(|home| home.height < height) {
                     return;
                 }
                 let Some(arc) =

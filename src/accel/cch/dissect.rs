@@ -4,6 +4,7 @@ use super::separator;
 use super::subgraph::Subgraph;
 use crate::accel::parallel;
 use crate::accel::progress::Phase;
+use crate::accel::slice::{PER_NODE, Slice};
 
 /// A subgraph of this many nodes is not cut further.
 const SMALLEST: usize = 5;
@@ -11,7 +12,7 @@ const SMALLEST: usize = 5;
 const DEEPEST: usize = 120;
 
 /// Separators, each after those of the parts that it divides.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Dissection {
     pub nodes: Vec<u32>,
     /// For each separator, how many nodes it has and how many parts it divides.
@@ -21,16 +22,7 @@ pub(super) struct Dissection {
 }
 
 impl Dissection {
-    /// `None` as soon as a separator is too large for the map to be worth preparing this way.
-    pub fn new(whole: &Subgraph, phase: &Phase) -> Option<Self> {
-        // On flat ground a separator is about the square root of what it divides, or twice that when wrapped.
-        let widest = (12 * whole.len() + 10_000).isqrt();
-        let mut dissection = Self::default();
-        dissection.cut_all(whole.split(&[]), widest, 0, phase)?;
-        Some(dissection)
-    }
-
-    /// The units of work that [`Self::new`] reports for so many nodes.
+    /// The units of work that dissecting reports for so many nodes.
     pub fn work(nodes: usize) -> u64 {
         nodes as u64 * u64::from((nodes / SMALLEST + 2).ilog2() + 1)
     }
@@ -52,6 +44,15 @@ impl Dissection {
     }
 
     fn cut(&mut self, subgraph: Subgraph, widest: usize, depth: usize, phase: &Phase) -> Option<()> {
+        let (separator, parts) = self.divide(subgraph, widest, depth, phase)?;
+        let count = parts.len() as u32;
+        self.cut_all(parts, widest, depth + 1, phase)?;
+        self.close(separator, count);
+        Some(())
+    }
+
+    /// A separator and the parts that it leaves. That of a subgraph which is not cut is all of it.
+    fn divide(&mut self, subgraph: Subgraph, widest: usize, depth: usize, phase: &Phase) -> Option<(Vec<u32>, Vec<Subgraph>)> {
         phase.add(subgraph.len() as u64);
         let (separator, span) =
             if subgraph.len() > SMALLEST { separator::find(&subgraph, widest) } else { (Vec::new(), SMALLEST as u32) };
@@ -60,17 +61,66 @@ impl Dissection {
             return None;
         }
         if separator.is_empty() {
-            self.separators.push((subgraph.len() as u32, 0));
-            self.nodes.extend(subgraph.nodes);
-            return Some(());
+            return Some((subgraph.nodes, Vec::new()));
         }
         let parts = subgraph.split(&separator);
-        let (count, separator): (usize, Vec<u32>) =
-            (parts.len(), separator.into_iter().map(|node| subgraph.nodes[node as usize]).collect());
-        drop(subgraph);
-        self.cut_all(parts, widest, depth + 1, phase)?;
-        self.separators.push((separator.len() as u32, count as u32));
+        Some((separator.into_iter().map(|node| subgraph.nodes[node as usize]).collect(), parts))
+    }
+
+    fn close(&mut self, separator: Vec<u32>, parts: u32) {
+        self.separators.push((separator.len() as u32, parts));
         self.nodes.extend(separator);
-        Some(())
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Cutting {
+    /// Subgraphs, at some depth.
+    Cut(Vec<Subgraph>, usize),
+    /// A separator, and how many parts it divides.
+    Close(Vec<u32>, u32),
+}
+
+/// A dissection under way. What is too large for one slice is taken off the call stack and put on one of its own.
+#[derive(Clone, Debug)]
+pub(super) struct Dissecting {
+    pub dissection: Dissection,
+    widest: usize,
+    stack: Vec<Cutting>,
+}
+
+impl Dissecting {
+    pub fn new(whole: &Subgraph) -> Self {
+        // On flat ground a separator is about the square root of what it divides, or twice that when wrapped.
+        let widest = (12 * whole.len() + 10_000).isqrt();
+        Self { dissection: Dissection::default(), widest, stack: vec![Cutting::Cut(whole.split(&[]), 0)] }
+    }
+
+    /// Returns whether it is done. `None` as soon as a separator is too large for the map to be prepared this way.
+    pub fn advance(&mut self, slice: &mut Slice, phase: &Phase) -> Option<bool> {
+        let Self { dissection, widest, stack } = self;
+        while let Some(task) = stack.pop() {
+            let (mut subgraphs, depth) = match task {
+                Cutting::Cut(subgraphs, depth) => (subgraphs, depth),
+                Cutting::Close(separator, parts) => {
+                    dissection.close(separator, parts);
+                    continue;
+                }
+            };
+            let nodes: usize = subgraphs.iter().map(Subgraph::len).sum();
+            if !slice.holds(nodes) && subgraphs.len() > 1 {
+                let later = subgraphs.split_off(subgraphs.len() / 2);
+                stack.extend([Cutting::Cut(later, depth), Cutting::Cut(subgraphs, depth)]);
+            } else if !slice.admits(nodes as u64 * PER_NODE / if slice.holds(nodes) { 2 } else { 12 }) {
+                stack.push(Cutting::Cut(subgraphs, depth));
+                return Some(false);
+            } else if slice.holds(nodes) {
+                dissection.cut_all(subgraphs, *widest, depth, phase)?;
+            } else {
+                let (separator, parts) = dissection.divide(subgraphs.pop()?, *widest, depth, phase)?;
+                stack.extend([Cutting::Close(separator, parts.len() as u32), Cutting::Cut(parts, depth + 1)]);
+            }
+        }
+        Some(true)
     }
 }

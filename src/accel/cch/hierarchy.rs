@@ -1,65 +1,70 @@
-//! The hierarchy as a whole: its elimination tree, and weights for each kind of traveller.
+//! The hierarchy as a whole: its elimination tree, weights for each kind of traveller, and the edits still to do.
 
-use super::customize;
-use super::dissect::Dissection;
-use super::subgraph::Subgraph;
-use super::tree::{EliminationTree, ROOT, Region};
+use super::tree::EliminationTree;
 use super::weights::Weights;
-use crate::accel::progress::{Meter, Phase};
-use crate::cost::Rules;
-use crate::graph::{Graph, NONE};
+use std::collections::BTreeSet;
+
+/// What edits have left to do, in the order in which it is done.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Backlog {
+    /// Nodes whose steps have changed, and may have no arcs. They wait until the weights' agendas are empty.
+    pub changed: BTreeSet<u32>,
+    /// Nodes whose steps have arcs, which may be wrong.
+    pub connected: Vec<u32>,
+    /// The regions and rows of those, once no more are to move, and of the rows that no node has any more.
+    pub rows: Vec<(u32, usize)>,
+    /// Whether those are being examined, and the agendas worked through.
+    pub is_weighing: bool,
+    /// Nodes that got a region of their own, which may have unbalanced the tree.
+    pub added: Vec<u32>,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cch {
     pub(super) tree: EliminationTree,
     pub(super) weights: Vec<Weights>,
+    pub(super) backlog: Backlog,
     /// The longest way through the map, in links, when it was cut.
-    span: u32,
+    pub(super) span: u32,
     /// How many nodes it has been given, without walls.
-    pub(super) nodes: usize,
-    /// On a board, what a step to the side cost at most on most cells, when it was cut.
-    pub(super) usual_rate: f64,
+    pub nodes: usize,
+    /// How many it had when it was cut.
+    first_nodes: usize,
     /// Whether the blocks still lie as they were planted, with a node in every column, which filling them all needs.
     pub(super) as_planted: bool,
 }
 
 impl Cch {
-    /// `None` if the map has no small separators.
-    pub fn new(graph: &Graph, nodes: Vec<u32>, travellers: &[Rules], meter: Option<&Meter>) -> Option<Self> {
-        let phase = Phase::new(meter, [0.0, 0.5], Dissection::work(nodes.len()));
-        let mut numbers = vec![NONE; graph.bound()];
-        nodes.iter().zip(0..).for_each(|(&node, number)| numbers[node as usize] = number);
-        let number = |node| Some(numbers[node as usize]).filter(|&number| number != NONE);
-        let dissection = Dissection::new(&Subgraph::new(graph, nodes, number), &phase)?;
-        let mut tree = EliminationTree::new(graph.bound());
-        tree.plant(graph, &dissection, ROOT)?;
-        tree.shrink();
-        let rates =
-            graph.sample_costs(|hop| if graph.is_cell(hop.node) { graph.base_cell_cost(hop.node, 1) } else { 0.0 });
-        let usual_rate = rates[rates.len() * 3 / 4];
-        let Dissection { span, nodes, .. } = dissection;
-        let mut cch = Self { tree, weights: Vec::new(), span, nodes: nodes.len(), usual_rate, as_planted: true };
-        cch.customize(graph, travellers, meter).map(|()| cch)
+    /// One whose tree is still to be planted with so many nodes.
+    pub(super) fn empty(tree: EliminationTree, nodes: usize) -> Self {
+        Self { tree, weights: Vec::new(), backlog: Backlog::default(), span: 0, nodes, first_nodes: nodes, as_planted: false }
     }
 
-    /// Adds weights for the travellers that have none yet. `None` if edits have moved the blocks.
-    pub fn customize(&mut self, graph: &Graph, travellers: &[Rules], meter: Option<&Meter>) -> Option<()> {
-        self.as_planted.then_some(())?;
-        let new = &travellers[self.weights.len()..];
-        let tops: Vec<u32> = self.tree.children(ROOT).collect();
-        let work: u64 = self.tree.regions.iter().map(Region::work).sum();
-        let phase = Phase::new(meter, [0.5, 1.0], work * new.len() as u64);
-        for rules in new {
-            let mut weights = Weights::new(graph, rules.clone(), self.span);
-            customize::fill(graph, &self.tree, &mut weights, &tops, &phase);
-            self.weights.push(weights);
-        }
-        Some(())
+    /// Takes note of nodes whose steps have changed.
+    pub fn note(&mut self, nodes: impl Iterator<Item = u32>) {
+        self.backlog.changed.extend(nodes);
     }
 
-    /// The size of the largest traveller that it has weights for.
-    pub fn largest_size(&self) -> u32 {
-        self.weights.iter().map(|weights| weights.rules.size).max().unwrap_or(1)
+    /// Whether some arcs may be wrong.
+    pub fn is_behind(&self) -> bool {
+        self.backlog.is_weighing || !self.backlog.changed.is_empty()
+    }
+
+    /// Whether that is so, or the tree may be unbalanced.
+    pub fn has_work(&self) -> bool {
+        self.is_behind() || !self.backlog.added.is_empty()
+    }
+
+    /// Whether every change has been looked at, so that the weights know if any step has become cheaper.
+    pub(super) fn is_examined(&self) -> bool {
+        self.backlog.changed.is_empty() && self.backlog.rows.is_empty()
+    }
+
+    /// Whether the map has changed so much that a new hierarchy would be much better.
+    pub fn is_outgrown(&self) -> bool {
+        // The separators and the weights' scale were chosen for the map as it was.
+        self.nodes > self.first_nodes + self.first_nodes / 8 + 16
+            || self.weights.iter().any(|weights| weights.scale.lopsided > self.nodes / 256 + 32)
     }
 
     /// Whether plain search is nearly as quick.

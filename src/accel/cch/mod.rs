@@ -5,12 +5,15 @@
 //! cheapest, and otherwise the weights are still an admissible heuristic.
 
 mod arena;
+mod build;
+mod catch_up;
 mod customize;
 mod dissect;
 mod hierarchy;
 mod meet;
 mod min_cut;
 mod pairs;
+mod plant;
 mod potentials;
 mod query;
 mod recustomize;
@@ -24,6 +27,7 @@ mod unpack;
 mod upward;
 mod weights;
 
+pub(crate) use build::{CchBuild, Progress};
 pub(crate) use hierarchy::Cch;
 pub(crate) use potentials::Potentials;
 pub(crate) use query::{CchScratch, Customized};

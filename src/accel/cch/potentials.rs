@@ -126,7 +126,7 @@ pub(crate) struct Potentials<'a> {
 impl Potentials<'_> {
     /// A cost that no way between the node and the goal is below.
     pub(super) fn lower_bound(&mut self, node: u32) -> f64 {
-        f64::from(self.cache.weight(self.tree, self.weights, node)) / self.weights.scale
+        f64::from(self.cache.weight(self.tree, self.weights, node)) / self.weights.scale.units
     }
 }
 

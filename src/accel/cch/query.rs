@@ -16,6 +16,10 @@ use crate::search::{DistanceHeuristic, Pass, PortalScratch};
 /// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
 const TOLERANCE: f64 = 9e-6;
 
+/// The hierarchy gains on A* while the rules mark no more than one node in this many, and on jumping with the second.
+const MARKS_FOR_A_STAR: usize = 16;
+const MARKS_FOR_JUMPS: usize = 2000;
+
 /// Scratch memory for the hierarchy's queries.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CchScratch {
@@ -38,15 +42,23 @@ pub(crate) struct Customized<'a> {
 }
 
 impl<'a> Customized<'a> {
-    /// `None` if some step costs the traveller less than in any weights.
+    /// For a heuristic. `None` if some step may cost the traveller less than in any weights, or plain search is quicker.
     #[inline]
     pub fn new(cch: &'a Cch, model: &CostModel) -> Option<Self> {
         let mut admissible = cch.weights.iter().rev().filter(|weights| weights.are_admissible(model));
         let weights = admissible.clone().find(|weights| weights.fit(model)).or_else(|| admissible.next())?;
-        // On a small map, plain search is quicker than repairing a route that the rules spoil all along.
-        let is_hardly_spoilt =
-            || 12 * model.rules.marks.iter().len() <= cch.nodes && model.closure.is_none() && weights.fit(model);
-        (model.class.is_plain || !cch.is_small() || is_hardly_spoilt()).then_some(Self { tree: &cch.tree, weights })
+        // Plain search is quicker than repairing a route that the rules spoil all along. On a small map, less will do that.
+        let gains = MARKS_FOR_A_STAR * model.rules.marks.iter().len() <= cch.nodes
+            && (model.class.is_plain || !cch.is_small() || model.closure.is_none() && weights.fit(model));
+        (gains && cch.is_examined() && !weights.agenda.has_gains).then_some(Self { tree: &cch.tree, weights })
+    }
+
+    /// For whole routes, if those are quicker than the plain search, which `jumps` or does not.
+    #[inline]
+    pub fn for_routes(cch: &'a Cch, model: &CostModel, jumps: bool) -> Option<Self> {
+        let customized = Self::new(cch, model).filter(|_| !cch.is_behind())?;
+        let beats_jumps = || MARKS_FOR_JUMPS * model.rules.marks.iter().len() <= cch.nodes && customized.weights.fit(model);
+        (!jumps || beats_jumps()).then_some(customized)
     }
 
     /// Puts the cheapest way with every gate open in the scratch's hops. Returns a cost that no route is below.
@@ -56,7 +68,7 @@ impl<'a> Customized<'a> {
         let weight = Some(meet(meeting, self.tree, self.weights, ends)).filter(|&weight| weight < FAR)?;
         meeting.trace(problem.model.graph, self.tree, self.weights, ends, refs);
         unpacker.unpack(problem.model.graph, self.weights, refs, hops);
-        Some(f64::from(weight) / self.weights.scale)
+        Some(f64::from(weight) / self.weights.scale.units)
     }
 
     /// Whether every step is open to this traveller at the cost that it was weighed with.
@@ -69,7 +81,7 @@ impl<'a> Customized<'a> {
         let graph = model.graph;
         let excess = route.cost() - lower_bound;
         // A way that costs so little more than it must can circle, or take more links than it needs, only among steps that cost less still.
-        let next_to_nothing = 2.0 / self.weights.scale + excess.abs() + 1e-15 * route.cost();
+        let next_to_nothing = 2.0 / self.weights.scale.units + excess.abs() + 1e-15 * route.cost();
         if (self.weights.has_weightless || is_spliced)
             && route.costs().windows(3).fold(false, |any, costs| any | (costs[2] - costs[0] <= next_to_nothing))
         {
@@ -93,9 +105,9 @@ impl<'a> Customized<'a> {
 
     /// The cost of the cheapest route, if it can be had without looking at the route's steps.
     pub fn cost(self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
-        (self.weights.shortfall <= CLOSE && self.suits(problem.model)).then_some(())?;
+        (self.weights.shortfall <= CLOSE && self.weights.scale.lopsided == 0 && self.suits(problem.model)).then_some(())?;
         let weight = meet(&mut scratch.meeting, self.tree, self.weights, [problem.from, problem.to]);
-        (weight < FAR).then(|| f64::from(weight) / self.weights.scale)
+        (weight < FAR).then(|| f64::from(weight) / self.weights.scale.units)
     }
 
     /// The weights left to `goal`, as the heuristic of a pass.
@@ -112,6 +124,6 @@ impl<'a> Customized<'a> {
         // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.
         let is_stretched = self.is_all_travel(pass.model) && weights.shortfall <= CLOSE;
         let stretch = if is_stretched { 1.0 + 1.01 * weights.shortfall + 1e-12 } else { 1.0 };
-        Potentials { tree, weights, cache, stretch, unit: stretch / weights.scale, distance }
+        Potentials { tree, weights, cache, stretch, unit: stretch / weights.scale.units, distance }
     }
 }

@@ -4,58 +4,55 @@ use super::customize::straying;
 use super::pairs::{ArcFinder, Place};
 use super::subgraph::ground;
 use super::tree::EliminationTree;
-use super::weights::{ArcRef, Arcs, FAR, Halves, NO_HALVES, Quantizer, Weights};
+use super::weights::{Agenda, ArcRef, Arcs, FAR, Halves, NO_HALVES, Note, Quantizer, Weights};
+use crate::accel::slice::Slice;
 use crate::graph::{Graph, NONE};
-use std::collections::BTreeMap;
 
-/// An arc of some row that has changed or may have, and what it was before.
-#[derive(Clone, Copy, Debug)]
-struct Note {
-    direction: usize,
-    column: usize,
-    cost: u32,
-    handle: ArcRef,
-    /// Whether it has to be worked out again, as opposed to already being right.
-    suspect: bool,
-}
-
-struct Update<'a> {
+pub(super) struct Update<'a> {
     graph: &'a Graph,
     tree: &'a EliminationTree,
     quantizer: Quantizer<'a>,
     directions: &'a mut [Arcs],
-    /// By height, region and row, so that a row is taken only after all that it is made from.
-    agenda: BTreeMap<(u32, u32, usize), Vec<Note>>,
+    agenda: &'a mut Agenda,
+    /// Whether the map has changed since the rows were listed.
+    has_changed_since: bool,
     finder: ArcFinder,
     surveyed: u32,
     stack: Vec<(u32, usize, usize)>,
     hits: Vec<usize>,
+    /// What has been done that no slice has counted yet.
+    work: usize,
 }
 
-/// `rows` are the regions and rows of every node at which a step may have changed.
-pub(super) fn update(graph: &Graph, tree: &EliminationTree, weights: &mut Weights, rows: &[(u32, usize)]) {
-    let quantizer = Weights::quantizer(graph, &weights.rules, weights.scale);
-    let directions = &mut weights.directions[..];
-    let mut update = Update {
-        graph,
-        tree,
-        quantizer,
-        directions,
-        agenda: BTreeMap::new(),
-        finder: ArcFinder::default(),
-        surveyed: NONE,
-        stack: Vec::new(),
-        hits: Vec::new(),
-    };
-    for &(region, row) in rows {
-        update.examine(region, row);
+impl<'a> Update<'a> {
+    pub fn new(graph: &'a Graph, tree: &'a EliminationTree, weights: &'a mut Weights, has_changed_since: bool) -> Self {
+        Self {
+            graph,
+            tree,
+            quantizer: weights.scale.quantizer(graph),
+            directions: &mut weights.directions,
+            agenda: &mut weights.agenda,
+            has_changed_since,
+            finder: ArcFinder::default(),
+            surveyed: NONE,
+            stack: Vec::new(),
+            hits: Vec::new(),
+            work: 0,
+        }
     }
-    while let Some(((_, region, row), notes)) = update.agenda.pop_first() {
-        update.settle(region, row, notes);
-    }
-}
 
-impl Update<'_> {
+    /// Works through the agenda, once every row at which a step may have changed is examined. Returns whether it is done.
+    pub fn advance(&mut self, slice: &mut Slice) -> bool {
+        while !slice.is_spent()
+            && let Some(((_, region, row), notes)) = self.agenda.rows.pop_first()
+        {
+            self.settle(region, row, notes);
+            slice.spend(std::mem::take(&mut self.work) as u64);
+        }
+        self.agenda.has_gains &= !self.agenda.rows.is_empty();
+        self.agenda.rows.is_empty()
+    }
+
     fn back(&self, direction: usize) -> usize {
         (1 - direction) & (self.directions.len() - 1)
     }
@@ -70,7 +67,8 @@ impl Update<'_> {
             handle: self.directions[direction].handle(arc),
             suspect,
         };
-        self.agenda.entry((region.height, place.region, place.row)).or_default().push(note);
+        self.work += 50;
+        self.agenda.rows.entry((region.height, place.region, place.row)).or_default().push(note);
     }
 
     /// The cheapest single step that an arc could be.
@@ -84,8 +82,8 @@ impl Update<'_> {
         steps.filter(|step| step.0 < FAR).min_by_key(|step| step.0).unwrap_or((FAR, NO_HALVES))
     }
 
-    /// Notes the arcs of a row that were a step which has changed, or that a step now beats.
-    fn examine(&mut self, region: u32, row: usize) {
+    /// Notes the arcs of a row that were a step which has changed, or that a step now beats. Returns its work.
+    pub fn examine(&mut self, region: u32, row: usize) -> u64 {
         let members = self.tree.members(region);
         let layout = self.tree.region(region);
         let mut linked: Vec<u32> = (members[row] != NONE)
@@ -104,12 +102,14 @@ impl Update<'_> {
                 let was_step = cost < FAR && halves[1] == ArcRef::NONE;
                 if (was_step || is_linked) && {
                     let step = self.step(place, direction);
+                    self.agenda.has_gains |= step.0 < cost;
                     step.0 < cost || was_step && step != (cost, halves)
                 } {
                     self.note(place, direction, true);
                 }
             }
         }
+        (300 + 6 * (members.len() - row) * self.directions.len()) as u64
     }
 
     /// Works an arc out afresh: the best of its own step and the ways through each lower row that has both its nodes.
@@ -118,7 +118,7 @@ impl Update<'_> {
         let tree = self.tree;
         let mut best = self.step(place, direction);
         let ends = [place.row, place.column].map(|column| tree.members(place.region)[column]);
-        if ends.iter().any(|&end| end == NONE || graph.is_wall(end)) {
+        if ends.iter().any(|&end| end == NONE || graph.is_wall(end) && !self.has_changed_since) {
             return (FAR, NO_HALVES);
         }
         let back = &self.directions[self.back(direction)];
@@ -128,6 +128,7 @@ impl Update<'_> {
         self.stack.push((place.region, place.row, place.column));
         while let Some((index, one, other)) = self.stack.pop() {
             let region = tree.region(index);
+            self.work += 40 + 2 * one.min(region.rows.into());
             for row in 0..one.min(region.rows.into()) {
                 let (first, second) = (region.arc(row, one), region.arc(row, other));
                 let cost = back.costs[first] + forth.costs[second];
@@ -171,6 +172,7 @@ impl Update<'_> {
             return;
         }
         if std::mem::replace(&mut self.surveyed, region) != region {
+            self.work += 20 * usize::from(layout.width);
             self.finder.survey(self.tree, region);
         }
         let arcs = layout.row(row)..layout.arc(row, layout.width.into());
@@ -202,6 +204,7 @@ impl Update<'_> {
             self.hits[count] = column;
             count += usize::from((own_cost + new < current) | (note.cost + old == current));
         }
+        self.work += 2 * before.len() + 10 * count;
         for hit in 0..count {
             let column = self.hits[hit];
             let partner = layout.arc(row, column);

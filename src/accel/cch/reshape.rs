@@ -3,28 +3,18 @@
 //! A node joins the lowest separator that can separate its neighbours. A region that has grown by
 //! a good part of its size is cut afresh, so mining out a cave leaves the tree balanced.
 
-use super::customize::{self, layout};
-use super::dissect::Dissection;
+use super::customize::{Filling, layout};
+use super::dissect::Dissecting;
 use super::hierarchy::Cch;
 use super::pairs::ArcFinder;
-use super::recustomize;
+use super::plant::Planting;
 use super::subgraph::Subgraph;
-use super::tree::{EliminationTree, ROOT, Region, WIDEST};
+use super::tree::{EliminationTree, Family, ROOT, Region, WIDEST};
 use super::weights::{ArcRef, FAR, NO_HALVES};
 use crate::accel::progress::Phase;
+use crate::accel::slice::{PER_NODE, Slice};
 use crate::graph::{Graph, NONE};
 use crate::hash::HashMap;
-
-/// What reshaping leaves to be done.
-#[derive(Default)]
-struct Aftermath {
-    /// Nodes whose steps have moved to other arcs.
-    pub moved: Vec<u32>,
-    /// Rows that no node has any more.
-    pub emptied: Vec<(u32, usize)>,
-    /// Nodes that got a region of their own.
-    pub added: Vec<u32>,
-}
 
 impl EliminationTree {
     fn is_within(&self, region: u32, other: u32) -> bool {
@@ -61,48 +51,31 @@ impl EliminationTree {
 }
 
 impl Cch {
-    /// Catches up with changes to the steps at `nodes`. `None` if it can no longer serve.
-    pub fn update(&mut self, graph: &Graph, nodes: &[u32]) -> Option<()> {
-        let aftermath = self.make_room(graph, nodes)?;
-        let tree = &self.tree;
-        let placed = nodes.iter().chain(&aftermath.moved).filter(|&&node| tree.homes[node as usize] != NONE);
-        let placed = placed.map(|&node| (tree.homes[node as usize], tree.rows[node as usize].into()));
-        let rows: Vec<_> = placed.chain(aftermath.emptied).collect();
-        for weights in &mut self.weights {
-            weights.inspect(graph, nodes.iter().copied());
-            recustomize::update(graph, tree, weights, &rows);
+    /// Gives every step at a node an arc. `None` if the tree would grow too large, which leaves it unusable.
+    pub(super) fn make_room(&mut self, graph: &Graph, node: u32, slice: &mut Slice) -> Option<()> {
+        let placed = self.tree.homes[node as usize] != NONE;
+        let wall = graph.is_wall(node);
+        self.backlog.connected.push(node);
+        slice.spend(300);
+        // A walled cell keeps its place, as it may well be opened again. A removed node's slot could go anywhere.
+        if wall && node < graph.cells || placed && !wall && self.connect(graph, node, slice)? {
+            return Some(());
         }
-        aftermath.added.into_iter().try_for_each(|node| self.rebalance(graph, node))
-    }
-
-    /// Gives every step at `nodes` an arc. `None` if the tree would grow too large, which leaves it unusable.
-    fn make_room(&mut self, graph: &Graph, nodes: &[u32]) -> Option<Aftermath> {
-        self.tree.homes.resize(graph.bound(), NONE);
-        self.tree.rows.resize(graph.bound(), 0);
-        let mut aftermath = Aftermath::default();
-        for &node in nodes {
-            let placed = self.tree.homes[node as usize] != NONE;
-            let wall = graph.is_wall(node);
-            // A walled cell keeps its place, as it may well be opened again. A removed node's slot could go anywhere.
-            if wall && node < graph.cells || placed && !wall && self.connect(graph, node)? {
-                continue;
-            }
-            if placed {
-                self.as_planted = false;
-                aftermath.emptied.push(self.tree.retire(node));
-                aftermath.moved.extend(graph.surroundings(node));
-            }
-            if !wall {
-                self.insert(graph, node)?;
-                aftermath.added.push(node);
-                self.nodes += usize::from(!placed);
-            }
+        if placed {
+            self.as_planted = false;
+            self.backlog.rows.push(self.tree.retire(node));
+            self.backlog.connected.extend(graph.surroundings(node));
         }
-        Some(aftermath)
+        if !wall {
+            self.insert(graph, node, slice)?;
+            self.backlog.added.push(node);
+            self.nodes += usize::from(!placed);
+        }
+        Some(())
     }
 
     /// Gives each step at a node an arc. False if a neighbour lies on the other side of some separator.
-    fn connect(&mut self, graph: &Graph, node: u32) -> Option<bool> {
+    fn connect(&mut self, graph: &Graph, node: u32, slice: &mut Slice) -> Option<bool> {
         for other in self.tree.placed_neighbours(graph, node) {
             let (low, high) = if self.tree.rank(node) < self.tree.rank(other) { (node, other) } else { (other, node) };
             let home = self.tree.homes[low as usize];
@@ -116,14 +89,14 @@ impl Cch {
                 self.tree.upwards(home).take_while(|&region| self.tree.column(region, high).is_none()).collect();
             for &region in lacking.iter().rev() {
                 let lift = self.tree.column(self.tree.region(region).parent, high)?;
-                self.append(graph, region, high, lift)?;
+                self.append(graph, region, high, lift, slice)?;
             }
         }
         Some(true)
     }
 
     /// Gives a node a region of its own, above those of its neighbours that no higher separator separates.
-    fn insert(&mut self, graph: &Graph, node: u32) -> Option<()> {
+    fn insert(&mut self, graph: &Graph, node: u32, slice: &mut Slice) -> Option<()> {
         let tree = &mut self.tree;
         self.as_planted = false;
         let mut homes: Vec<u32> =
@@ -163,7 +136,8 @@ impl Cch {
             tree.families[above as usize].added += 1;
         }
         self.take_block(graph, region)?;
-        self.connect(graph, node).filter(|&connected| connected).map(drop)
+        slice.spend(3000 + 30 * members.len() as u64);
+        self.connect(graph, node, slice).filter(|&connected| connected).map(drop)
     }
 
     /// Gives a region an empty block that fits its room.
@@ -173,7 +147,7 @@ impl Cch {
         self.tree.regions[region as usize].block = self.tree.arc_arena.take(len as u32);
         let arcs = self.tree.region(region).arcs();
         for weights in &mut self.weights {
-            weights.grow(&self.tree);
+            weights.grow(&self.tree, self.tree.arc_arena.end as usize);
             for direction in &mut weights.directions {
                 direction.costs[arcs.clone()].fill(FAR);
                 direction.halves[arcs.clone()].fill(NO_HALVES);
@@ -183,9 +157,10 @@ impl Cch {
     }
 
     /// Adds a column to a region, for the node in column `lift` of its parent.
-    fn append(&mut self, graph: &Graph, index: u32, node: u32, lift: usize) -> Option<()> {
+    fn append(&mut self, graph: &Graph, index: u32, node: u32, lift: usize, slice: &mut Slice) -> Option<()> {
         self.as_planted = false;
         if self.tree.region(index).width == self.tree.region(index).room {
+            slice.spend(3 * u64::from(self.tree.region(index).width).pow(2) * self.weights.len() as u64);
             self.widen(graph, index)?;
         }
         let at = self.tree.region(index).columns().end;
@@ -229,12 +204,19 @@ impl Cch {
         Some(())
     }
 
-    /// Cuts afresh the highest region above `node` that has outgrown its separators. The arcs must be up to date.
-    fn rebalance(&mut self, graph: &Graph, node: u32) -> Option<()> {
+    /// Cuts afresh the highest region above `node` that has outgrown its separators, among those that fit in a slice.
+    ///
+    /// The arcs must be up to date.
+    pub(super) fn rebalance(&mut self, graph: &Graph, node: u32, slice: &mut Slice) -> Option<()> {
         let tree = &mut self.tree;
-        let outgrown =
-            |&region: &u32| tree.families[region as usize].added > tree.families[region as usize].size / 3 + 6;
-        let Some(top) = tree.upwards(tree.homes[node as usize]).filter(outgrown).last() else { return Some(()) };
+        let families = tree.upwards(Some(tree.homes[node as usize]).filter(|&home| home != NONE).unwrap_or(ROOT));
+        let families = families.map(|region| (region, tree.families[region as usize]));
+        let outgrown = families.filter(|(_, it)| it.added > it.size / 3 + 6 && slice.holds((it.size + it.added) as usize));
+        let Some((top, Family { size, added, .. })) = outgrown.last() else { return Some(()) };
+        if !slice.admits(u64::from(size + added) * PER_NODE) {
+            self.backlog.added.push(node);
+            return Some(());
+        }
         let parent = tree.region(top).parent;
         tree.detach(top);
         let mut nodes = Vec::new();
@@ -253,11 +235,17 @@ impl Cch {
         nodes.sort_unstable();
         let numbers: HashMap<u32, u32> = nodes.iter().copied().zip(0..).collect();
         let phase = Phase::new(None, [0.0; 2], 0);
-        let dissection = Dissection::new(&Subgraph::new(graph, nodes, |node| numbers.get(&node).copied()), &phase)?;
-        let tops = tree.plant(graph, &dissection, parent)?;
+        let slice = &mut { Slice::ENDLESS };
+        let mut dissecting = Dissecting::new(&Subgraph::new(graph, nodes, |node| numbers.get(&node).copied()));
+        dissecting.advance(slice, &phase)?;
+        let mut planting = Planting::new(tree, &dissecting.dissection, parent);
+        let neighbours = |node| graph.hops(node).map(|hop| hop.node).filter(|&other| !graph.is_wall(other));
+        planting.advance(graph, tree, &dissecting.dissection, neighbours, slice)?;
         let mut finder = ArcFinder::default();
         for weights in &mut self.weights {
-            for (&top, front) in tops.iter().zip(customize::fill(graph, tree, weights, &tops, &phase)) {
+            let mut filling = Filling::new(planting.tops.clone());
+            filling.advance(graph, tree, weights, slice, &phase);
+            for (&top, front) in planting.tops.iter().zip(filling.fronts) {
                 // The ways across the region cost what they did, but are now made of other arcs.
                 finder.survey(tree, top);
                 let own = layout(tree.region(top));

@@ -17,7 +17,7 @@ pub(super) fn ground(graph: &Graph, node: u32) -> [f32; 2] {
 }
 
 /// Nodes, numbered afresh from 0, and which of them are linked.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Subgraph {
     pub nodes: Vec<u32>,
     /// How far along each of four directions each node lies.

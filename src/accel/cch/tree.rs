@@ -5,7 +5,6 @@
 //! column: the cheapest way between the two through lower nodes only.
 
 use super::arena::Arena;
-use super::dissect::Dissection;
 use crate::graph::{Graph, NONE};
 use prefetch_index::prefetch_index;
 use std::ops::Range;
@@ -60,6 +59,11 @@ impl Region {
     pub fn work(&self) -> u64 {
         let cube = |side: u16| u64::from(side).pow(3);
         (cube(self.width) - cube(self.width - self.rows)) / 6 + 20 * u64::from(self.width)
+    }
+
+    /// The work of filling it one way, as a [`Slice`](crate::accel::Slice) counts that.
+    pub fn time(&self) -> u64 {
+        self.work() / 5 + 6 * u64::from(self.width).pow(2)
     }
 }
 
@@ -221,89 +225,6 @@ impl EliminationTree {
         match before {
             Some(before) => self.families[before as usize].next_sibling = next,
             None => self.families[parent as usize].first_child = next,
-        }
-    }
-
-    /// Adds the regions of a dissection under `parent`, and returns the topmost of them.
-    ///
-    /// Their blocks lie side by side, each after those of its children. `None` if they would be too
-    /// large, which leaves the tree unusable.
-    pub fn plant(&mut self, graph: &Graph, dissection: &Dissection, parent: u32) -> Option<Vec<u32>> {
-        let mut tops = Vec::new();
-        let mut planted = Vec::new();
-        let mut rest = &dissection.nodes[..];
-        for &(count, parts) in &dissection.separators {
-            let rows = rest.split_off(..count as usize)?;
-            let region = self.add_region(rows);
-            self.regions[region as usize].parent = NONE;
-            for child in tops.drain(tops.len() - parts as usize..).rev() {
-                self.attach(child, region);
-                self.families[region as usize].size += self.families[child as usize].size;
-            }
-            tops.push(region);
-            planted.push((region, rows));
-        }
-        tops.iter().rev().for_each(|&top| self.attach(top, parent));
-        let mut ranks = Vec::new();
-        let mut members = Vec::new();
-        let mut arcs = 0;
-        let mut work = 0;
-        for &(region, rows) in &planted {
-            self.surround(graph, region, rows, &mut ranks);
-            members.clear();
-            members.extend(rows.iter().copied().chain(ranks.iter().map(|&rank| rank as u32 & 0xFF_FFFF)));
-            (members.len() <= WIDEST).then_some(())?;
-            self.set_columns(region, &members, members.len());
-            self.lift_children(region, &ranks);
-            arcs += self.region(region).arcs().len();
-            work += self.region(region).work();
-            (arcs + self.arc_arena.end as usize <= Self::arc_limit(graph) && work < 1 << 37).then_some(())?;
-        }
-        for &top in &tops {
-            self.regions[top as usize].is_extended = true;
-            for at in self.region(top).columns().skip(self.region(top).rows.into()) {
-                self.lifts[at] = self.column(parent, self.members[at])? as u16;
-            }
-        }
-        let mut block = self.arc_arena.take(arcs as u32);
-        for (region, _) in planted {
-            self.regions[region as usize].block = block;
-            block = self.region(region).arcs().end as u32;
-        }
-        Some(tops)
-    }
-
-    /// Lists the ranks of the higher nodes next to a region, in order.
-    fn surround(&self, graph: &Graph, region: u32, rows: &[u32], ranks: &mut Vec<u64>) {
-        let above = u64::from(self.region(region).height + 1) << 40;
-        ranks.clear();
-        let mut add = |node: u32| {
-            ranks.extend((self.homes[node as usize] != NONE).then(|| self.rank(node)).filter(|&rank| rank >= above));
-        };
-        for child in self.children(region) {
-            self.members(child)[self.region(child).rows as usize..].iter().copied().for_each(&mut add);
-        }
-        for &row in rows {
-            graph.hops(row).filter(|hop| !graph.is_wall(hop.node)).for_each(|hop| add(hop.node));
-        }
-        ranks.sort_unstable();
-        ranks.dedup();
-    }
-
-    fn lift_children(&mut self, region: u32, ranks: &[u64]) {
-        let mut child = self.families[region as usize].first_child;
-        while child != NONE {
-            let mut column = 0;
-            for at in self.region(child).columns().skip(self.region(child).rows.into()) {
-                let node = self.members[at];
-                self.lifts[at] = if self.homes[node as usize] == region {
-                    self.rows[node as usize]
-                } else {
-                    column += ranks[column..].iter().take_while(|&&rank| rank as u32 & 0xFF_FFFF != node).count();
-                    self.region(region).rows + column as u16
-                };
-            }
-            child = self.families[child as usize].next_sibling;
         }
     }
 

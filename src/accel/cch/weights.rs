@@ -3,6 +3,7 @@
 use super::tree::{EliminationTree, MARGIN};
 use crate::cost::{CostModel, Rules};
 use crate::graph::{Board, Clearance, Fit, Graph, Hop, NONE};
+use std::collections::BTreeMap;
 
 /// No way, or one too dear to count. Two of these still add up without overflow.
 pub(super) const FAR: u32 = u32::MAX / 2;
@@ -88,27 +89,53 @@ impl Arcs {
     }
 }
 
+/// Whose costs some weights are, and in what unit.
+#[derive(Clone, Debug)]
+pub(super) struct Scale {
+    /// The size, the terrain costs, and whether offsets count. Every gate is taken as open.
+    pub rules: Rules,
+    /// Weight units to a unit of cost.
+    pub units: f64,
+    /// How many steps have been seen that weigh more one way than the other, though one weight serves both ways.
+    ///
+    /// That is the lesser, so a few such steps need no second set of arcs. A route by the dearer way takes a search.
+    pub lopsided: usize,
+}
+
+impl Scale {
+    pub fn quantizer<'a>(&'a self, graph: &'a Graph) -> Quantizer<'a> {
+        Quantizer { model: CostModel::new(graph, &self.rules, None), scale: self.units, takes_lesser: self.lopsided > 0 }
+    }
+}
+
 /// Turns a traveller's costs into whole numbers.
 #[derive(Clone)]
 pub(super) struct Quantizer<'a> {
     pub model: CostModel<'a>,
     scale: f64,
+    takes_lesser: bool,
 }
 
 impl Quantizer<'_> {
     /// The weight of the step along `hop` from `node`, or for way 1, back.
     #[inline]
     pub fn weigh(&self, node: u32, hop: Hop, direction: usize) -> u32 {
-        let cost = self.model.ungated_cost(hop.link, if direction == 0 { hop.node } else { node });
+        let weight = self.weigh_into(hop.link, if direction == 0 { hop.node } else { node });
+        if self.takes_lesser { weight.min(self.weigh_into(hop.link, node)) } else { weight }
+    }
+
+    #[inline]
+    fn weigh_into(&self, link: u32, entered: u32) -> u32 {
+        let cost = self.model.ungated_cost(link, entered);
         // A step too dear to count keeps a weight, so that the ways through it still exist.
         if cost.is_finite() { (cost * self.scale).min(f64::from(FAR / 16)) as u32 } else { FAR }
     }
 
     /// How far the weight of a step falls short of its cost, as a share of distance × terrain.
-    pub fn shortfall(&self, node: u32, hop: Hop) -> f64 {
+    pub fn shortfall(&self, hop: Hop) -> f64 {
         let graph = self.model.graph;
         let cost = self.model.ungated_cost(hop.link, hop.node);
-        let lost = cost - f64::from(self.weigh(node, hop, 0)) / self.scale;
+        let lost = cost - f64::from(self.weigh_into(hop.link, hop.node)) / self.scale;
         if cost.is_finite() && lost > 0.0 {
             lost / (graph.distance(hop.link) * self.model.factor(graph.terrain(hop.link, hop.node))).min(cost)
         } else {
@@ -119,11 +146,8 @@ impl Quantizer<'_> {
 
 #[derive(Clone, Debug)]
 pub(super) struct Weights {
-    /// The size, the terrain costs, and whether offsets count. Every gate is taken as open.
-    pub rules: Rules,
-    /// Weight units to a unit of cost.
-    pub scale: f64,
-    /// From row to column, then back. Only one while every step costs the same both directions.
+    pub scale: Scale,
+    /// From row to column, then back. Only one if every step cost the same both ways when it was built.
     pub directions: Vec<Arcs>,
     /// The largest [`Quantizer::shortfall`] of any step, or any one past [`CLOSE`].
     pub shortfall: f64,
@@ -131,6 +155,27 @@ pub(super) struct Weights {
     pub has_weightless: bool,
     /// Whether any step has cost more than its distance × terrain.
     pub has_hazards: bool,
+    pub agenda: Agenda,
+}
+
+/// An arc of some row that has changed or may have, and what it was before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Note {
+    pub direction: usize,
+    pub column: usize,
+    pub cost: u32,
+    pub handle: ArcRef,
+    /// Whether it has to be worked out again, as opposed to already being right.
+    pub suspect: bool,
+}
+
+/// What partial customization has still to do.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Agenda {
+    /// By height, region and row, so that a row is taken only after all that it is made from.
+    pub rows: BTreeMap<(u32, u32, usize), Vec<Note>>,
+    /// Whether a step has become cheaper. If none has, the weights are a consistent heuristic even meanwhile.
+    pub has_gains: bool,
 }
 
 impl Weights {
@@ -143,26 +188,26 @@ impl Weights {
         let mean = costs.iter().map(|cost| cost.min(most)).sum::<f64>() / costs.len() as f64;
         let finest = (f64::from(FAR) / (4.0 * mean * f64::from(span.max(64)))).min(1e200);
         // 985 × √2 is only just above 1393, so diagonals lose next to nothing even at a coarse scale.
-        let scale = 985.0 * f64::from_bits((finest / 985.0).to_bits() & 0x7FF << 52);
+        let units = 985.0 * f64::from_bits((finest / 985.0).to_bits() & 0x7FF << 52);
         let mut weights = Self {
-            rules,
-            scale,
+            scale: Scale { rules, units, lopsided: 0 },
+            agenda: Agenda::default(),
             directions: vec![Arcs::default()],
             shortfall: 0.0,
             has_weightless: false,
             has_hazards: false,
         };
         weights.inspect(graph, 0..graph.bound() as u32);
+        if std::mem::take(&mut weights.scale.lopsided) > 0 {
+            weights.directions.push(Arcs::default());
+        }
         weights
-    }
-
-    pub fn quantizer<'a>(graph: &'a Graph, rules: &'a Rules, scale: f64) -> Quantizer<'a> {
-        Quantizer { model: CostModel::new(graph, rules, None), scale }
     }
 
     /// Looks at the steps out of `nodes` for rounding, and for a cost that differs by direction.
     pub fn inspect(&mut self, graph: &Graph, nodes: impl Iterator<Item = u32>) {
-        let quantizer = Self::quantizer(graph, &self.rules, self.scale);
+        let quantizer = self.scale.quantizer(graph);
+        let mut lopsided = 0;
         let mut seen = [(NONE, NONE); 2];
         for node in nodes {
             let is_edged = graph.board.moves(node).is_edged();
@@ -176,21 +221,23 @@ impl Weights {
                 if is_typical && *last == kinds {
                     return;
                 }
-                let weight = quantizer.weigh(node, hop, 0);
+                let weight = quantizer.weigh_into(hop.link, hop.node);
                 // A closed diagonal says nothing of others between such cells, which pass other corners.
                 if is_typical && weight < FAR {
                     *last = kinds;
                 }
                 if self.shortfall <= CLOSE {
-                    self.shortfall = self.shortfall.max(quantizer.shortfall(node, hop));
+                    self.shortfall = self.shortfall.max(quantizer.shortfall(hop));
                 }
                 self.has_weightless |= weight == 0;
-                self.has_hazards |= self.rules.map_offsets && graph.offset(hop.link, hop.node) > 0.0;
-                if self.directions.len() == 1 && weight != quantizer.weigh(node, hop, 1) {
-                    self.directions.push(self.directions[0].clone());
+                self.has_hazards |= self.scale.rules.map_offsets && graph.offset(hop.link, hop.node) > 0.0;
+                if self.directions.len() == 1 && weight != quantizer.weigh_into(hop.link, node) {
+                    // A one-way pipe would mislead every trip that could take it backwards.
+                    lopsided += if graph.has_board() && !Board::is_implied(hop.link) { graph.bound() } else { 1 };
                 }
             });
         }
+        self.scale.lopsided = self.scale.lopsided.saturating_add(lopsided);
     }
 
     #[inline(always)]
@@ -198,13 +245,14 @@ impl Weights {
         &self.directions[direction & (self.directions.len() - 1)]
     }
 
-    /// Makes room for every arc of the tree.
-    pub fn grow(&mut self, tree: &EliminationTree) {
-        let len = (tree.arc_arena.end + MARGIN) as usize;
+    /// Reserves room for every arc of the tree, and adds those before `end`.
+    pub fn grow(&mut self, tree: &EliminationTree, end: usize) {
+        let all = (tree.arc_arena.end + MARGIN) as usize;
+        let len = end + MARGIN as usize;
         for direction in self.directions.iter_mut().filter(|direction| direction.costs.len() < len) {
             // Doubling would leave hundreds of megabytes idle on a large map.
-            let more = if direction.costs.capacity() < len {
-                len - direction.costs.len() + direction.costs.len() / 8
+            let more = if direction.costs.capacity() < all {
+                all - direction.costs.len() + direction.costs.len() / 8
             } else {
                 0
             };
@@ -217,10 +265,10 @@ impl Weights {
 
     /// Whether no step can cost this traveller less than its weight says.
     pub fn are_admissible(&self, model: &CostModel) -> bool {
-        if self.rules.size > model.rules.size && model.graph.has_board() {
+        if self.scale.rules.size > model.rules.size && model.graph.has_board() {
             return false;
         }
-        if !model.class.is_cheapened && self.rules.terrains.is_empty() && self.rules.map_offsets {
+        if !model.class.is_cheapened && self.scale.rules.terrains.is_empty() && self.scale.rules.map_offsets {
             return true;
         }
         let (graph, rules) = (model.graph, model.rules);
@@ -231,16 +279,16 @@ impl Weights {
             graph
                 .terrains
                 .find(name)
-                .is_none_or(|terrain| factor(rules, name, terrain) >= factor(&self.rules, name, terrain))
+                .is_none_or(|terrain| factor(rules, name, terrain) >= factor(&self.scale.rules, name, terrain))
         };
         !model.class.has_discounts
-            && rules.map_offsets == self.rules.map_offsets
-            && rules.terrains.keys().chain(self.rules.terrains.keys()).all(no_cheaper)
+            && rules.map_offsets == self.scale.rules.map_offsets
+            && rules.terrains.keys().chain(self.scale.rules.terrains.keys()).all(no_cheaper)
     }
 
     /// Whether these are the traveller's own size and terrain costs. Rules that change none on this map have the map's.
     pub fn fit(&self, model: &CostModel) -> bool {
-        let Rules { map_offsets, terrains, size, .. } = &self.rules;
+        let Rules { map_offsets, terrains, size, .. } = &self.scale.rules;
         *map_offsets == model.rules.map_offsets
             && (*size == model.rules.size || !model.graph.has_board())
             && if model.class.is_repriced { *terrains == model.rules.terrains } else { terrains.is_empty() }
