@@ -11,8 +11,9 @@ use crate::cost::Rules;
 use crate::geometry::Spot;
 use crate::graph::{Direction, Graph};
 use crate::search::{Dense, DistanceHeuristic, Heuristic, JumpScratch, JumpSearch, Pass, PortalScratch, Scratch};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Accelerator {
     index: Index,
     trials: Trials,
@@ -61,6 +62,16 @@ impl Accelerator {
         Self { successor: Some(Box::default()), ..Self::default() }
     }
 
+    /// Makes what a snapshot leaves out.
+    pub fn resume(&mut self, graph: &Graph, travellers: &[Rules]) {
+        self.successor.iter_mut().for_each(|successor| successor.resume(travellers));
+        match &mut self.index {
+            Index::Cch(cch) => cch.resume(travellers),
+            Index::NextHops(table) => table.resume(graph),
+            Index::None | Index::Landmarks(_) => {}
+        }
+    }
+
     /// The exact route, if it can be had in a bounded time. It may leave values in `search`.
     #[inline]
     pub fn route(&self, problem: &Problem, search: &mut Scratch<Dense>, scratch: &mut RouteScratch) -> Answer {
@@ -73,7 +84,9 @@ impl Accelerator {
         match &self.index {
             Index::NextHops(table) => table.route(problem, &mut search.hops).map_or(Answer::Unknown, Answer::Route),
             Index::Cch(cch) => {
-                let Some(cch) = Customized::for_routes(cch, problem.model, jumping.is_some()) else { return Answer::Unknown };
+                let Some(cch) = Customized::for_routes(cch, problem.model, jumping.is_some()) else {
+                    return Answer::Unknown;
+                };
                 match self.trials.run(problem, jumping, &mut Plain { search, portals, jumps }) {
                     Answer::Unknown => cch.route(problem, search, cch_scratch, jumping.is_none()),
                     answer => answer,

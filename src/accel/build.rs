@@ -9,6 +9,7 @@ use super::slice::Slice;
 use super::trial::Trials;
 use crate::cost::Rules;
 use crate::graph::Graph;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// On a map with fewer nodes, plain search is as fast as a contraction hierarchy.
@@ -17,7 +18,7 @@ pub(super) const FEWEST_NODES: usize = 200;
 const MOST_NODES: usize = 1 << 22;
 
 /// What a map is served by.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Index {
     /// Plain search: the map is not prepared yet, or is a board too small or too open to gain.
     #[default]
@@ -27,7 +28,7 @@ pub(super) enum Index {
     Landmarks(Landmarks),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Build {
     pub trials: Trials,
     /// Begun once the trials are sampled.
@@ -37,12 +38,22 @@ pub(super) struct Build {
 }
 
 impl Build {
+    pub fn resume(&mut self, travellers: &[Rules]) {
+        self.cch.iter_mut().for_each(|build| build.cch.resume(travellers));
+    }
+
     pub fn note(&mut self, nodes: &[u32]) {
         self.changed.extend(nodes.iter().filter(|_| self.cch.is_some()));
     }
 
     /// Carries on. The index that it ends with may have some catching up of its own to do.
-    pub fn advance(&mut self, map: &Surveyed, travellers: &[Rules], slice: &mut Slice, meter: Option<&Meter>) -> Option<Index> {
+    pub fn advance(
+        &mut self,
+        map: &Surveyed,
+        travellers: &[Rules],
+        slice: &mut Slice,
+        meter: Option<&Meter>,
+    ) -> Option<Index> {
         let graph = map.graph;
         if graph.bound() < FEWEST_NODES {
             let table = || Index::NextHops(NextHopTable::new(graph, map.bounds.scale));

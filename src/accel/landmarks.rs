@@ -4,16 +4,18 @@
 use super::progress::{Meter, Phase};
 use super::slice::Slice;
 use crate::cost::CostModel;
+use crate::flat;
 use crate::geometry::Spot;
 use crate::graph::{Direction, Graph};
 use crate::search::{DistanceField, DistanceHeuristic, Heuristic, Lookup, Pass, Queue};
+use serde::{Deserialize, Serialize};
 
 /// How many landmarks one search consults.
 const CONSULTED: usize = 3;
 /// The work of writing one value in a field.
 const FLOOD_WORK: u64 = 80;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Landmark {
     field: DistanceField,
     /// The nodes whose steps have changed since the field was right. It is not consulted until there are none.
@@ -21,10 +23,11 @@ struct Landmark {
 }
 
 /// At first there are none: [`Self::catch_up`] places them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Landmarks {
     all: Vec<Landmark>,
     /// While they are placed, each node's cost to the nearest of them.
+    #[serde(with = "flat")]
     gaps: Vec<f64>,
     is_complete: bool,
 }
@@ -50,9 +53,13 @@ impl Landmarks {
         let model = CostModel::ungated(graph);
         // The one that has waited longest goes first.
         while !slice.is_spent()
-            && let Some(landmark) = self.all.iter_mut().filter(|it| !it.changed.is_empty()).max_by_key(|it| it.changed.len())
+            && let Some(landmark) =
+                self.all.iter_mut().filter(|it| !it.changed.is_empty()).max_by_key(|it| it.changed.len())
         {
-            slice.spend(FLOOD_WORK * landmark.field.repair(&model, &mut queue, scale, std::mem::take(&mut landmark.changed)) as u64);
+            slice.spend(
+                FLOOD_WORK
+                    * landmark.field.repair(&model, &mut queue, scale, std::mem::take(&mut landmark.changed)) as u64,
+            );
         }
         let phase = Phase::new(meter, [0.1, 1.0], Self::count(graph) as u64);
         while !self.is_complete && slice.admits(FLOOD_WORK * graph.bound() as u64) {

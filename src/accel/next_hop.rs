@@ -4,12 +4,14 @@ use super::problem::Problem;
 use crate::cost::{CostModel, Route};
 use crate::graph::{Graph, Hop, NONE};
 use crate::search::{DistanceField, Lookup, Queue};
+use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
 /// For each goal, the step to take on each node with every gate open. It leads to `NONE` if there is no way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct NextHopTable {
     /// An edit empties them, and each is written again when it is next asked for.
+    #[serde(skip)]
     towards: Vec<OnceLock<Box<[Hop]>>>,
     /// The queue's scale.
     scale: f64,
@@ -27,6 +29,11 @@ impl NextHopTable {
 
     pub fn clear(&mut self, graph: &Graph, scale: f64) {
         *self = Self { towards: vec![OnceLock::new(); graph.bound()], scale };
+    }
+
+    /// Makes what a snapshot leaves out.
+    pub fn resume(&mut self, graph: &Graph) {
+        self.clear(graph, self.scale);
     }
 
     #[cold]

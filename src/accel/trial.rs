@@ -8,6 +8,7 @@ use super::slice::Slice;
 use crate::cost::CostModel;
 use crate::graph::Direction;
 use crate::search::{Dense, DistanceHeuristic, JumpScratch, JumpSearch, PortalScratch, Scratch, Stop};
+use serde::{Deserialize, Serialize};
 
 /// What a trial may cost, in quarters of the hierarchy's time. One of these is chosen for each band.
 const QUARTERS: [u8; 6] = [0, 1, 2, 4, 8, 12];
@@ -75,7 +76,7 @@ impl Plain<'_> {
 }
 
 /// For each band of trips and each [`Method`], one of [`QUARTERS`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Trials {
     bands: Vec<[u8; 2]>,
     /// Whether a hierarchy would gain on A* in any band.
@@ -165,7 +166,8 @@ impl<'a> Surveyed<'a> {
         let Self { graph, bounds, jumps, rooms } = *self;
         let reach = 2 << (FIRST_BAND + wanted as u32);
         // Each of three Weyl sequences spreads the tries evenly over one range.
-        let spread = |turn: u32, step: u32, range: usize| (u64::from(turn.wrapping_mul(step)) * range as u64 >> 32) as usize;
+        let spread =
+            |turn: u32, step: u32, range: usize| (u64::from(turn.wrapping_mul(step)) * range as u64 >> 32) as usize;
         (1..400).filter_map(move |turn| {
             let from = *nodes.get(spread(turn, 0xD1B5_4A33, nodes.len())).filter(|&&node| graph.is_cell(node))?;
             let [x, y] = [0xABC9_8389, 0x8CB9_2BA7].map(|step| spread(turn, step, 2 * reach) as i32 - reach as i32);

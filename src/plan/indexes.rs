@@ -78,7 +78,11 @@ impl Indexes {
     }
 
     /// Lends the accelerator, with all else that it is made from.
-    fn with_accelerator<R>(&mut self, graph: &Graph, work: impl FnOnce(&mut Accelerator, &Surveyed, &[Rules]) -> R) -> R {
+    fn with_accelerator<R>(
+        &mut self,
+        graph: &Graph,
+        work: impl FnOnce(&mut Accelerator, &Surveyed, &[Rules]) -> R,
+    ) -> R {
         let mut accelerator = std::mem::take(&mut self.accelerator);
         let result = work(&mut accelerator, &self.surveyed(graph), &self.travellers);
         self.accelerator = accelerator;
@@ -96,7 +100,9 @@ impl Indexes {
     /// Does a slice of the work that edits have left the accelerator.
     pub fn catch_up(&mut self, graph: &Graph, mut slice: Slice) {
         if self.accelerator.is_behind() {
-            self.with_accelerator(graph, |accelerator, map, travellers| accelerator.catch_up(map, travellers, &mut slice, None));
+            self.with_accelerator(graph, |accelerator, map, travellers| {
+                accelerator.catch_up(map, travellers, &mut slice, None)
+            });
             self.preparation = fresh_state();
         }
     }

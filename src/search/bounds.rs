@@ -1,11 +1,13 @@
 //! What no step on a map costs less than, which is what keeps heuristics true.
 //!
 //! Scaling the straight line by the cheapest step would be right, but one pipe or shrine would
-//! make it zero. So the few nodes with very cheap steps into them are listed and bounded apart.
+//! make it zero. So the few nodes with very cheap steps into them are listed and bounded apart, and so are the cells
+//! of a few roads.
 
 use super::metric::Metric;
 use super::minima::{Minima, TerrainMinima};
 use super::queue::WINDOW;
+use super::roads::Roads;
 use crate::cost::CostModel;
 use crate::graph::{Graph, HUB_LINKS, Hop, StoredEdge, search_cost};
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,10 @@ use std::collections::{BTreeSet, BinaryHeap};
 const WORTH_LISTING: f64 = 0.9;
 /// The most steps that can lead into listed nodes.
 const MOST_LISTED: usize = 128;
+/// The most cells that can be on roads when the bounds are made.
+const MOST_PAVED: usize = 256;
+/// A cell that costs less than this share of the usual is listed if it can be, or it would make all roads count as free.
+const NEARLY_FREE: f64 = 0.2;
 // So no hub is ever listed.
 const _: () = assert!(MOST_LISTED <= HUB_LINKS);
 
@@ -28,8 +34,11 @@ struct Arrival {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CostBounds {
-    /// Of the steps that lead into unlisted nodes.
+    /// Of the steps that lead into unlisted nodes, but for those from a cell onto a road.
     minima: TerrainMinima,
+    /// Of the steps onto roads.
+    paved: TerrainMinima,
+    pub(super) roads: Roads,
     /// Nodes with a step into them that the metric does not bound.
     pub(super) listed: Vec<u32>,
     /// Nodes with a link to another floor.
@@ -38,8 +47,8 @@ pub(crate) struct CostBounds {
     unit: Metric,
     /// The metric under the map's own costs.
     own: Metric,
-    /// What a unit of distance costs at least, under the map's own costs.
-    pub rate: f64,
+    /// The least costs of a side step and of a diagonal under the map's own costs, off the roads and on them.
+    least: [[f64; 2]; 2],
     /// Queue buckets to a unit of cost.
     pub scale: f64,
     /// No route has more distance, or pays more of the map's offsets.
@@ -53,16 +62,19 @@ impl CostBounds {
         let unit = Metric::new(graph, 1.0, search_cost(graph.slant(), 1.0, 0.0));
         let mut bounds = Self {
             minima: TerrainMinima::new(graph),
+            paved: TerrainMinima::new(graph),
+            roads: Roads::default(),
             listed: Vec::new(),
             landings: BTreeSet::new(),
             unit,
             own: unit,
-            rate: 0.0,
+            least: [[0.0; 2]; 2],
             scale: 1.0,
             totals: [0.0; 2],
             noted: 0,
         };
-        let cheapest = bounds.survey(graph);
+        let mut cheapest = bounds.survey(graph);
+        bounds.find_roads(graph, &mut cheapest);
         bounds.listed = Self::worth_listing(graph, &cheapest);
         for (_, node) in cheapest {
             if bounds.listed.binary_search(&node).is_err() {
@@ -83,7 +95,11 @@ impl CostBounds {
     }
 
     fn degree(graph: &Graph, node: u32) -> usize {
-        graph.half_edges(node).len() + if node < graph.cells { 8 } else { 0 }
+        // What is cheap about a cell with links is mostly those, and its other steps are only glanced at.
+        match graph.half_edges(node).len() {
+            0 if graph.is_cell(node) => 8,
+            links => links + 2 * usize::from(graph.is_cell(node)),
+        }
     }
 
     /// Takes in every node but those with the cheapest steps into them, which it returns in order with their rates' bits.
@@ -95,7 +111,7 @@ impl CostBounds {
             arrivals.clear();
             Self::arrivals(self.unit, graph, node).for_each(|arrival| arrivals.push(arrival));
             let entry = (Self::rate_into(graph, node, arrivals.iter().copied()).to_bits(), node);
-            if cheapest.len() <= MOST_LISTED {
+            if cheapest.len() <= MOST_PAVED {
                 cheapest.push(entry);
             } else if let Some(mut dearest) = cheapest.peek_mut().filter(|dearest| entry < **dearest) {
                 let (_, ousted) = std::mem::replace(&mut *dearest, entry);
@@ -105,6 +121,27 @@ impl CostBounds {
             }
         }
         cheapest.into_sorted_vec()
+    }
+
+    /// Takes the cells of roads out of the `cheapest` nodes, if they all fit in boxes.
+    fn find_roads(&mut self, graph: &Graph, cheapest: &mut Vec<(u64, u32)>) {
+        let Some(usual) = cheapest.get(MOST_PAVED).map(|&(rate, _)| f64::from_bits(rate)) else { return };
+        let is_paved = |&(rate, node): &(u64, u32)| Self::is_paved(graph, node, f64::from_bits(rate), usual);
+        let mut roads = Roads::default();
+        if cheapest.iter().filter(|it| is_paved(it)).all(|&(_, node)| roads.add(graph, node)) {
+            self.roads = roads;
+            cheapest.extract_if(.., |it| is_paved(it)).for_each(|(_, node)| self.pave(graph, node));
+        }
+    }
+
+    fn is_paved(graph: &Graph, node: u32, rate: f64, usual: f64) -> bool {
+        (NEARLY_FREE * usual..WORTH_LISTING * usual).contains(&rate)
+            && graph.is_cell(node)
+            && graph.half_edges(node).is_empty()
+    }
+
+    fn pave(&mut self, graph: &Graph, cell: u32) {
+        Self::absorb_cell(&mut self.paved, graph, cell);
     }
 
     fn worth_listing(graph: &Graph, cheapest: &[(u64, u32)]) -> Vec<u32> {
@@ -156,15 +193,21 @@ impl CostBounds {
     fn absorb(&mut self, graph: &Graph, node: u32, arrivals: impl Iterator<Item = Arrival>) {
         let kind = graph.kind(node);
         if node < graph.cells && !kind.wall {
-            self.minima.lower(kind.terrain, Minima { offset: kind.offset.0, ..Minima::EMPTY });
-            for edge in Self::edges_into(graph, node) {
-                let crossing = kind.offset.0 + edge.kind.offset;
-                self.minima.lower(edge.terrain_into(kind), Minima { crossing, ..Minima::EMPTY });
-            }
+            Self::absorb_cell(&mut self.minima, graph, node);
         }
         for Arrival { link, cost, straight } in arrivals {
             let [rate, stretch, relief] = [cost, graph.distance(link), kind.offset.0].map(|whole| whole / straight);
             self.minima.lower(graph.terrain(link, node), Minima { rate, stretch, relief, ..Minima::EMPTY });
+        }
+    }
+
+    /// The same for the steps from other cells into one that is open.
+    fn absorb_cell(minima: &mut TerrainMinima, graph: &Graph, cell: u32) {
+        let kind = graph.kind(cell);
+        minima.lower(kind.terrain, Minima { offset: kind.offset.0, ..Minima::EMPTY });
+        for edge in Self::edges_into(graph, cell) {
+            let crossing = kind.offset.0 + edge.kind.offset;
+            minima.lower(edge.terrain_into(kind), Minima { crossing, ..Minima::EMPTY });
         }
     }
 
@@ -189,14 +232,14 @@ impl CostBounds {
     }
 
     fn settle(&mut self, graph: &Graph) {
-        let [side, slant] = self.minima.settle(graph);
-        self.own = Metric::new(graph, side, slant);
-        self.rate = side;
+        self.least = [&mut self.minima, &mut self.paved].map(|minima| minima.settle(graph));
+        self.own = Metric::new(graph, self.least[0][0], self.least[0][1]);
     }
 
     /// Keeps the bounds true after the steps at these nodes have changed. They are in order.
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
         self.minima.add_terrains(graph);
+        self.paved.add_terrains(graph);
         let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
         for &node in touched {
             for &Hop { node: other, link } in graph.half_edges(node) {
@@ -210,7 +253,7 @@ impl CostBounds {
         nodes.sort_unstable();
         nodes.dedup();
         self.noted += nodes.iter().map(|&node| 1 + graph.half_edges(node).len()).sum::<usize>();
-        let cheap = WORTH_LISTING * self.rate;
+        let usual = self.least[0][0];
         for node in nodes {
             self.count(graph, node);
             self.listed.retain(|&other| other != node);
@@ -218,7 +261,10 @@ impl CostBounds {
                 self.listed.iter().chain([&node]).map(|&n| Self::degree(graph, n)).sum::<usize>()
                     <= Self::allowance(graph)
             };
-            if Self::rate_into(graph, node, Self::arrivals(self.unit, graph, node)) < cheap && room() {
+            let rate = Self::rate_into(graph, node, Self::arrivals(self.unit, graph, node));
+            if Self::is_paved(graph, node, rate, usual) && self.roads.add(graph, node) {
+                self.pave(graph, node);
+            } else if rate < WORTH_LISTING * usual && room() {
                 self.listed.push(node);
             } else {
                 self.absorb(graph, node, Self::arrivals(self.unit, graph, node));
@@ -230,7 +276,7 @@ impl CostBounds {
         }
     }
 
-    /// The metric that bounds every step into a node that is neither listed nor favoured by the rules.
+    /// The metric that bounds every step into a node that is not listed, favoured by the rules or on a road.
     #[inline]
     pub(super) fn metric(&self, model: &CostModel) -> Metric {
         if !model.class.is_repriced {
@@ -239,6 +285,14 @@ impl CostBounds {
         let share = model.closure.map_or(1.0, |closure| closure.floor);
         let [side, slant] = self.minima.least(model);
         Metric::new(model.graph, side * share, slant * share)
+    }
+
+    /// The share of the metric that a step onto a road may save, from 0 to 1.
+    pub(super) fn road_saving(&self, model: &CostModel) -> f64 {
+        let [usual, paved] =
+            if model.class.is_repriced { [&self.minima, &self.paved].map(|it| it.least(model)) } else { self.least };
+        // With no metric there is nothing to save, and `max` passes over what is no number.
+        (1.0 - paved[0] / usual[0]).max(1.0 - paved[1] / usual[1]).max(0.0)
     }
 
     /// The distance between two nodes if nothing is in the way: in cells on a board.

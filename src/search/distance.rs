@@ -3,6 +3,7 @@
 use super::heuristic::Heuristic;
 use super::metric::{Line, Metric, least};
 use super::pass::Pass;
+use super::roads::RoadBox;
 use crate::cost::Crossing;
 use crate::geometry::Spot;
 use crate::graph::{Direction, Graph};
@@ -18,6 +19,21 @@ const MOST_LANDINGS: usize = 512;
 struct Portal {
     spot: Spot,
     onward: f64,
+    /// For a stretch of road, the same holds of all within this much of the spot.
+    radius: f64,
+}
+
+impl Portal {
+    const fn at(spot: Spot, onward: f64) -> Self {
+        Self { spot, onward, radius: 0.0 }
+    }
+
+    /// The least cost by way of it from anywhere within `radius` of a spot.
+    #[inline(always)]
+    fn cost_from(&self, metric: &Metric, spot: Spot, radius: f64) -> f64 {
+        let gap = metric.between(spot, self.spot) - (self.radius + radius);
+        self.onward + if gap > 0.0 { gap } else { 0.0 }
+    }
 }
 
 /// A step that is cheaper than the metric allows, and the bounds known so far at its two ends.
@@ -34,6 +50,7 @@ pub(crate) struct PortalScratch {
     portals: Vec<Portal>,
     cheap_steps: Vec<CheapStep>,
     floors: Vec<usize>,
+    roads: Vec<Portal>,
 }
 
 /// A*'s heuristic, a consistent lower bound on the cost still to come: straight to a goal, or by way of the few very cheap steps.
@@ -45,6 +62,13 @@ pub(crate) struct DistanceHeuristic<'a> {
     portals: &'a [Portal],
     /// If the portals are in order of floor first, where those of each floor start, and where the last end.
     floors: &'a [usize],
+    /// The portals again, as they would be if the boxes around roads were free to cross. Empty if there are no roads.
+    ///
+    /// A step onto a road costs a share of the metric, as if it were that share of an ordinary step and the rest of a
+    /// free one. So the same mix of the two bounds is consistent too.
+    roads: &'a [Portal],
+    /// The share of the bound over `roads` in that mix.
+    saving: f64,
 }
 
 impl<'a> DistanceHeuristic<'a> {
@@ -57,36 +81,49 @@ impl<'a> DistanceHeuristic<'a> {
         let is_unbounded = model.class.counts_steps
             || favoured.len() > MOST_GOALS_OR_FAVOURED
             || matches!(model.crossing, Crossing::Anything(_));
+        let none =
+            Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[], floors: &[], roads: &[], saving: 0.0 };
         if is_unbounded || goals.is_empty() || goals.len() > MOST_GOALS_OR_FAVOURED {
-            return Self { metric: Metric::Straight(0.0), goal: [0.0; 3], portals: &[], floors: &[] };
+            return none;
         }
-        let mut heuristic =
-            Self { metric: bounds.metric(model), goal: graph.spot(goals[0]), portals: &[], floors: &[] };
-        if graph.board.layout.floors > 1
-            && let Some(metric) = heuristic.through_stairs(pass, goals, scratch)
-        {
-            return Self { metric, portals: &scratch.portals, floors: &scratch.floors, ..heuristic };
+        let straight = Self { metric: bounds.metric(model), goal: graph.spot(goals[0]), ..none };
+        let is_simple =
+            goals.len() == 1 && bounds.listed.is_empty() && bounds.roads.0.is_empty() && favoured.is_empty();
+        if is_simple && graph.board.layout.floors == 1 { straight } else { straight.with_portals(pass, goals, scratch) }
+    }
+
+    #[inline(never)]
+    fn with_portals(mut self, pass: &Pass, goals: &[u32], scratch: &'a mut PortalScratch) -> Self {
+        let by_floor = self.through_stairs(pass, goals, scratch);
+        self.metric = by_floor.unwrap_or(self.metric);
+        if by_floor.is_none() {
+            scratch.floors.clear();
+            self.find_portals(pass, goals, &[], &mut scratch.portals, &mut scratch.cheap_steps);
         }
-        if goals.len() > 1 || !bounds.listed.is_empty() || !favoured.is_empty() {
-            heuristic.find_portals(pass, goals, std::iter::empty(), scratch);
-            heuristic.portals = &scratch.portals;
+        scratch.roads.clear();
+        self.saving = if pass.bounds.roads.0.is_empty() { 0.0 } else { pass.bounds.road_saving(pass.model) };
+        if self.saving > 0.0 {
+            self.find_portals(pass, goals, &pass.bounds.roads.0, &mut scratch.roads, &mut scratch.cheap_steps);
         }
-        heuristic
+        Self { portals: &scratch.portals, floors: &scratch.floors, roads: &scratch.roads, ..self }
     }
 
     /// Holds floors apart and makes portals of the links between them, so that the bound leads to the right stairs.
     ///
     /// `None` if that is not worth its cost, or if the search could come to a floor with no way on and so no bound.
-    #[inline(never)]
     fn through_stairs(self, pass: &Pass, goals: &[u32], scratch: &mut PortalScratch) -> Option<Metric> {
         let (graph, landings) = (pass.model.graph, &pass.bounds.landings);
         let floors = graph.board.layout.floors as usize;
         let is_level = goals.iter().any(|&goal| graph.floor(goal) == graph.floor(pass.source));
-        if is_level || floors > MOST_LANDINGS || landings.len() > (2 * graph.bound()).isqrt().min(MOST_LANDINGS) {
+        if floors == 1
+            || is_level
+            || floors > MOST_LANDINGS
+            || landings.len() > (2 * graph.bound()).isqrt().min(MOST_LANDINGS)
+        {
             return None;
         }
         let apart = Self { metric: self.metric.by_floor(), ..self };
-        apart.find_portals(pass, goals, landings.iter().copied(), scratch);
+        apart.find_portals(pass, goals, &[], &mut scratch.portals, &mut scratch.cheap_steps);
         let at_source = DistanceHeuristic { portals: &scratch.portals, ..apart }.at(graph.spot(pass.source));
         if at_source.is_infinite() || scratch.cheap_steps.iter().any(|step| step.far.onward.is_infinite()) {
             return None;
@@ -98,34 +135,59 @@ impl<'a> DistanceHeuristic<'a> {
         Some(apart.metric)
     }
 
-    /// Finds the bound at each cheap step into a listed, favoured or `other` node, by Dijkstra's algorithm among those steps alone.
-    fn find_portals(&self, pass: &Pass, goals: &[u32], others: impl Iterator<Item = u32>, scratch: &mut PortalScratch) {
+    /// Finds the bound at each cheap step and each of `roads`, by Dijkstra's algorithm among those alone.
+    ///
+    /// Cheap steps lead into listed and favoured nodes, and if floors are held apart, to another floor.
+    fn find_portals(
+        &self,
+        pass: &Pass,
+        goals: &[u32],
+        roads: &[RoadBox],
+        portals: &mut Vec<Portal>,
+        steps: &mut Vec<CheapStep>,
+    ) {
         let Pass { model, direction, bounds, .. } = *pass;
-        let graph = model.graph;
+        let (graph, metric) = (model.graph, &self.metric);
         let favoured = model.rules.favoured.iter().filter_map(|&id| graph.index(id).ok());
-        let nodes = bounds.listed.iter().copied().chain(favoured).chain(others);
-        let PortalScratch { portals, cheap_steps, .. } = scratch;
+        let landings = bounds.landings.iter().copied().take_while(|_| matches!(metric, Metric::Floors(..)));
         portals.clear();
-        portals.extend(goals[1..].iter().map(|&goal| Portal { spot: graph.spot(goal), onward: 0.0 }));
-        cheap_steps.clear();
-        let direct = DistanceHeuristic { portals, ..*self };
-        for node in nodes {
+        portals.extend(goals[1..].iter().map(|&goal| Portal::at(graph.spot(goal), 0.0)));
+        let direct = |spot: Spot, radius: f64| {
+            let costs = [Portal::at(self.goal, 0.0)].into_iter().chain(portals.iter().copied());
+            Portal {
+                spot,
+                radius,
+                onward: costs.map(|goal| goal.cost_from(metric, spot, radius)).fold(f64::INFINITY, least),
+            }
+        };
+        steps.clear();
+        for node in bounds.listed.iter().copied().chain(favoured).chain(landings) {
             graph.each_hop(node, Direction::Backward, |hop, base| {
                 let cost = model.adjust(hop.node, node, hop.link, base);
                 let (near, far) = direction.ends(hop.node, node);
-                let ends = [graph.spot(near), graph.spot(far)];
-                if cost < self.metric.between(ends[0], ends[1]) {
-                    let [near, far] = ends.map(|spot| Portal { spot, onward: direct.at(spot) });
-                    cheap_steps.push(CheapStep { cost, near, far });
+                let [near, far] = [graph.spot(near), graph.spot(far)];
+                if cost < metric.between(near, far) {
+                    steps.push(CheapStep { cost, near: direct(near, 0.0), far: direct(far, 0.0) });
                 }
             });
         }
+        for road in roads {
+            let far = direct(road.centre(), metric.between(road.centre(), road.corner()));
+            steps.push(CheapStep { cost: 0.0, near: Portal { onward: f64::INFINITY, ..far }, far });
+        }
         loop {
-            let gains = cheap_steps.iter().filter(|step| step.cost + step.far.onward < step.near.onward);
-            let offers = gains.map(|step| Portal { spot: step.near.spot, onward: step.cost + step.far.onward });
-            let Some(best) = offers.min_by(|a, b| a.onward.total_cmp(&b.onward)) else { return };
-            for end in cheap_steps.iter_mut().flat_map(|step| [&mut step.near, &mut step.far]) {
-                end.onward = least(end.onward, self.metric.between(end.spot, best.spot) + best.onward);
+            let gains = steps.iter_mut().filter(|step| step.cost + step.far.onward < step.near.onward);
+            let Some(step) = gains.min_by(|a, b| (a.cost + a.far.onward).total_cmp(&(b.cost + b.far.onward))) else {
+                return;
+            };
+            step.near.onward = step.cost + step.far.onward;
+            let best = step.near;
+            for CheapStep { near, far, .. } in steps.iter_mut() {
+                far.onward = least(far.onward, best.cost_from(metric, far.spot, far.radius));
+                // A road has to be a portal of its own, however cheap the way on from some part of it is.
+                if near.radius == 0.0 {
+                    near.onward = least(near.onward, best.cost_from(metric, near.spot, 0.0));
+                }
             }
             portals.push(best);
         }
@@ -141,7 +203,15 @@ impl<'a> DistanceHeuristic<'a> {
             }
             best = least(best, self.metric.between(spot, portal.spot) + portal.onward);
         }
-        best
+        if self.roads.is_empty() { best } else { self.by_roads(spot, best) }
+    }
+
+    /// The bound at a spot, given what it would be with no roads.
+    #[inline(never)]
+    fn by_roads(&self, spot: Spot, without: f64) -> f64 {
+        let useful = self.roads.iter().take_while(|portal| portal.onward < without);
+        let free = useful.map(|portal| portal.cost_from(&self.metric, spot, 0.0)).fold(without, least);
+        if free < without { without - self.saving * (without - free) } else { without }
     }
 
     #[inline(always)]

@@ -9,12 +9,15 @@ use super::nodes::search_nodes;
 use super::queue::Queue;
 use super::values::{Lookup, SOURCE, Seeded, Values};
 use crate::cost::CostModel;
+use crate::flat;
 use crate::graph::{Direction, NodeId, rounded};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct DistanceField {
     pub values: Seeded,
     /// In order, each once.
+    #[serde(with = "flat::wrapped")]
     pub goals: Vec<NodeId>,
     /// What stopping on each goal costs, none of it negative. Empty if that is nothing on all.
     weights: Vec<f64>,

@@ -14,6 +14,7 @@ mod minima;
 mod nodes;
 mod pass;
 mod queue;
+mod roads;
 mod values;
 
 pub(crate) use best_first::Stop;

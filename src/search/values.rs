@@ -3,7 +3,9 @@
 //! A node without a value has an infinite one. Values rise strictly along every step, free ones
 //! too, so "downhill" always leads to a source and, among free steps, by the fewest.
 
+use crate::flat;
 use crate::hash::HashMap;
+use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 
 /// The value of a source: too small to change a sum, but with room for free steps to count up from.
@@ -90,8 +92,8 @@ pub(super) fn block<T: Copy>(table: &[T], node: u32, strides: &[u32; 8]) -> [T; 
 }
 
 /// A value for every node.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Dense(pub Vec<f64>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Dense(#[serde(with = "flat")] pub Vec<f64>);
 
 impl Lookup for Dense {
     #[inline(always)]
@@ -106,11 +108,12 @@ impl Lookup for Dense {
 }
 
 /// The values of a distance field. A settled value can fall again, which repair needs, and its key is the value itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Seeded {
     pub table: Dense,
     /// If goals have weights, the value that each has of its own, and otherwise empty. It is negated on a goal that
     /// cannot be freely walked through, which keeps it: its neighbours may enter it, but not go on.
+    #[serde(with = "flat")]
     pub(super) seeds: Vec<f64>,
 }
 

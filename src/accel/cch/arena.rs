@@ -1,8 +1,9 @@
 //! Hands out ranges of an array, and takes them back.
 
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Arena {
     /// Nothing at or after this is in use.
     pub end: u32,

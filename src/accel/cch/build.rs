@@ -13,7 +13,9 @@ use super::weights::Weights;
 use crate::accel::progress::{Meter, Phase};
 use crate::accel::slice::Slice;
 use crate::cost::Rules;
+use crate::flat;
 use crate::graph::{Graph, NONE};
+use serde::{Deserialize, Serialize};
 
 pub(crate) enum Progress {
     Paused,
@@ -22,14 +24,15 @@ pub(crate) enum Progress {
     Done(Box<Cch>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CchBuild {
     whole: Subgraph,
     /// Each node's number in `whole`.
+    #[serde(with = "flat")]
     numbers: Vec<u32>,
     dissecting: Dissecting,
     planting: Option<Planting>,
-    cch: Cch,
+    pub cch: Cch,
     filling: Option<Filling>,
 }
 
@@ -47,7 +50,13 @@ impl CchBuild {
         Self { dissecting: Dissecting::new(&whole), whole, numbers, planting: None, cch, filling: None }
     }
 
-    pub fn advance(&mut self, graph: &Graph, travellers: &[Rules], slice: &mut Slice, meter: Option<&Meter>) -> Progress {
+    pub fn advance(
+        &mut self,
+        graph: &Graph,
+        travellers: &[Rules],
+        slice: &mut Slice,
+        meter: Option<&Meter>,
+    ) -> Progress {
         match self.shape(graph, slice, meter) {
             None => Progress::Failed,
             Some(true) if self.cch.customize(graph, travellers, &mut self.filling, slice, meter) => {
@@ -110,6 +119,8 @@ impl Cch {
 
     /// Adds weights for the travellers that have none yet. False if edits have moved the blocks, or are still to do.
     pub fn add_travellers(&mut self, graph: &Graph, travellers: &[Rules]) -> bool {
-        self.as_planted && !self.is_behind() && self.customize(graph, travellers, &mut None, &mut { Slice::ENDLESS }, None)
+        self.as_planted
+            && !self.is_behind()
+            && self.customize(graph, travellers, &mut None, &mut { Slice::ENDLESS }, None)
     }
 }

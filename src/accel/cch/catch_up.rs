@@ -41,7 +41,8 @@ impl Cch {
     fn weigh(&mut self, graph: &Graph, slice: &mut Slice) {
         let Self { tree, weights, backlog, .. } = self;
         let has_changed_since = !backlog.changed.is_empty();
-        let mut updates: Vec<Update> = weights.iter_mut().map(|it| Update::new(graph, tree, it, has_changed_since)).collect();
+        let mut updates: Vec<Update> =
+            weights.iter_mut().map(|it| Update::new(graph, tree, it, has_changed_since)).collect();
         while !slice.is_spent()
             && let Some((region, row)) = backlog.rows.pop()
         {

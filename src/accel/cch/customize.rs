@@ -9,6 +9,7 @@ use crate::accel::progress::Phase;
 use crate::accel::slice::{PER_NODE, Slice};
 use crate::graph::Graph;
 use fearless_simd::{Level, dispatch};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -22,7 +23,7 @@ pub(super) fn straying(from: [f32; 2], middle: [f32; 2], to: [f32; 2]) -> u32 {
 /// The arcs between all pairs of a region's columns, walked one way, row after row.
 ///
 /// The first rows become the region's block. The rest go to its parent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Triangle {
     pub costs: Vec<u32>,
     /// The [`straying`] of each arc's middle, and while a row is worked on, one more than that middle's row.
@@ -65,7 +66,7 @@ struct Job<'a, 'b> {
     phase: &'a Phase<'a, 'b>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Fill {
     /// All in and under some regions.
     Subtrees(Vec<u32>),
@@ -74,7 +75,7 @@ enum Fill {
 }
 
 /// Customization under way. What is too large for one slice is taken off the call stack and put on one of its own.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Filling {
     stack: Vec<Fill>,
     /// What the regions that are filled leave to parents that are not.
@@ -88,7 +89,14 @@ impl Filling {
     }
 
     /// Returns whether it is done.
-    pub fn advance(&mut self, graph: &Graph, tree: &EliminationTree, weights: &mut Weights, slice: &mut Slice, phase: &Phase) -> bool {
+    pub fn advance(
+        &mut self,
+        graph: &Graph,
+        tree: &EliminationTree,
+        weights: &mut Weights,
+        slice: &mut Slice,
+        phase: &Phase,
+    ) -> bool {
         while let Some(task) = self.stack.pop() {
             let (last, work) = match &task {
                 Fill::Top(top) => (*top, tree.region(*top).time() * weights.directions.len() as u64),
@@ -115,7 +123,11 @@ impl Filling {
             }
             weights.grow(tree, tree.region(last).arcs().end);
             let job = Job { graph, tree, scale: &weights.scale, phase };
-            let whole = weights.directions.iter_mut().map(|it| Share { start: 0, costs: &mut it.costs, halves: &mut it.halves });
+            let whole = weights.directions.iter_mut().map(|it| Share {
+                start: 0,
+                costs: &mut it.costs,
+                halves: &mut it.halves,
+            });
             let mut shares: Shares = whole.collect();
             match task {
                 Fill::Subtrees(tops) => self.fronts.extend(job.fill_all(tops.into_iter(), &mut shares)),
@@ -180,7 +192,12 @@ impl Job<'_, '_> {
         let height = tree.region(index).height;
         for (row, &node) in members[..layout.rows.into()].iter().enumerate() {
             self.graph.hops(node).for_each(|hop| {
-                if tree.homes.get(hop.node as usize).and_then(|&home| tree.regions.get(home as usize)).is_none_or(|home| home.height < height) {
+                if tree
+                    .homes
+                    .get(hop.node as usize)
+                    .and_then(|&home| tree.regions.get(home as usize))
+                    .is_none_or(|home| home.height < height)
+                {
                     return;
                 }
                 let Some(arc) =

@@ -5,6 +5,7 @@ use super::subgraph::Subgraph;
 use crate::accel::parallel;
 use crate::accel::progress::Phase;
 use crate::accel::slice::{PER_NODE, Slice};
+use serde::{Deserialize, Serialize};
 
 /// A subgraph of this many nodes is not cut further.
 const SMALLEST: usize = 5;
@@ -12,7 +13,7 @@ const SMALLEST: usize = 5;
 const DEEPEST: usize = 120;
 
 /// Separators, each after those of the parts that it divides.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Dissection {
     pub nodes: Vec<u32>,
     /// For each separator, how many nodes it has and how many parts it divides.
@@ -52,7 +53,13 @@ impl Dissection {
     }
 
     /// A separator and the parts that it leaves. That of a subgraph which is not cut is all of it.
-    fn divide(&mut self, subgraph: Subgraph, widest: usize, depth: usize, phase: &Phase) -> Option<(Vec<u32>, Vec<Subgraph>)> {
+    fn divide(
+        &mut self,
+        subgraph: Subgraph,
+        widest: usize,
+        depth: usize,
+        phase: &Phase,
+    ) -> Option<(Vec<u32>, Vec<Subgraph>)> {
         phase.add(subgraph.len() as u64);
         let (separator, span) =
             if subgraph.len() > SMALLEST { separator::find(&subgraph, widest) } else { (Vec::new(), SMALLEST as u32) };
@@ -73,7 +80,7 @@ impl Dissection {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Cutting {
     /// Subgraphs, at some depth.
     Cut(Vec<Subgraph>, usize),
@@ -82,7 +89,7 @@ enum Cutting {
 }
 
 /// A dissection under way. What is too large for one slice is taken off the call stack and put on one of its own.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Dissecting {
     pub dissection: Dissection,
     widest: usize,

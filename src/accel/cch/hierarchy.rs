@@ -2,10 +2,12 @@
 
 use super::tree::EliminationTree;
 use super::weights::Weights;
+use crate::cost::Rules;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// What edits have left to do, in the order in which it is done.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Backlog {
     /// Nodes whose steps have changed, and may have no arcs. They wait until the weights' agendas are empty.
     pub changed: BTreeSet<u32>,
@@ -19,7 +21,7 @@ pub(super) struct Backlog {
     pub added: Vec<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cch {
     pub(super) tree: EliminationTree,
     pub(super) weights: Vec<Weights>,
@@ -37,7 +39,20 @@ pub(crate) struct Cch {
 impl Cch {
     /// One whose tree is still to be planted with so many nodes.
     pub(super) fn empty(tree: EliminationTree, nodes: usize) -> Self {
-        Self { tree, weights: Vec::new(), backlog: Backlog::default(), span: 0, nodes, first_nodes: nodes, as_planted: false }
+        Self {
+            tree,
+            weights: Vec::new(),
+            backlog: Backlog::default(),
+            span: 0,
+            nodes,
+            first_nodes: nodes,
+            as_planted: false,
+        }
+    }
+
+    /// Gives the weights their travellers, which a snapshot keeps apart.
+    pub fn resume(&mut self, travellers: &[Rules]) {
+        self.weights.iter_mut().zip(travellers).for_each(|(weights, rules)| weights.scale.rules = rules.clone());
     }
 
     /// Takes note of nodes whose steps have changed.

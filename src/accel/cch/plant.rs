@@ -4,9 +4,10 @@ use super::dissect::Dissection;
 use super::tree::{EliminationTree, WIDEST};
 use crate::accel::slice::Slice;
 use crate::graph::{Graph, NONE};
+use serde::{Deserialize, Serialize};
 
 /// A dissection on its way into the tree. Its blocks come to lie side by side, each after those of its children.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Planting {
     parent: u32,
     /// The topmost of its regions.

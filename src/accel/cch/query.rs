@@ -57,7 +57,8 @@ impl<'a> Customized<'a> {
     #[inline]
     pub fn for_routes(cch: &'a Cch, model: &CostModel, jumps: bool) -> Option<Self> {
         let customized = Self::new(cch, model).filter(|_| !cch.is_behind())?;
-        let beats_jumps = || MARKS_FOR_JUMPS * model.rules.marks.iter().len() <= cch.nodes && customized.weights.fit(model);
+        let beats_jumps =
+            || MARKS_FOR_JUMPS * model.rules.marks.iter().len() <= cch.nodes && customized.weights.fit(model);
         (!jumps || beats_jumps()).then_some(customized)
     }
 
@@ -105,7 +106,8 @@ impl<'a> Customized<'a> {
 
     /// The cost of the cheapest route, if it can be had without looking at the route's steps.
     pub fn cost(self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
-        (self.weights.shortfall <= CLOSE && self.weights.scale.lopsided == 0 && self.suits(problem.model)).then_some(())?;
+        (self.weights.shortfall <= CLOSE && self.weights.scale.lopsided == 0 && self.suits(problem.model))
+            .then_some(())?;
         let weight = meet(&mut scratch.meeting, self.tree, self.weights, [problem.from, problem.to]);
         (weight < FAR).then(|| f64::from(weight) / self.weights.scale.units)
     }

@@ -211,7 +211,8 @@ impl Cch {
         let tree = &mut self.tree;
         let families = tree.upwards(Some(tree.homes[node as usize]).filter(|&home| home != NONE).unwrap_or(ROOT));
         let families = families.map(|region| (region, tree.families[region as usize]));
-        let outgrown = families.filter(|(_, it)| it.added > it.size / 3 + 6 && slice.holds((it.size + it.added) as usize));
+        let outgrown =
+            families.filter(|(_, it)| it.added > it.size / 3 + 6 && slice.holds((it.size + it.added) as usize));
         let Some((top, Family { size, added, .. })) = outgrown.last() else { return Some(()) };
         if !slice.admits(u64::from(size + added) * PER_NODE) {
             self.backlog.added.push(node);

@@ -8,7 +8,13 @@ use crate::search::{Dense, Scratch};
 
 impl Customized<'_> {
     /// Unless it `may_detour`, a snag that cannot be bypassed leaves the route to a search.
-    pub fn route(self, problem: &Problem, search: &mut Scratch<Dense>, scratch: &mut CchScratch, may_detour: bool) -> Answer {
+    pub fn route(
+        self,
+        problem: &Problem,
+        search: &mut Scratch<Dense>,
+        scratch: &mut CchScratch,
+        may_detour: bool,
+    ) -> Answer {
         let Problem { model, from, .. } = *problem;
         let Some(mut lower_bound) = self.shortest_path(problem, scratch) else { return Answer::Unknown };
         let mut is_spliced = false;

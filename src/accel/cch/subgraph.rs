@@ -1,6 +1,7 @@
 //! Connected subgraphs of a map, as the dissection sees them: no directions, gates or costs.
 
 use crate::graph::{Graph, NONE};
+use serde::{Deserialize, Serialize};
 
 /// Where a node is on the ground, precisely enough to choose separators and break ties by.
 ///
@@ -17,7 +18,7 @@ pub(super) fn ground(graph: &Graph, node: u32) -> [f32; 2] {
 }
 
 /// Nodes, numbered afresh from 0, and which of them are linked.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Subgraph {
     pub nodes: Vec<u32>,
     /// How far along each of four directions each node lies.

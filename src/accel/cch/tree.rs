@@ -5,8 +5,10 @@
 //! column: the cheapest way between the two through lower nodes only.
 
 use super::arena::Arena;
+use crate::flat;
 use crate::graph::{Graph, NONE};
 use prefetch_index::prefetch_index;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The region above all rooms. It has no columns.
@@ -16,7 +18,7 @@ pub(super) const MARGIN: u32 = 16;
 /// The most columns in a region.
 pub(super) const WIDEST: usize = 6000;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Region {
     pub parent: u32,
     /// Above that of every region inside it.
@@ -68,7 +70,7 @@ impl Region {
 }
 
 /// What only building and editing need of a region.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Family {
     pub first_child: u32,
     pub next_sibling: u32,
@@ -78,17 +80,21 @@ pub(super) struct Family {
     pub added: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct EliminationTree {
     pub regions: Vec<Region>,
     pub families: Vec<Family>,
     pub unused: Vec<u32>,
     /// The node of each column; `NONE` once it has been moved elsewhere.
+    #[serde(with = "flat")]
     pub members: Vec<u32>,
     /// For each column that is not a row, the same node's column in the parent.
+    #[serde(with = "flat")]
     pub lifts: Vec<u16>,
     /// The region in which each node is a row, or `NONE`.
+    #[serde(with = "flat")]
     pub homes: Vec<u32>,
+    #[serde(with = "flat")]
     pub rows: Vec<u16>,
     pub arc_arena: Arena,
     pub column_arena: Arena,

@@ -2,7 +2,10 @@
 
 use super::tree::{EliminationTree, MARGIN};
 use crate::cost::{CostModel, Rules};
+use crate::flat;
 use crate::graph::{Board, Clearance, Fit, Graph, Hop, NONE};
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// No way, or one too dear to count. Two of these still add up without overflow.
@@ -14,7 +17,8 @@ pub(super) const CLOSE: f64 = 1e-6;
 /// A stretch of a route: one step, or an arc that stands for two shorter stretches.
 ///
 /// The low bit says which way it is walked: for an arc, set from column to row; for a step, set from the link's second end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct ArcRef(pub u32);
 
 impl ArcRef {
@@ -76,9 +80,11 @@ pub(super) fn handle(arc: usize, halves: Halves) -> ArcRef {
 }
 
 /// Every arc, walked one way.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Arcs {
+    #[serde(with = "flat")]
     pub costs: Vec<u32>,
+    #[serde(with = "flat")]
     pub halves: Vec<Halves>,
 }
 
@@ -90,9 +96,10 @@ impl Arcs {
 }
 
 /// Whose costs some weights are, and in what unit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Scale {
     /// The size, the terrain costs, and whether offsets count. Every gate is taken as open.
+    #[serde(skip)]
     pub rules: Rules,
     /// Weight units to a unit of cost.
     pub units: f64,
@@ -104,7 +111,11 @@ pub(super) struct Scale {
 
 impl Scale {
     pub fn quantizer<'a>(&'a self, graph: &'a Graph) -> Quantizer<'a> {
-        Quantizer { model: CostModel::new(graph, &self.rules, None), scale: self.units, takes_lesser: self.lopsided > 0 }
+        Quantizer {
+            model: CostModel::new(graph, &self.rules, None),
+            scale: self.units,
+            takes_lesser: self.lopsided > 0,
+        }
     }
 }
 
@@ -144,7 +155,7 @@ impl Quantizer<'_> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Weights {
     pub scale: Scale,
     /// From row to column, then back. Only one if every step cost the same both ways when it was built.
@@ -159,7 +170,7 @@ pub(super) struct Weights {
 }
 
 /// An arc of some row that has changed or may have, and what it was before.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Note {
     pub direction: usize,
     pub column: usize,
@@ -170,7 +181,7 @@ pub(super) struct Note {
 }
 
 /// What partial customization has still to do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Agenda {
     /// By height, region and row, so that a row is taken only after all that it is made from.
     pub rows: BTreeMap<(u32, u32, usize), Vec<Note>>,

@@ -3,6 +3,7 @@
 //! A sweep is diagonal on `Square8`, and along a row on `Square4`. Straight scans branch off each of its cells.
 
 use crate::geometry::{AROUND, SIDES, is_slanted};
+use serde::{Deserialize, Serialize};
 use std::array::from_fn;
 
 /// The bearing that changes the column and the row by the signs of these.
@@ -33,7 +34,8 @@ const fn forced_after(bearing: usize, before: u8) -> u8 {
     }
     let left = bearing_of(x + y, y - x);
     let right = bearing_of(x - y, y + x);
-    unless(before, left, 1 << left | 1 << bearing_of(y, -x)) | unless(before, right, 1 << right | 1 << bearing_of(-y, x))
+    unless(before, left, 1 << left | 1 << bearing_of(y, -x))
+        | unless(before, right, 1 << right | 1 << bearing_of(-y, x))
 }
 
 static FORCED: [[u8; 256]; 8] = {
@@ -46,7 +48,7 @@ static FORCED: [[u8; 256]; 8] = {
     table
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Canonical {
     /// The bearings in which the board has steps.
     pub all: u8,
@@ -61,7 +63,8 @@ impl Canonical {
     pub fn new(has_diagonals: bool) -> Self {
         let [left, right, up, down] = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, y)| bearing_of(x, y));
         let sweeps = if has_diagonals { !SIDES } else { 1 << left | 1 << right };
-        let branches: [_; 8] = from_fn(|sweep| if is_slanted(sweep) { components(sweep) } else { [up, down] }.map(|it| it as u8));
+        let branches: [_; 8] =
+            from_fn(|sweep| if is_slanted(sweep) { components(sweep) } else { [up, down] }.map(|it| it as u8));
         let natural = from_fn(|bearing| {
             let [one, other] = branches[bearing];
             1 << bearing | if sweeps >> bearing & 1 == 1 { 1 << one | 1 << other } else { 0 }

@@ -4,8 +4,10 @@ use super::canonical::{Canonical, Leg};
 use super::lanes::{Landing, Lanes};
 use super::survey::{Price, Role, Square, survey};
 use crate::cost::CostModel;
+use crate::flat;
 use crate::geometry::{Shape, bearings};
 use crate::graph::{Graph, fresh_state, search_cost};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// On a board with fewer cells, A* is as quick.
@@ -20,7 +22,7 @@ pub(super) struct Coordinates {
 }
 
 /// How many cells there are of each sort that bears on whether jumping gains.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Census {
     inner: isize,
     borders: isize,
@@ -30,20 +32,21 @@ struct Census {
 impl Census {
     #[inline(always)]
     fn add(&mut self, square: Square, count: isize) {
-        self.inner += count * isize::from(square.role == Role::Inner);
-        self.borders += count * isize::from(square.role == Role::Border);
+        self.inner += count * isize::from(square.role == Role::INNER);
+        self.borders += count * isize::from(square.role == Role::BORDER);
         self.corners += count * isize::from(square.is_corner());
     }
 }
 
 /// Empty unless the map is a board of squares.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct JumpGrid {
     pub(super) canonical: Canonical,
     pub(super) columns: u32,
     /// Those of all floors together.
     pub(super) rows: u32,
     strides: [u32; 8],
+    #[serde(with = "flat")]
     pub(super) squares: Vec<Square>,
     pub(super) lanes: Lanes,
     usual: Price,
@@ -53,8 +56,10 @@ pub(crate) struct JumpGrid {
     /// How many cells have been edited since the usual price was found.
     edited: usize,
     /// Tells it from a grid that was made at another time.
+    #[serde(skip, default = "fresh_state")]
     pub(super) edition: u64,
     /// Tells it from any grid with other squares.
+    #[serde(skip, default = "fresh_state")]
     pub(super) state: u64,
 }
 
@@ -91,7 +96,7 @@ impl JumpGrid {
         self.squares = (0..graph.cells).map(|cell| survey(graph, cell, |cell| uniform[cell as usize])).collect();
         for cell in 0..graph.cells {
             let square = self.squares[cell as usize];
-            let is_border = square.role == Role::Border;
+            let is_border = square.role == Role::BORDER;
             self.census.add(square, 1);
             // Every step that is not clear starts on a cell that lacks one, or ends on a border.
             if square.steps != 0 && (square.steps != u8::MAX || is_border) {
@@ -142,7 +147,7 @@ impl JumpGrid {
                 (own.steps >> bearing & 1 == 1).then(|| self.squares[self.after(cell, bearing, 1) as usize])
             };
             let landing = |from: Square, to: Square| {
-                let stops = to.role == Role::Border || self.canonical.is_forced(bearing, from.steps, to.steps);
+                let stops = to.role == Role::BORDER || self.canonical.is_forced(bearing, from.steps, to.steps);
                 if stops { Landing::JumpPoint } else { Landing::Clear }
             };
             let out = beyond(bearing).map_or(Landing::DeadEnd, |ahead| landing(own, ahead));

@@ -61,14 +61,19 @@ impl JumpGrid {
                 for side in 0..2 {
                     places[side] = places[side].wrapping_add(shifts[side]);
                     let (branch, scan) = (branches[side], lanes.scan(places[side]));
-                    note(self.after(cell, branch, scan.steps), branch, self.cost(swept, scan.steps), scan.is_jump_point);
+                    note(
+                        self.after(cell, branch, scan.steps),
+                        branch,
+                        self.cost(swept, scan.steps),
+                        scan.is_jump_point,
+                    );
                 }
             }
             note(self.after(start.cell, bearing, length), bearing, self.cost(length, 0), goes_on);
         }
         for jump in &mut jumps[..count] {
             let onward = self.onward(jump.end, usize::from(jump.bearing % 8));
-            jump.onward = if self.squares[jump.end as usize].role == Role::Border { ON_BORDER } else { onward };
+            jump.onward = if self.squares[jump.end as usize].role == Role::BORDER { ON_BORDER } else { onward };
         }
         count
     }

@@ -2,7 +2,9 @@
 //!
 //! Each bearing has a *lane*, in which the cells are in the order that its steps pass them, line after line.
 
+use crate::flat;
 use crate::geometry::{AROUND, bearings};
+use serde::{Deserialize, Serialize};
 
 /// What a step comes to. A dead end outranks a jump point, so two can be combined with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +16,7 @@ pub(super) enum Landing {
 }
 
 /// Where the cells are in one lane. The numbers wrap, and may stand for negative ones.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lane {
     origin: u32,
     /// A diagonal lane shifts each row by a column more than the last, and wraps it at `width_mask`.
@@ -46,9 +48,10 @@ pub(super) struct Scan {
     pub is_jump_point: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Lanes {
     pub by_bearing: [Lane; 8],
+    #[serde(with = "flat")]
     bits: Vec<u8>,
 }
 
@@ -89,7 +92,11 @@ impl Lanes {
         let mut place = start;
         loop {
             let byte = place as usize / 4;
-            let window = self.bits.get(byte..byte + 16).and_then(<[u8]>::first_chunk).map_or(u128::MAX, |it| u128::from_le_bytes(*it));
+            let window = self
+                .bits
+                .get(byte..byte + 16)
+                .and_then(<[u8]>::first_chunk)
+                .map_or(u128::MAX, |it| u128::from_le_bytes(*it));
             let ahead = (window & wanted) >> (2 * (place % 4));
             if ahead != 0 {
                 let bit = ahead.trailing_zeros();

@@ -4,8 +4,8 @@
 
 use super::canonical::bearing_of;
 use super::grid::JumpGrid;
-use super::survey::Role;
 use super::lanes::Landing;
+use super::survey::Role;
 use crate::cost::{CostModel, Fingerprint, Presence};
 use crate::geometry::{AROUND, bearings, is_slanted};
 use crate::graph::{Graph, fresh_state};
@@ -75,7 +75,8 @@ impl JumpGrid {
         let Self { squares, lanes, columns, rows, canonical, .. } = self;
         let (column, row) = (cell % *columns, cell / *columns);
         let shifted = |(x, y): (i32, i32)| {
-            Some([column.wrapping_add_signed(x), row.wrapping_add_signed(y)]).filter(|at| at[0] < *columns && at[1] < *rows)
+            Some([column.wrapping_add_signed(x), row.wrapping_add_signed(y)])
+                .filter(|at| at[0] < *columns && at[1] < *rows)
         };
         let mut add = |offset: (i32, i32), bearing: usize, landing: Landing| {
             if let Some([column, row]) = shifted(offset).filter(|_| canonical.all >> bearing & 1 == 1) {
@@ -104,8 +105,10 @@ impl JumpGrid {
             square.steps &= !lost;
             bearings(lost).for_each(|bearing| add((x, y), bearing, Landing::DeadEnd));
             if !is_blocked {
-                square.role = Role::Border;
-                (0..8).for_each(|bearing| add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint));
+                square.role = Role::BORDER;
+                (0..8).for_each(|bearing| {
+                    add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint)
+                });
             }
         }
     }

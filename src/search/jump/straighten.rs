@@ -89,7 +89,8 @@ impl Straightener<'_> {
                 }
             }
             let node = cell.wrapping_add(select_unpredictable(sweeps, sweep_stride, scan_stride));
-            *hop = Hop { node, link: Board::link(cell, node, select_unpredictable(sweeps, sweep.bearing, scan.bearing)) };
+            *hop =
+                Hop { node, link: Board::link(cell, node, select_unpredictable(sweeps, sweep.bearing, scan.bearing)) };
             cell = node;
             sweeps_left -= u32::from(sweeps);
             error -= select_unpredictable(sweeps, 2 * i64::from(total), 0);

@@ -2,8 +2,8 @@
 
 use super::cache::JumpCache;
 use super::grid::JumpGrid;
-use super::survey::Role;
 use super::jumps::{Jump, MOST_JUMPS, ON_BORDER, Target};
+use super::survey::Role;
 use crate::graph::Graph;
 use crate::search::best_first::{Successor, Successors};
 use crate::search::nodes::Nodes;
@@ -88,7 +88,7 @@ impl<P: Parents, const PLAIN: bool> Jumps<'_, P, PLAIN> {
     ) -> u8 {
         let grid = self.grid;
         let square = grid.squares.get(node as usize).copied().unwrap_or_default();
-        if square.role == Role::Border || square.steps == 0 {
+        if square.role == Role::BORDER || square.steps == 0 {
             let record = |values: &mut V, next: Successor| {
                 if next.value < values.get(next.node) {
                     self.arrivals.set(next.node, Arrival::BY_STEP.0);

@@ -3,20 +3,24 @@
 use super::canonical::components;
 use crate::geometry::{AROUND, SIDES, Shape, bearings};
 use crate::graph::{Graph, Kind, without_held_corners};
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Role {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Role(u8);
+
+impl Role {
     /// A wall, or terrain that the map blocks.
-    #[default]
-    Closed,
+    pub const CLOSED: Self = Self(0);
     /// All of its steps are uniform.
-    Inner,
+    pub const INNER: Self = Self(1);
     /// It has other steps, or links. Every jump stops on it.
-    Border,
+    pub const BORDER: Self = Self(2);
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(2))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(2))]
 pub(super) struct Square {
     /// The bearings of its uniform steps: those that it would have if all but uniform cells were walls, and so were
     /// all edges. On `Square4` it has the diagonals too, which tell where a way round exists.
@@ -32,7 +36,7 @@ impl Square {
 }
 
 /// What entering a cell costs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Price {
     pub factor: f64,
     pub offset: f64,
@@ -79,15 +83,14 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     let board = &graph.board;
     let is_closed = |cell: u32| graph.kinds.costs[graph.kind_of[cell as usize] as usize][0].is_infinite();
     if !is_uniform(cell) {
-        return Square { steps: 0, role: if is_closed(cell) { Role::Closed } else { Role::Border } };
+        return Square { steps: 0, role: if is_closed(cell) { Role::CLOSED } else { Role::BORDER } };
     }
     let moves = board.moves(cell);
     let beyond = |bearing: usize| cell.wrapping_add(board.strides[bearing]);
     let mut steps = if moves.on_rim() {
         let (column, row) = board.layout.cell(cell);
-        let is_inside = |&bearing: &usize| {
-            board.layout.index((column + AROUND[bearing].0, row + AROUND[bearing].1)).is_some()
-        };
+        let is_inside =
+            |&bearing: &usize| board.layout.index((column + AROUND[bearing].0, row + AROUND[bearing].1)).is_some();
         (0..8).filter(is_inside).fold(0, |steps, bearing| steps | u8::from(is_uniform(beyond(bearing))) << bearing)
     } else {
         (0..8).fold(0, |steps, bearing| steps | u8::from(is_uniform(beyond(bearing))) << bearing)
@@ -98,8 +101,9 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     }
     if moves.is_edged() || board.layout.shape == Shape::Square4 && !board.edges.is_empty() {
         let near = edged_sides(graph, cell);
-        let passes_edge =
-            |&diagonal: &usize| (near & around(diagonal)) | (edged_sides(graph, beyond(diagonal)) & around(7 - diagonal)) != 0;
+        let passes_edge = |&diagonal: &usize| {
+            (near & around(diagonal)) | (edged_sides(graph, beyond(diagonal)) & around(7 - diagonal)) != 0
+        };
         steps = bearings(steps & !SIDES).filter(passes_edge).fold(steps & !near, |steps, it| steps & !(1 << it));
     }
     // Under other terrain costs, an edge may let a diagonal by that it holds under the map's.
@@ -107,5 +111,5 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     let is_border = moves.on_rim() && board.layout.is_wrapped()
         || !graph.half_edges(cell).is_empty()
         || bearings(open & !steps).any(|bearing| !is_closed(beyond(bearing)));
-    Square { steps, role: if is_border { Role::Border } else { Role::Inner } }
+    Square { steps, role: if is_border { Role::BORDER } else { Role::INNER } }
 }
