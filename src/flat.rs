@@ -21,11 +21,16 @@ pub(crate) mod wrapped {
     use bytemuck::{Pod, TransparentWrapper};
     use serde::{Deserializer, Serializer};
 
-    pub fn serialize<T: Pod, W: TransparentWrapper<T>, S: Serializer>(items: &[W], serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<T: Pod, W: TransparentWrapper<T>, S: Serializer>(
+        items: &[W],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         super::serialize(W::peel_slice(items), serializer)
     }
 
-    pub fn deserialize<'de, T: Pod, W: TransparentWrapper<T>, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<W>, D::Error> {
+    pub fn deserialize<'de, T: Pod, W: TransparentWrapper<T>, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<W>, D::Error> {
         Ok(super::deserialize(deserializer)?.into_iter().map(W::wrap).collect())
     }
 }

@@ -87,6 +87,9 @@ impl Accelerator {
                 let Some(cch) = Customized::for_routes(cch, problem.model, jumping.is_some()) else {
                     return Answer::Unknown;
                 };
+                if jumping.is_none() && cch.is_crowded(problem.model) && self.trials.is_easy(problem) {
+                    return Answer::Unaided;
+                }
                 match self.trials.run(problem, jumping, &mut Plain { search, portals, jumps }) {
                     Answer::Unknown => cch.route(problem, search, cch_scratch, jumping.is_none()),
                     answer => answer,

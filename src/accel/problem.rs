@@ -46,6 +46,8 @@ pub(crate) enum Answer {
     Route(Route),
     /// A proof that there is none.
     NoRoute,
-    /// It takes a search.
+    /// It takes a search, which the accelerator's heuristic may shorten.
     Unknown,
+    /// It takes a search, which that would slow down more than it shortened it.
+    Unaided,
 }

@@ -75,10 +75,18 @@ impl Plain<'_> {
     }
 }
 
-/// For each band of trips and each [`Method`], one of [`QUARTERS`].
+/// How one [`Method`] has fared on the trips of one band.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Finding {
+    /// The best trial.
+    quarters: u8,
+    /// Whether it took so long that the hierarchy gains even where its routes need repair.
+    is_slow: bool,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Trials {
-    bands: Vec<[u8; 2]>,
+    bands: Vec<[Finding; 2]>,
     /// Whether a hierarchy would gain on A* in any band.
     pub is_hierarchy_worthwhile: bool,
 }
@@ -88,7 +96,7 @@ impl Trials {
     #[inline]
     pub fn run(&self, problem: &Problem, jumping: Option<JumpSearch>, plain: &mut Plain) -> Answer {
         let method = if jumping.is_some() { Method::Jumping } else { Method::AStar };
-        let allowance = |cells| Some(method.allowance(cells, self.bands.get(band(cells))?[method as usize]));
+        let allowance = |cells| Some(method.allowance(cells, self.bands.get(band(cells))?[method as usize].quarters));
         match length(problem).and_then(allowance) {
             None | Some(0) => Answer::Unknown,
             Some(mut allowance) => plain.run(problem, jumping, &mut allowance),
@@ -97,8 +105,16 @@ impl Trials {
 
     /// Whether a search that `jumps` is likely to have the route before the hierarchy has even its cost.
     pub fn favours_plain(&self, problem: &Problem, jumps: bool) -> bool {
-        let quarters = length(problem).and_then(|cells| self.bands.get(band(cells)));
-        jumps && quarters.is_some_and(|quarters| quarters[Method::Jumping as usize] >= 4)
+        jumps && self.finding(problem, Method::Jumping).is_some_and(|finding| finding.quarters >= 4)
+    }
+
+    /// Whether A* has been seen to do well on such a trip.
+    pub fn is_easy(&self, problem: &Problem) -> bool {
+        self.finding(problem, Method::AStar).is_some_and(|finding| !finding.is_slow)
+    }
+
+    fn finding(&self, problem: &Problem, method: Method) -> Option<Finding> {
+        Some(self.bands.get(band(length(problem)?))?[method as usize])
     }
 
     /// Samples the bands that are still to do, between some of `nodes`. Returns whether all are done.
@@ -121,7 +137,10 @@ impl Trials {
                 tally
             });
             self.is_hierarchy_worthwhile |= tallies[0].plain as f64 > WORTHWHILE * tallies[0].best().0 as f64;
-            self.bands.push(tallies.map(|tally| tally.best().1));
+            self.bands.push(
+                tallies
+                    .map(|tally| Finding { quarters: tally.best().1, is_slow: tally.plain >= 2 * tally.with_trial[0] }),
+            );
         }
         // Trips between floors, or off the board, are not sampled.
         self.is_hierarchy_worthwhile |= graph.board.layout.floors > 1 || graph.bound() > graph.cells as usize;

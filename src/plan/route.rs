@@ -36,6 +36,8 @@ pub(crate) struct Planner {
     crossing: Crossing,
     /// Whether the passes are over labels. For tolls they are only once a route over nodes has proved too dear.
     is_labelled: bool,
+    /// Whether a pass over nodes asks the accelerator for a heuristic.
+    is_aided: bool,
     expanded: usize,
     forward_cost: Option<f64>,
     backward_cost: Option<f64>,
@@ -50,6 +52,7 @@ impl Planner {
             task: Task::Forward,
             crossing: Crossing::Never,
             is_labelled: !options.constraints.is_none(),
+            is_aided: true,
             expanded: 0,
             forward_cost: None,
             backward_cost: None,
@@ -104,6 +107,7 @@ impl Planner {
                 Answer::NoRoute if !options.partial && !self.cross_occupied(indexes, model) => {
                     return Some(Outcome::Unreachable);
                 }
+                Answer::Unaided => self.is_aided = false,
                 Answer::NoRoute | Answer::Unknown => {}
             }
             workspace.search.wipe();
@@ -222,11 +226,15 @@ impl Planner {
             Strategy::Weighted(weight) if weight > 1.0 + 1e-6 => {
                 pass.run(scratch, Weighted { distance, weight, line: line() }, goal, allowance)
             }
-            Strategy::Weighted(_) | Strategy::FewestSteps => pass.run(scratch, distance, goal, allowance),
-            Strategy::Exact => match indexes.accelerator.heuristic(pass, goal, distance, &mut heuristics.cch) {
-                Some(informed) => pass.run(scratch, informed, goal, allowance),
-                None => pass.run(scratch, distance, goal, allowance),
-            },
+            Strategy::Exact if self.is_aided => {
+                match indexes.accelerator.heuristic(pass, goal, distance, &mut heuristics.cch) {
+                    Some(informed) => pass.run(scratch, informed, goal, allowance),
+                    None => pass.run(scratch, distance, goal, allowance),
+                }
+            }
+            Strategy::Exact | Strategy::Weighted(_) | Strategy::FewestSteps => {
+                pass.run(scratch, distance, goal, allowance)
+            }
         }
     }
 

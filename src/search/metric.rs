@@ -42,6 +42,15 @@ impl Metric {
         }
     }
 
+    /// One that is the same between spots of one floor, and quicker.
+    #[inline(always)]
+    pub const fn on_one_floor(self) -> Self {
+        match self {
+            Self::Floors(weights, [f64::INFINITY, f64::INFINITY]) => Self::Cells(weights),
+            _ => self,
+        }
+    }
+
     #[inline(always)]
     pub fn between(&self, a: Spot, b: Spot) -> f64 {
         let (x, y) = (a[0] - b[0], a[1] - b[1]);

@@ -13,6 +13,7 @@ mod metric;
 mod minima;
 mod nodes;
 mod pass;
+mod portals;
 mod queue;
 mod roads;
 mod values;

@@ -1,5 +1,6 @@
 //! Every integration test, in one crate so that there is one link step.
 
+mod catching_up;
 mod changes;
 #[cfg(feature = "cli")]
 mod cli;
@@ -18,6 +19,7 @@ mod geometry;
 mod growing;
 mod including;
 mod isometric;
+mod jumps;
 mod large_walkers;
 mod layers;
 #[cfg(feature = "ldtk")]
@@ -31,6 +33,7 @@ mod prepared;
 mod queries;
 mod refusals;
 mod reloading;
+mod roads;
 mod samples;
 mod saving;
 mod sharing;

@@ -28,7 +28,7 @@ fn any_node(rng: &mut Rng, map: &Map) -> NodeId {
 }
 
 /// Checks some routes, and returns how many of those found took no expansion.
-fn agree(rng: &mut Rng, prepared: &Map, plain: &Map, rules: &Rules, pairs: usize) -> usize {
+pub fn agree(rng: &mut Rng, prepared: &Map, plain: &Map, rules: &Rules, pairs: usize) -> usize {
     let mut coarse = 0;
     for _ in 0..pairs {
         let (from, to) = (any_node(rng, prepared), any_node(rng, prepared));

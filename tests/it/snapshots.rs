@@ -73,7 +73,6 @@ fn a_copy_has_the_same_ids_and_routes_after_the_same_edits() {
 }
 
 #[test]
-#[ignore = "the cache does not hold the preparation yet"]
 fn so_has_a_prepared_one() {
     for_seeds(30, |rng| {
         let size = [60, 400, 400, 3500][rng.usize(..4)];

@@ -38,6 +38,21 @@ fn board(shape: Shape, side: usize, open: &[bool], costs: &[f64]) -> Result<Map>
     Map::builder().grid(Grid::from_arrays(shape, side, open, costs)?).build()
 }
 
+/// Whether a map is a board of this shape whose open cells all cost 1.
+pub fn is_uniform(map: &Map, shape: Shape) -> bool {
+    map.layout().is_some_and(|layout| layout.shape() == shape)
+        && map.nodes().all(|node| node.cell().is_some() && node.terrain().is_none() && node.offset() == 0.0)
+}
+
+/// A board with the walls of another on each of its floors.
+pub fn copy(map: &Map, shape: Shape, floors: usize, finish: impl Fn(Grid) -> Grid) -> Result<Map> {
+    let (columns, rows) = map.layout().map_or((0, 0), |layout| layout.size());
+    let is_wall = |cell| map.cell(cell).and_then(|cell| map.node(cell)).is_ok_and(|node| node.is_wall());
+    let cell = |cell| if is_wall(cell) { Cell::wall() } else { Cell::open() };
+    let floor = Grid::from_fn(shape, (columns as usize, rows as usize), cell)?;
+    Map::builder().grid(finish(Grid::from_floors(vec![floor; floors])?)).build()
+}
+
 /// Clustered terrain that costs 1 to 5, with 15% walls.
 pub fn weighted(shape: Shape, side: usize, rng: &mut Rng) -> Result<Map> {
     let terrain = Noise::new(side, 8, rng);

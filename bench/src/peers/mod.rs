@@ -1,5 +1,6 @@
 //! The contestants, each behind one interface.
 
+mod array;
 #[cfg(feature = "hierarchies")]
 pub mod chunks;
 mod flat;

@@ -1,15 +1,15 @@
 //! The peers that need no preparation.
 
-use super::{Flat, Router};
+use super::{Flat, Router, array};
 use downhill::{Map, Shape};
 use grid_pathfinding::PathingGrid;
 use grid_util::{grid::ValueGrid, point::Point};
 use hexx::Hex;
 use petgraph::csr::Csr;
 
-/// Every one that can take this map.
-pub fn all<'a>(map: &'a Map, flat: &'a Flat) -> impl Iterator<Item = Router<'a>> {
-    [Some(pathfinding(flat)), Some(petgraph(flat)), hexx(flat), grid_pathfinding(map, flat)].into_iter().flatten()
+/// Every one that can take this map, but for the one that needs other corners.
+pub fn all(flat: &Flat) -> impl Iterator<Item = Router<'_>> {
+    [Some(pathfinding(flat)), Some(petgraph(flat)), hexx(flat), Some(array::a_star(flat).aside())].into_iter().flatten()
 }
 
 pub fn pathfinding(flat: &Flat) -> Router<'_> {
@@ -55,14 +55,16 @@ fn hexx(flat: &Flat) -> Option<Router<'_>> {
     Some(Router::numbered("hexx", flat, search, move |path| path.into_iter().map(|hex| numbers[place(hex)]).collect()))
 }
 
-/// Jump point search, for uniform squares only. It cuts corners, so its routes can be shorter.
-fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> {
+/// Jump point search, for uniform squares only. It cuts corners, so the map must too.
+pub fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> {
     let shape = flat.shape.filter(|shape| {
         !shape.is_hex() && flat.entry_costs().is_some_and(|costs| costs.iter().all(|&cost| cost <= 1))
     })?;
     let (columns, rows) = map.layout()?.size();
     let mut grid = PathingGrid::new(columns as usize, rows as usize, false);
-    (grid.allow_diagonal_move, grid.improved_pruning) = (shape == Shape::Square8, false);
+    grid.allow_diagonal_move = shape == Shape::Square8;
+    // It is both faster and exact without this.
+    grid.improved_pruning = false;
     for (column, row) in map.nodes().filter(|node| node.is_wall()).filter_map(|node| node.cell()) {
         grid.grid.set(column, row, true);
     }
@@ -74,5 +76,5 @@ fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> {
     };
     let search = move |(from, to)| grid.get_path_single_goal(point(from), point(to), false);
     let ids = |path: Vec<Point>| path.iter().flat_map(|point| map.cell((point.x, point.y))).collect();
-    Some(Router::new("grid_pathfinding", search, ids).aside())
+    Some(Router::new("grid_pathfinding", search, ids))
 }

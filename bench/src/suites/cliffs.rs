@@ -1,5 +1,6 @@
 //! Ordinary changes to a map or a call that must not throw the speed away. Each is timed beside the same work without it.
 
+use super::upkeep;
 use crate::Options;
 use crate::maps::{boards, places};
 use crate::race::{race, timed};
@@ -10,15 +11,24 @@ use std::hint::black_box;
 
 type Cliff = fn(&Options, &str, &mut Report) -> Result<()>;
 
-const CLIFFS: [(&str, Cliff); 4] =
-    [("hub", hub), ("float costs", float_costs), ("many goals", many_goals), ("descend", descend)];
+const CLIFFS: [(&str, Cliff); 9] = [
+    ("road", upkeep::road),
+    ("stairs", upkeep::stairs),
+    ("mined out", upkeep::mined_out),
+    ("large edits", upkeep::large_edits),
+    ("open board", upkeep::open_board),
+    ("hub", hub),
+    ("float costs", float_costs),
+    ("many goals", many_goals),
+    ("descend", descend),
+];
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     CLIFFS.iter().filter(|(name, _)| options.wants(name)).try_for_each(|(name, run)| run(options, name, report))
 }
 
 /// Times the work with the change, which is turn 0, beside that without. Both do `count` things and must agree on a sum.
-fn compare(
+pub fn compare(
     options: &Options,
     [name, without]: [&str; 2],
     count: usize,
@@ -123,7 +133,7 @@ fn float_costs(options: &Options, name: &str, report: &mut Report) -> Result<()>
 }
 
 /// The sum that the work gives, and the microseconds that it took.
-fn summed(work: impl FnOnce() -> Result<f64>) -> Result<(f64, f64)> {
+pub fn summed(work: impl FnOnce() -> Result<f64>) -> Result<(f64, f64)> {
     let (sum, time) = timed(work);
     Ok((sum?, time))
 }

@@ -4,6 +4,7 @@ mod cliffs;
 mod crowd;
 mod features;
 mod floors;
+mod jumps;
 mod live;
 mod load;
 mod local;
@@ -15,6 +16,7 @@ mod spread;
 mod states;
 mod strategies;
 mod travel;
+mod upkeep;
 
 use crate::maps::Workload;
 use crate::report::Report;
@@ -25,6 +27,8 @@ use anyhow::Result;
 pub enum Suite {
     /// Whole routes with no preparation.
     Plain,
+    /// Jumping against A* cell by cell, on boards of squares with doors, pipes, floors, patches and others in the way.
+    Jumps,
     /// Movement ranges.
     Range,
     /// The cost from every node to a goal.
@@ -70,8 +74,9 @@ pub enum Suite {
 type OnEachMap = fn(&Options, &Workload, &mut Report) -> Result<()>;
 type OnItsOwnMaps = fn(&Options, &mut Report) -> Result<()>;
 
-const ON_EACH_MAP: [(&[Suite], OnEachMap); 8] = [
+const ON_EACH_MAP: [(&[Suite], OnEachMap); 9] = [
     (&[Suite::Plain], plain::run),
+    (&[Suite::Jumps], jumps::run),
     (&[Suite::Range], spread::range),
     (&[Suite::Field], spread::field),
     (&[Suite::Turns], states::turns),

@@ -16,9 +16,10 @@ use crate::search::{DistanceHeuristic, Pass, PortalScratch};
 /// How much dearer than its weight a route may be, as a share of its distance × terrain, and still count as exact.
 const TOLERANCE: f64 = 9e-6;
 
-/// The hierarchy gains on A* while the rules mark no more than one node in this many, and on jumping with the second.
-const MARKS_FOR_A_STAR: usize = 16;
-const MARKS_FOR_JUMPS: usize = 2000;
+/// The hierarchy is of no use once the rules mark over one node in this many.
+const SWAMPED: usize = 32;
+/// With over one in this many, most long routes need repair, and only a slow search is worth sparing.
+const CROWDED: usize = 2000;
 
 /// Scratch memory for the hierarchy's queries.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,7 @@ pub(crate) struct CchScratch {
 #[derive(Clone, Copy)]
 pub(crate) struct Customized<'a> {
     tree: &'a EliminationTree,
+    nodes: usize,
     pub(super) weights: &'a Weights,
 }
 
@@ -48,18 +50,24 @@ impl<'a> Customized<'a> {
         let mut admissible = cch.weights.iter().rev().filter(|weights| weights.are_admissible(model));
         let weights = admissible.clone().find(|weights| weights.fit(model)).or_else(|| admissible.next())?;
         // Plain search is quicker than repairing a route that the rules spoil all along. On a small map, less will do that.
-        let gains = MARKS_FOR_A_STAR * model.rules.marks.iter().len() <= cch.nodes
+        let gains = SWAMPED * model.rules.marks.iter().len() <= cch.nodes
             && (model.class.is_plain || !cch.is_small() || model.closure.is_none() && weights.fit(model));
-        (gains && cch.is_examined() && !weights.agenda.has_gains).then_some(Self { tree: &cch.tree, weights })
+        (gains && cch.is_examined() && !weights.agenda.has_gains).then_some(Self {
+            tree: &cch.tree,
+            nodes: cch.nodes,
+            weights,
+        })
     }
 
     /// For whole routes, if those are quicker than the plain search, which `jumps` or does not.
     #[inline]
     pub fn for_routes(cch: &'a Cch, model: &CostModel, jumps: bool) -> Option<Self> {
         let customized = Self::new(cch, model).filter(|_| !cch.is_behind())?;
-        let beats_jumps =
-            || MARKS_FOR_JUMPS * model.rules.marks.iter().len() <= cch.nodes && customized.weights.fit(model);
-        (!jumps || beats_jumps()).then_some(customized)
+        (!jumps || !customized.is_crowded(model) && customized.weights.fit(model)).then_some(customized)
+    }
+
+    pub fn is_crowded(self, model: &CostModel) -> bool {
+        CROWDED * model.rules.marks.iter().len() > self.nodes
     }
 
     /// Puts the cheapest way with every gate open in the scratch's hops. Returns a cost that no route is below.
@@ -120,7 +128,7 @@ impl<'a> Customized<'a> {
         distance: DistanceHeuristic<'a>,
         cache: &'a mut PotentialCache,
     ) -> Potentials<'a> {
-        let Self { tree, weights } = self;
+        let Self { tree, weights, .. } = self;
         cache.begin(tree, weights, goal, pass.direction);
         // Weights that fall a little short would hide ties, and the search would spread over every equally cheap
         // route. Making that up costs at most the same share of the route's cost, so it is done where cost is travel.

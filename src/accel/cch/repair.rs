@@ -78,6 +78,22 @@ impl Repair<'_> {
         Some(steps.start + self.search.hops.len())
     }
 
+    /// Whether the snags among some steps add half as much as the hierarchy adds to the straight line.
+    ///
+    /// Its heuristic then no more than halves a search, and takes twice as long at each node.
+    pub fn is_too_spoilt(&mut self, spoilt: Range<usize>, lower_bound: f64) -> bool {
+        let Problem { model, from, to, .. } = *self.problem;
+        let extra = |step: usize| {
+            let hop = self.scratch.hops[step];
+            let prepared = self.prepared.ungated_cost(hop.link, hop.node);
+            // A way round mostly costs a step more.
+            (model.adjust(self.node(step), hop.node, hop.link, prepared) - prepared).clamp(0.0, prepared)
+        };
+        let extra: f64 = spoilt.map(extra).sum();
+        let straight = DistanceHeuristic::new(&self.problem.pass(Direction::Forward), &[to], &mut self.scratch.portals);
+        2.0 * extra > lower_bound - straight.at(model.graph.spot(from))
+    }
+
     /// Goes round the `spoilt` steps. Returns a cost that no route is below, or else all that could be found out.
     pub fn detour(&mut self, cch: Customized, spoilt: Range<usize>) -> Result<f64, Answer> {
         let len = self.scratch.hops.len();

@@ -29,7 +29,10 @@ impl Customized<'_> {
         if !self.suits(model) {
             let mut repair = Repair { problem, prepared: prepared(), search, scratch, is_spliced };
             if let Some(spoilt) = repair.bypass_snags() {
-                match if may_detour { repair.detour(self, spoilt) } else { Err(Answer::Unknown) } {
+                if !may_detour || repair.is_too_spoilt(spoilt.clone(), lower_bound) {
+                    return Answer::Unaided;
+                }
+                match repair.detour(self, spoilt) {
                     Ok(bound) => lower_bound = bound,
                     Err(answer) => return answer,
                 }

@@ -99,6 +99,22 @@ impl Style {
         Self { has_fares: rng.bool(), has_curves: rng.u8(..4) == 0, ..self }
     }
 
+    /// The same with nearly all cells at one cost, which is what jump point search and the bound on roads are for.
+    pub fn mostly_uniform(self, rng: &mut Rng) -> Self {
+        let mut rare = |share: f64| share.min(pick(rng, &[0.001, 0.003, 0.008]));
+        Self {
+            terrains: rare(self.terrains),
+            hazards: rare(self.hazards),
+            favours: rare(self.favours),
+            locks: rare(self.locks),
+            pipes: rare(self.pipes),
+            stairs: rare(self.stairs),
+            borders: self.borders.map(rare),
+            walls: pick(rng, &[0.005, 0.02, 0.04, 0.15, 0.3]),
+            ..self
+        }
+    }
+
     /// The same for boards with edges.
     pub fn edged(self, rng: &mut Rng) -> Self {
         Self { borders: Some(pick(rng, &[0.0, 3.0 / self.size as f64, 0.1, 0.5, 1.0])), ..self }

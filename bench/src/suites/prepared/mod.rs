@@ -1,5 +1,6 @@
 //! The suites on prepared maps. They share one preparation by each peer.
 
+mod growth;
 #[cfg(feature = "hierarchies")]
 mod rivals;
 
@@ -38,6 +39,7 @@ pub fn run(options: &Options, workload: &Workload, report: &mut Report) -> Resul
     }
     if options.runs(Suite::PreparedLive) {
         bench.blocked(report)?;
+        bench.growth(report)?;
     }
     if options.runs(Suite::Threads) {
         bench.threads("unprepared", &workload.map, report)?;
@@ -61,7 +63,10 @@ fn prepare(options: &Options, workload: &Workload) -> (Map, Row) {
 
 fn toggle(map: &mut Map, cell: NodeId) -> Result<()> {
     let wall = !map.node(cell)?.is_wall();
-    Ok(map.edit(|edit| edit.set_wall(cell, wall))?)
+    map.edit(|edit| edit.set_wall(cell, wall))?;
+    // The peers finish their updates at once, so all of ours is timed too.
+    map.prepare();
+    Ok(())
 }
 
 /// The microseconds that one change and its routes take on average. The map ends as it began.
