@@ -132,7 +132,9 @@ impl Trials {
             let trips: Vec<Problem> = map.trips(model, nodes, self.bands.len()).take(count).collect();
             let tallies = [Method::AStar, Method::Jumping].map(|method| {
                 let mut tally = Tally::default();
-                trips.iter().for_each(|trip| tally.add(trip, method, &mut plain));
+                for trip in &trips {
+                    tally.add(trip, method, &mut plain);
+                }
                 slice.spend(tally.plain);
                 tally
             });
@@ -186,7 +188,7 @@ impl<'a> Surveyed<'a> {
         let reach = 2 << (FIRST_BAND + wanted as u32);
         // Each of three Weyl sequences spreads the tries evenly over one range.
         let spread =
-            |turn: u32, step: u32, range: usize| (u64::from(turn.wrapping_mul(step)) * range as u64 >> 32) as usize;
+            |turn: u32, step: u32, range: usize| ((u64::from(turn.wrapping_mul(step)) * range as u64) >> 32) as usize;
         (1..400).filter_map(move |turn| {
             let from = *nodes.get(spread(turn, 0xD1B5_4A33, nodes.len())).filter(|&&node| graph.is_cell(node))?;
             let [x, y] = [0xABC9_8389, 0x8CB9_2BA7].map(|step| spread(turn, step, 2 * reach) as i32 - reach as i32);

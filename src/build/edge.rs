@@ -5,11 +5,11 @@ use super::link::End;
 use crate::error::{Error, MAX_STEPS, Result, number, quote};
 use crate::graph::{Board, EdgeKind, Gate, Graph, Origin, Side, StoredEdge, counts, names};
 use crate::hash::HashSet;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 use std::sync::Arc;
 
-pub(crate) type Ends = SmallVec<[End; 1]>;
+pub(crate) type Ends = SmallVec<End, 1>;
 
 /// The cells that an [`Edge`] is given by.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl Edge {
 
     /// The edge between two cells. It changes nothing until it is given something to do.
     pub fn new(from: impl Into<End>, to: impl Into<End>) -> Self {
-        Self::at(Cells::Between(smallvec![from.into()], smallvec![to.into()]))
+        Self::at(Cells::Between(SmallVec::from([from.into()]), SmallVec::from([to.into()])))
     }
 
     /// The edges that a walk along these cells crosses: a road.
@@ -144,7 +144,7 @@ impl Edge {
     }
 }
 
-type Sides = SmallVec<[Side; 1]>;
+type Sides = SmallVec<Side, 1>;
 
 impl Graph {
     /// Lays a new map's edges, the named ones first, since the others give way to them.
@@ -178,7 +178,7 @@ impl Graph {
             Cells::Between(from, to) if is_implied => self.sides_between(from, to)?,
             Cells::Between(from, to) => {
                 let from = field("from", self.cell_end(&from[0]))?;
-                smallvec![field("to", self.cell_end(&to[0]).and_then(|to| self.side(from, to)))?]
+                SmallVec::from([field("to", self.cell_end(&to[0]).and_then(|to| self.side(from, to)))?])
             }
         };
         let kind = EdgeKind {

@@ -16,7 +16,7 @@ const FAN_BITS: usize = 4;
 
 /// A cluster's joins in order: the other cluster and the label, and how many such joins there are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Joins(SmallVec<[((u32, u32), u32); 3]>);
+pub(super) struct Joins(SmallVec<((u32, u32), u32), 3>);
 
 impl Joins {
     pub fn len(&self) -> usize {

@@ -2,15 +2,15 @@
 
 use super::model::{Closed, CostModel, OneWay};
 use crate::graph::{Board, Clearance, Covered, Fit, Hop, NONE, rounded};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// The steps that the covered cells make, the anchor's first.
-type CellSteps = SmallVec<[Hop; 20]>;
+type CellSteps = SmallVec<Hop, 20>;
 
 impl CostModel<'_> {
     /// The nodes under the traveller when it is on a node, as far as they are on the board.
     pub fn covered(&self, node: u32) -> Covered {
-        let Some(clearance) = self.clearance else { return smallvec![node] };
+        let Some(clearance) = self.clearance else { return SmallVec::from([node]) };
         let mut cells = clearance.footprint.cells(&self.graph.board, node);
         cells.retain(|cell| *cell != NONE);
         cells
@@ -20,7 +20,7 @@ impl CostModel<'_> {
     pub fn parts(&self, link: u32, entered: u32) -> CellSteps {
         let anchor = Hop { node: entered, link };
         match self.clearance.filter(|clearance| clearance.allows(self.graph, link, entered)) {
-            None => smallvec![anchor],
+            None => SmallVec::from([anchor]),
             Some(it) if Board::is_implied(link) => it.footprint.parts(&self.graph.board, link, entered).collect(),
             Some(_) => {
                 let others = self.covered(entered).into_iter().skip(1).map(|node| Hop { node, link: Board::ARRIVAL });
@@ -164,7 +164,7 @@ impl CostModel<'_> {
     }
 
     /// The nodes on which the traveller is next to a target, and not on it. Some may be there twice.
-    pub fn beside(&self, target: u32) -> SmallVec<[u32; 16]> {
+    pub fn beside(&self, target: u32) -> SmallVec<u32, 16> {
         let nodes = self.graph.beside(target, |link| self.is_held(link));
         let Some(clearance) = self.clearance else { return nodes.collect() };
         let anchors = nodes.flat_map(|node| clearance.footprint.anchors_over(&self.graph.board, node));

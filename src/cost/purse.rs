@@ -27,7 +27,7 @@ impl<'a> CostModel<'a> {
     /// What the step along a link into a node asks of each count, with the tolls of both together.
     ///
     /// A large traveller is asked the most that any cell under it is.
-    pub fn demands(&self, link: u32, entered: u32) -> SmallVec<[Demand<'a>; 2]> {
+    pub fn demands(&self, link: u32, entered: u32) -> SmallVec<Demand<'a>, 2> {
         let mut demands = self.cell_demands(link, entered);
         let others = self.clearance.into_iter().flat_map(|_| self.parts(link, entered).into_iter().skip(1));
         for other in others.flat_map(|part| self.cell_demands(part.link, part.node)) {
@@ -41,9 +41,9 @@ impl<'a> CostModel<'a> {
         demands
     }
 
-    fn cell_demands(&self, link: u32, entered: u32) -> SmallVec<[Demand<'a>; 2]> {
+    fn cell_demands(&self, link: u32, entered: u32) -> SmallVec<Demand<'a>, 2> {
         let graph = self.graph;
-        let mut demands = SmallVec::<[Demand; 2]>::new();
+        let mut demands = SmallVec::<Demand, 2>::new();
         let mut add = |count: &'a str, at_least: u32, toll: u32| {
             let known = demands.iter().position(|demand| demand.count == count).unwrap_or_else(|| {
                 demands.push(Demand { count, at_least: 0, toll: 0 });
@@ -85,7 +85,7 @@ impl<'a> CostModel<'a> {
 
 /// What is left of each count, in the order of the rules.
 #[derive(Clone, Debug)]
-pub(crate) struct Purse(pub SmallVec<[u32; 4]>);
+pub(crate) struct Purse(pub SmallVec<u32, 4>);
 
 impl Purse {
     pub fn new(rules: &Rules) -> Self {

@@ -174,7 +174,6 @@ impl Route {
     }
 
     /// What is walked in each turn, as a route of its own for a walker to follow.
-    #[must_use]
     pub fn turns(&self) -> impl ExactSizeIterator<Item = Self> {
         (0..self.stops().len()).map(|turn| {
             let first = turn.checked_sub(1).map_or(0, |before| self.stops()[before]);

@@ -127,7 +127,6 @@ impl Rules {
     }
 
     /// The counts that are above zero, in alphabetical order.
-    #[must_use]
     pub fn counts(&self) -> impl ExactSizeIterator<Item = (&str, u32)> {
         let mut counts: Vec<_> = self.counts.iter().map(|(name, &count)| (name.as_str(), count)).collect();
         counts.sort_unstable();

@@ -142,7 +142,6 @@ impl Layout {
     }
 
     /// The four or six corners of a cell, in order around it.
-    #[must_use]
     pub fn corners(&self, cell: (i32, i32)) -> impl ExactSizeIterator<Item = Pos> + Clone + use<> {
         const SQUARE: &[[f64; 2]] = &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
         const NEAR: f64 = 1.0 / 3.0;

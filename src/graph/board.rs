@@ -240,11 +240,11 @@ impl Board {
     }
 
     /// Puts an edge on a side or clears it. Returns the old one, and the cells whose masks need a [`Self::resurvey`].
-    pub fn swap_edge(&mut self, side: Side, edge: Option<StoredEdge>) -> (Option<StoredEdge>, SmallVec<[u32; 6]>) {
+    pub fn swap_edge(&mut self, side: Side, edge: Option<StoredEdge>) -> (Option<StoredEdge>, SmallVec<u32, 6>) {
         let is_laid = edge.is_some();
         let old = self.edges.swap(side, edge);
         let has_diagonals = self.layout.shape == Shape::Square8;
-        let mut cells = SmallVec::from_slice(&[side.cell, side.beyond]);
+        let mut cells = SmallVec::from([side.cell, side.beyond]);
         let across = SIDES & !(1 << side.bearing | 0x80 >> side.bearing);
         for bearing in bearings(if has_diagonals { across } else { 0 }) {
             cells.extend([side.cell, side.beyond].map(|cell| self.neighbour(cell, self.moves(cell), bearing)));

@@ -4,14 +4,14 @@ use super::board::Board;
 use super::half_edge::Hop;
 use super::id::NONE;
 use crate::geometry::{AROUND, Shape, bearings};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::ops::RangeInclusive;
 
 /// The largest size of traveller.
 pub(crate) const MAX_SIZE: u32 = 8;
 
 /// Some cells, the anchor first.
-pub(crate) type Covered = SmallVec<[u32; 20]>;
+pub(crate) type Covered = SmallVec<u32, 20>;
 
 /// A cell of a footprint, as one step from an earlier one.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +106,7 @@ impl Footprint {
     /// Follows the tree from a node, or with `is_mirrored` its point reflection. A cell off the board is `NONE`.
     #[inline]
     fn follow(&self, board: &Board, root: u32, is_mirrored: bool) -> Covered {
-        let mut cells: Covered = smallvec![root];
+        let mut cells: Covered = SmallVec::from([root]);
         for &Limb { parent, bearing, place } in self.limbs.iter().filter(|_| (root as usize) < board.moves.len()) {
             let from = cells[parent];
             if from == NONE {

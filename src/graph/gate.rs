@@ -62,13 +62,11 @@ impl Gate {
     }
 
     /// How many of each count must be left. None are spent.
-    #[must_use]
     pub fn at_least(&self) -> impl ExactSizeIterator<Item = (&str, u32)> + Clone {
         self.at_least.iter().map(|(count, number)| (count.as_str(), *number))
     }
 
     /// How many of each count it takes to pass.
-    #[must_use]
     pub fn toll(&self) -> impl ExactSizeIterator<Item = (&str, u32)> + Clone {
         self.toll.iter().map(|(count, number)| (count.as_str(), *number))
     }

@@ -216,7 +216,6 @@ impl Map {
     }
 
     /// The terrains and their multipliers, in the order given.
-    #[must_use]
     pub fn terrains(&self) -> impl ExactSizeIterator<Item = (&str, Multiplier)> {
         self.graph.terrains.iter()
     }

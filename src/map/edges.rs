@@ -34,7 +34,6 @@ impl Map {
     }
 
     /// Every edge in the order given, with rivers and roads taken edge by edge. (`edges` is petgraph's, for steps.)
-    #[must_use]
     pub fn board_edges(&self) -> impl ExactSizeIterator<Item = EdgeRef<'_>> + Clone {
         self.graph.board.edges.in_order().into_iter().map(|edge| EdgeRef { graph: &self.graph, edge })
     }

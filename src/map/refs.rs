@@ -105,7 +105,6 @@ impl<'a> NodeRef<'a> {
     }
 
     /// What clearing it adds to each count, in order of name.
-    #[must_use]
     pub fn gives_counts(self) -> impl ExactSizeIterator<Item = (&'a str, u32)> + Clone {
         self.graph.kind(self.index).details().gives_counts.iter().map(|(name, count)| (name.as_str(), *count))
     }
@@ -286,7 +285,6 @@ impl<'a> LinkRef<'a> {
     }
 
     /// Its line, to draw: the first end, the bends, the second end. A curve has 15 more points between each two.
-    #[must_use]
     pub fn points(self) -> impl DoubleEndedIterator<Item = Pos> + Clone + 'a {
         let Self { graph, index, ends } = self;
         (0..=self.stored().pieces()).map(move |at| match graph.stored(index) {

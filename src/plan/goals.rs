@@ -76,7 +76,7 @@ impl fmt::Debug for Goals<'_> {
 /// Goals as node indices.
 pub(super) enum Targets<'a> {
     /// In order.
-    Listed(SmallVec<[u32; FEW]>),
+    Listed(SmallVec<u32, FEW>),
     Tagged(&'a HashSet<u32>),
     Kept(&'a HashSet<NodeId>),
     Tested(&'a dyn Fn(NodeId) -> bool),
@@ -85,7 +85,7 @@ pub(super) enum Targets<'a> {
 impl<'a> Targets<'a> {
     pub fn new(model: &CostModel<'a>, goals: Goals<'a>) -> Result<Self> {
         let graph = model.graph;
-        let mut listed: SmallVec<_> = match goals {
+        let mut listed: SmallVec<_, _> = match goals {
             Goals::Where(test) => return Ok(Self::Tested(test)),
             Goals::Tag(tag) => match graph.tagged.get(tag) {
                 Some(nodes) if nodes.len() > FEW => return Ok(Self::Tagged(nodes)),
@@ -98,7 +98,7 @@ impl<'a> Targets<'a> {
                 }
                 set.nodes.iter().filter_map(|&node| graph.index(node).ok()).collect()
             }
-            Goals::Node(node) => smallvec::smallvec![graph.index(node)?],
+            Goals::Node(node) => SmallVec::from([graph.index(node)?]),
             Goals::Nodes(nodes) => nodes.iter().map(|&node| graph.index(node)).collect::<Result<_>>()?,
             Goals::Weighted(nodes) => nodes.iter().map(|&(node, _)| graph.index(node)).collect::<Result<_>>()?,
             Goals::Beside(target) => model.beside(graph.index(target)?),

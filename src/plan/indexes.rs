@@ -101,7 +101,7 @@ impl Indexes {
     pub fn catch_up(&mut self, graph: &Graph, mut slice: Slice) {
         if self.accelerator.is_behind() {
             self.with_accelerator(graph, |accelerator, map, travellers| {
-                accelerator.catch_up(map, travellers, &mut slice, None)
+                accelerator.catch_up(map, travellers, &mut slice, None);
             });
             self.preparation = fresh_state();
         }

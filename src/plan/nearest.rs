@@ -27,7 +27,7 @@ pub(crate) fn nearest_goal(
         return Err(Error::Unreachable);
     }
     if let Targets::Listed(nodes) = &mut targets {
-        nodes.retain(|&mut node| node == from || model.enter(node).is_ok() && model.may_stop(node));
+        nodes.retain(|&node| node == from || model.enter(node).is_ok() && model.may_stop(node));
     }
     let mut search = |model: &CostModel| {
         let pass = Pass { limit: limit.unwrap_or(f64::MAX), ..Pass::forward(model, &indexes.bounds, from, None) };

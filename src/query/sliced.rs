@@ -126,7 +126,6 @@ impl Search {
     ///
     /// With [`Query::both_ways`], the latest pass may be the one from the goal. A node with only one
     /// way on may be visited in passing: it counts as no expansion, and its value can still fall.
-    #[must_use]
     pub fn visits(&self) -> impl ExactSizeIterator<Item = (NodeId, f64)> {
         let value = |state| self.scratch.as_ref().map_or(0.0, |scratch| cost_of(scratch.values.value(state)));
         self.visited.iter().map(move |&(node, state)| (node, value(state)))

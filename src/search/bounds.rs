@@ -240,7 +240,7 @@ impl CostBounds {
     pub fn update(&mut self, graph: &Graph, touched: &[u32]) {
         self.minima.add_terrains(graph);
         self.paved.add_terrains(graph);
-        let mut nodes = smallvec::SmallVec::<[u32; 16]>::from_slice(touched);
+        let mut nodes = smallvec::SmallVec::<u32, 16>::from(touched);
         for &node in touched {
             for &Hop { node: other, link } in graph.half_edges(node) {
                 if !graph.is_hub(other) {

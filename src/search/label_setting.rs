@@ -138,7 +138,7 @@ impl LabelSetting<'_> {
             self.labels.purses.extend(self.model.rules.counts.values());
             self.presume_scarce();
         }
-        let clock = self.constraints.turns.map(|turns| turns.start()).unwrap_or_default();
+        let clock = self.constraints.turns.map_or_default(|turns| turns.start());
         let value = clock.spent + value;
         self.push(Label { node, parent: NONE, link: NONE, sibling: NONE, purse: 0, heading, clock, value, cost: 0.0 })
     }

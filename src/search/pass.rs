@@ -134,7 +134,7 @@ impl<'a> Pass<'a> {
         let Self { model, direction, limit, .. } = *self;
         let graph = model.graph;
         let [start, end] = constraints.headings.map_or([None; 2], |headings| headings.ends(graph));
-        let bearings = constraints.headings.map(|_| Angle::of_bearings(graph.board.layout.shape)).unwrap_or_default();
+        let bearings = constraints.headings.map_or_default(|_| Angle::of_bearings(graph.board.layout.shape));
         let line = self.aim.map(|aim| Line::new(graph, self.source, aim));
         let finish = search.finish.zip(end);
         let goal = |node| node != NONE && (search.goal)(node);

@@ -279,14 +279,14 @@ pub(crate) struct Nearest<'a, P> {
     probe: P,
     queue: BinaryHeap<Queued<'a>>,
     /// All that have the present key, last first.
-    tied: smallvec::SmallVec<[u32; 4]>,
+    tied: smallvec::SmallVec<u32, 4>,
 }
 
 impl<'a, P: Probe> Nearest<'a, P> {
     #[inline]
     fn new(graph: &'a Graph, probe: P, tree: &'a PickTree) -> Self {
         let queue = BinaryHeap::with_capacity(32);
-        let mut nearest = Self { graph, entries: &tree.entries, probe, queue, tied: smallvec::smallvec![] };
+        let mut nearest = Self { graph, entries: &tree.entries, probe, queue, tied: smallvec::SmallVec::new() };
         nearest.open(tree.rtree.root());
         nearest
     }

@@ -270,13 +270,11 @@ impl Course {
     }
 
     /// The nodes that are reached, in order. On a smoothed line they are the cells that it crosses.
-    #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         self.lead.map(|_| self.trail.start).into_iter().chain(self.trail.steps(0).map(|(_, node)| node))
     }
 
     /// The link by which each of the [`waypoints`](Self::waypoints) is reached.
-    #[must_use]
     pub fn links(&self) -> impl DoubleEndedIterator<Item = LinkId> + Clone {
         self.lead.map(|(leg, _)| leg.link).into_iter().chain(self.trail.steps(0).map(|(link, _)| link))
     }

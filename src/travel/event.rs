@@ -95,7 +95,7 @@ impl Pending {
     }
 }
 
-pub(super) type Log = SmallVec<[Event; 4]>;
+pub(super) type Log = SmallVec<Event, 4>;
 
 /// The events of one advance, in order. It borrows nothing, so the walker and the map can change while it is read.
 ///
@@ -113,7 +113,7 @@ pub(super) type Log = SmallVec<[Event; 4]>;
 /// # Ok::<(), downhill::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Events(pub(super) smallvec::IntoIter<[Event; 4]>);
+pub struct Events(pub(super) smallvec::IntoIter<Event, 4>);
 
 impl Iterator for Events {
     type Item = Event;

@@ -28,7 +28,7 @@ pub struct Exit {
     pub heading: Option<Pos>,
 }
 
-pub(super) type Exits = SmallVec<[Exit; 8]>;
+pub(super) type Exits = SmallVec<Exit, 8>;
 
 /// A unit vector, rightwards and downwards on screen. On an isometric board it is unsquashed, to give each side its own direction.
 pub(super) type Aim = Xy;
@@ -84,7 +84,7 @@ fn aim(graph: &Graph, node: u32, hop: Hop) -> Option<Aim> {
 /// The links that lead out of a node, and `also` this one even if it leads only in.
 pub(super) fn exits(graph: &Graph, node: u32, also: Option<LinkId>) -> Exits {
     let leads = |hop: &Hop| graph.leads(hop.link, hop.node) || also == Some(graph.link_id(hop.link));
-    let aims: SmallVec<[_; 8]> = graph.hops(node).filter(leads).map(|hop| (hop, aim(graph, node, hop))).collect();
+    let aims: SmallVec<_, 8> = graph.hops(node).filter(leads).map(|hop| (hop, aim(graph, node, hop))).collect();
     let plain = aims.iter().filter_map(|(_, aim)| aim.map(nearest_dirs)).filter(|[one, other]| one == other);
     let taken = plain.fold(0, |taken, [dir, _]| taken | 1 << dir as u8);
     let is_taken = |dir: Dir| taken >> dir as u8 & 1 == 1;

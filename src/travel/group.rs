@@ -38,7 +38,7 @@ const MOST_SKIPS: usize = 1 << 16;
 /// ```
 #[derive(Debug, Default)]
 pub struct Group<'a> {
-    members: SmallVec<[Joined<'a>; 8]>,
+    members: SmallVec<Joined<'a>, 8>,
 }
 
 #[derive(Debug)]
@@ -52,7 +52,7 @@ struct Joined<'a> {
 
 /// What one advance works with.
 struct Round<'h> {
-    log: SmallVec<[(usize, Event); 8]>,
+    log: SmallVec<(usize, Event), 8>,
     halts: &'h mut dyn FnMut(usize, NodeId) -> bool,
     /// Whether something has happened that the game must hear of before more time passes.
     is_paused: bool,
@@ -174,7 +174,7 @@ impl<'a> Group<'a> {
 
     /// Tells of those who are together now, and have not been so throughout the last `seconds`.
     fn note_meetings(&mut self, round: &mut Round, seconds: f64) {
-        let before: SmallVec<[Trajectory; 8]> =
+        let before: SmallVec<Trajectory, 8> =
             self.members.iter_mut().map(|it| std::mem::replace(&mut it.motion, Trajectory::of(it.walker))).collect();
         for who in 0..before.len() {
             for other in who + 1..before.len() {
@@ -204,7 +204,7 @@ impl<'a> Group<'a> {
 /// # Ok::<(), downhill::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct GroupEvents(smallvec::IntoIter<[(usize, Event); 8]>);
+pub struct GroupEvents(smallvec::IntoIter<(usize, Event), 8>);
 
 impl Iterator for GroupEvents {
     type Item = (usize, Event);

@@ -153,7 +153,6 @@ impl Progress {
     }
 
     /// The nodes that could be reached, fewest links away first.
-    #[must_use]
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + Clone {
         self.nodes.iter().map(|(node, _)| *node)
     }

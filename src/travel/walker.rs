@@ -375,7 +375,6 @@ impl Walker {
     }
 
     /// The nodes still to be reached, the next one first, as for [`Course::waypoints`]. With no goal, there is at most the next.
-    #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         let rest = self.plan.trip().map(|(trail, at)| trail.steps(at).map(|(_, node)| node));
         self.footing.leg.map(|leg| leg.target()).into_iter().chain(rest.into_iter().flatten())

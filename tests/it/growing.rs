@@ -145,7 +145,7 @@ fn a_board_is_drawn_the_same_wherever_it_starts() {
             let map = Map::builder().grid(grid.unwrap().first_cell(first)).build().unwrap();
             downhill::Drawing::new(map.query(&Rules::new())).to_svg()
         };
-        assert!(drawn((0, 0)) == drawn((-64, 32)));
+        assert_eq!(drawn((0, 0)), drawn((-64, 32)));
     }
 }
 

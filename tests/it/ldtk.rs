@@ -187,7 +187,10 @@ fn on_a_board_only_references_and_points_that_are_named_as_ways_are_links() {
         links(&import(&with_entities(&[entity(class, (0, 0), fields), entity("b", (3, 0), back)])))
     };
     let forth = |name| (name, "EntityRef", to("b"));
-    assert!(pair("a", &[forth("target"), ("patrol", "Array<Point>", json!([{"cx": 2, "cy": 0}]))], &[]).is_empty());
+    assert_eq!(
+        pair("a", &[forth("target"), ("patrol", "Array<Point>", json!([{"cx": 2, "cy": 0}]))], &[]),
+        [] as [std::string::String; 0]
+    );
     assert_eq!(pair("Portal", &[forth("target")], &[]), [r#"(from: "Portal", to: "b", one_way: true, jump: true)"#]);
     assert_eq!(
         pair("a", &[forth("road")], &[("road", "EntityRef", to("a"))]),

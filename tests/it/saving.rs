@@ -21,7 +21,7 @@ fn assert_survives(map: &Map) {
     assert_eq!(&Map::from_ron(&loaded.to_ron()).unwrap(), map);
     let world = World { first: map.clone(), second: Some(map.clone()), lives: 3 };
     assert_eq!(serde_json::from_str::<World>(&serde_json::to_string(&world).unwrap()).unwrap(), world);
-    assert_eq!(postcard::from_bytes::<World>(&postcard::to_allocvec(&world).unwrap()).unwrap(), world);
+    assert_eq!(postcard::from_bytes::<World>(&postcard::to_vec(&world).unwrap()).unwrap(), world);
     assert_eq!(ron::from_str::<World>(&ron::to_string(&world).unwrap()).unwrap(), world);
     let style = ron::ser::PrettyConfig::new().struct_names(true).extensions(Extensions::all());
     assert_eq!(ron::from_str::<World>(&ron::ser::to_string_pretty(&world, style).unwrap()).unwrap(), world);
@@ -280,7 +280,7 @@ fn a_map_under_flatten_tag_or_untagged_comes_back_equal_or_is_not_written() -> R
     let plain = Map::from_ron(plain)?;
     assert!(is_written(&Flat { inner: plain.clone(), lives: 3 }) && is_written(&Tagged::Only(plain.clone())));
     let random = (0..20).map(|seed| random_map(&mut Rng::with_seed(seed)));
-    for map in [Ok(plain), Map::from_ron(GRAPH), Map::from_ron(BOARD), with_data("Boss\"#")].into_iter().chain(random) {
+    for map in [Ok(plain), with_data("Boss\"#")].into_iter().chain([GRAPH, BOARD].map(Map::from_ron)).chain(random) {
         let map = map?;
         let level = || Level { map: map.clone() };
         assert!(is_written(&Flat { inner: level(), lives: 3 }) && is_written(&Tagged::Only(level())));

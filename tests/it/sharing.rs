@@ -23,7 +23,7 @@ fn threads_that_share_a_map_get_the_routes_of_one() {
     let alone = routes();
     std::thread::scope(|scope| {
         for _ in 0..6 {
-            scope.spawn(|| assert!(routes() == alone));
+            scope.spawn(|| assert_eq!(routes(), alone));
         }
     });
 }

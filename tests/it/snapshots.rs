@@ -16,7 +16,7 @@ fn mend_checksum(bytes: &mut [u8]) {
 fn assert_same(copy: &Map, map: &Map) {
     assert!(copy == map && copy.revision() == map.revision() && copy.is_prepared() == map.is_prepared());
     assert!(copy.nodes().map(NodeRef::id).eq(map.nodes().map(NodeRef::id)));
-    assert!(copy.links().map(|link| link.id()).eq(map.links().map(|link| link.id())));
+    assert!(copy.links().map(downhill::LinkRef::id).eq(map.links().map(downhill::LinkRef::id)));
     assert_eq!(copy.to_ron(), map.to_ron());
 }
 

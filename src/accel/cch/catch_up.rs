@@ -33,7 +33,9 @@ impl Cch {
     fn begin_weighing(&mut self, graph: &Graph) {
         let Self { tree, weights, backlog: Backlog { connected, rows, is_weighing, .. }, .. } = self;
         connected.retain(|&node| tree.homes[node as usize] != NONE);
-        weights.iter_mut().for_each(|weights| weights.inspect(graph, connected.iter().copied()));
+        for weights in weights {
+            weights.inspect(graph, connected.iter().copied());
+        }
         rows.extend(connected.drain(..).map(|node| (tree.homes[node as usize], tree.rows[node as usize].into())));
         *is_weighing = true;
     }
@@ -46,7 +48,7 @@ impl Cch {
         while !slice.is_spent()
             && let Some((region, row)) = backlog.rows.pop()
         {
-            updates.iter_mut().for_each(|update| slice.spend(update.examine(region, row)));
+            slice.spend(updates.iter_mut().map(|update| update.examine(region, row)).sum());
         }
         backlog.is_weighing = !(backlog.rows.is_empty() && updates.iter_mut().all(|update| update.advance(slice)));
     }

@@ -32,7 +32,7 @@ pub(super) struct Triangle {
 }
 
 /// A triangle for each way.
-pub(super) type FrontalMatrix = SmallVec<[Triangle; 2]>;
+pub(super) type FrontalMatrix = SmallVec<Triangle, 2>;
 
 /// The layout of a triangle of this region's columns.
 pub(super) const fn layout(region: &Region) -> Region {
@@ -57,7 +57,7 @@ impl Share<'_> {
     }
 }
 
-type Shares<'a> = SmallVec<[Share<'a>; 2]>;
+type Shares<'a> = SmallVec<Share<'a>, 2>;
 
 struct Job<'a, 'b> {
     graph: &'a Graph,
@@ -285,7 +285,7 @@ fn eliminate(front: &mut FrontalMatrix, region: &Region, ground: [&[f32]; 2]) {
     let width = usize::from(region.width);
     // The region's own rows depend on each other. The rest depend only on those.
     for batch in (1..rows).map(|row| row..row + 1).chain(std::iter::once(rows..width)) {
-        let mut parts: SmallVec<[_; 2]> = front
+        let mut parts: SmallVec<_, 2> = front
             .iter_mut()
             .enumerate()
             .map(|(direction, triangle)| triangle.part(layout, direction, batch.clone()))

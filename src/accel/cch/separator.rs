@@ -77,11 +77,11 @@ fn straight(subgraph: &Subgraph, best: &mut Choice) {
     let mut counts = vec![[[0u32; 8]; 2]; bins];
     for (node, place) in places.iter().enumerate() {
         let reach = reach(node);
-        for lane in 0..8 {
-            counts[reach[lane] as usize][1][lane] += 1;
+        for (lane, bin) in reach.into_iter().enumerate() {
+            counts[bin as usize][1][lane] += 1;
         }
-        for lane in 0..4 {
-            counts[place[lane] as usize][0][lane] += 1;
+        for (lane, &bin) in place[..4].iter().enumerate() {
+            counts[bin as usize][0][lane] += 1;
         }
     }
     let mut found = None;

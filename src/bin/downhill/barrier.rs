@@ -3,7 +3,7 @@
 use downhill::{Barrier, Map, Reason};
 
 pub fn describe(map: &Map, barrier: Barrier) -> String {
-    let name = |node| map.node(node).map(downhill::NodeRef::name).unwrap_or_default();
+    let name = |node| map.node(node).map_or_default(downhill::NodeRef::name);
     let here = name(barrier.route.goal());
     let beyond = name(barrier.beyond);
     let why = match barrier.reason {

@@ -121,7 +121,7 @@ fn deciding_gift(explorer: &Explorer, player: Player, visit: &Visit, goals: &Tar
 fn add_warning(play: &Play, lost: &[u32], warnings: &mut Vec<Warning>) {
     let graph = play.world.graph;
     let moves = play.moves().unwrap_or_default();
-    let last = moves.last().map(|last| format!("once they {}", last.describe(graph))).unwrap_or_default();
+    let last = moves.last().map_or_default(|last| format!("once they {}", last.describe(graph)));
     let message = format!("players can be stranded: {last}, {} can no longer be reached", some_of(graph, lost));
     let warning = Warning::new(graph, Concern::Stranding, lost, message).after(graph, moves);
     if warnings.iter().all(|other| other.to_string() != warning.to_string()) {

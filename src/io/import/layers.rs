@@ -82,7 +82,7 @@ impl<'a> Layers<'a> {
     /// Whether this is the name of the layer or of one of its groups, after those of any groups or level around that.
     fn answers_to(&self, layer: &Layer, wanted: &str) -> bool {
         let wanted = wanted.trim().to_lowercase();
-        let level = Some(&self.scene.levels[layer.level].name).filter(|_| self.scene.levels.len() > 1);
+        let level = (self.scene.levels.len() > 1).then(|| &self.scene.levels[layer.level].name);
         let names: Vec<_> = level.into_iter().chain(layer.nest.iter().map(|heading| &heading.name)).collect();
         (0..names.len()).any(|first| {
             let mut path = String::new();

@@ -109,7 +109,7 @@ impl Value {
     }
 
     fn misfit(&self, name: &str, expected: &str) -> String {
-        let found = self.word().map(|word| format!(", not {}", quote(&word))).unwrap_or_default();
+        let found = self.word().map_or_default(|word| format!(", not {}", quote(&word)));
         format!("property {} must be {expected}{found}", quote(name))
     }
 

@@ -44,6 +44,6 @@ pub(super) fn write(edge: Edge) -> EdgeEntry {
         one_way: edge.one_way.then_some(true),
         terrain: edge.terrain,
         offset: (edge.offset != 0.0).then_some(Real(edge.offset)),
-        ..EdgeEntry::with_gate(edge.gate.map(|gate| *gate).unwrap_or_default())
+        ..EdgeEntry::with_gate(edge.gate.map_or_default(|gate| *gate))
     }
 }

@@ -263,13 +263,13 @@ impl ListEntry for LinkEntry {
             || self.tags.is_some();
         let mut details = || LinkDetails {
             id: self.id.take(),
-            via: self.via.take().map(|via| via.iter().map(|bend| bend.0).collect()).unwrap_or_default(),
+            via: self.via.take().map_or_default(|via| via.iter().map(|bend| bend.0).collect()),
             curve: self.curve.unwrap_or_default(),
             derived: Derived::Nothing,
             gate: self.take_gate(),
             from_dir: self.from_dir,
             to_dir: self.to_dir,
-            tags: self.tags.take().map(|list| list.0).unwrap_or_default(),
+            tags: self.tags.take().map_or_default(|list| list.0),
             data: self.data.take().map(|data| data.0),
         };
         let details = has_details.then(|| Box::new(details()));

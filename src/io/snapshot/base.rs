@@ -86,7 +86,9 @@ impl Map {
             record.travellers.iter().map(read::traveller).collect::<Result<Vec<Rules>>>().map_err(damaged)?;
         let Some(Cache { moves, uniformity, indexes }) = cache else {
             let mut map = Self::new(read::graph(record, None).map_err(damaged)?);
-            travellers.iter().for_each(|rules| map.prepare_for(rules));
+            for rules in &travellers {
+                map.prepare_for(rules);
+            }
             return Ok(map);
         };
         let mut graph = read::graph(record, Some(moves)).map_err(damaged)?;

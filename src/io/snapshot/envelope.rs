@@ -37,7 +37,7 @@ pub(super) fn seal(map: &impl Serialize, cache: &impl Serialize, size: usize) ->
 fn push_part(bytes: &mut Vec<u8>, part: &impl Serialize) {
     bytes.extend([0; 8]);
     let start = bytes.len();
-    postcard::to_io(part, &mut *bytes).expect("a `Vec` takes any bytes, and every list knows its length");
+    postcard::to_extend(part, bytes).expect("a `Vec` takes any bytes, and every list knows its length");
     let length = (bytes.len() - start) as u64;
     bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
 }

@@ -71,13 +71,13 @@ fn turn_stops(scene: &Scene, zoom: f64, canvas: &mut Canvas) {
 }
 
 /// The symbol of a node, and then its badges.
-fn glyphs(scene: &Scene, node: u32) -> SmallVec<[Glyph; 4]> {
+fn glyphs(scene: &Scene, node: u32) -> SmallVec<Glyph, 4> {
     let (graph, kind) = (scene.graph, scene.graph.kind(node));
     let (details, offset) = (kind.details(), offset(scene, node));
     let stage = || if scene.model.walk_through(node) == Err(Closed::Uncleared) { Glyph::Stage } else { Glyph::Cleared };
     let sign = if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured };
     let own = [(!details.blocks_until.is_empty()).then(stage), (offset != 0.0).then_some(sign)];
-    let mut glyphs: SmallVec<_> = own.into_iter().flatten().filter(|_| !kind.wall).collect();
+    let mut glyphs: SmallVec<_, _> = own.into_iter().flatten().filter(|_| !kind.wall).collect();
     glyphs.extend(stairs(scene, node));
     if glyphs.is_empty() && graph.names.given(node).is_some() {
         glyphs.push(if kind.junction { Glyph::Junction } else { Glyph::Place });

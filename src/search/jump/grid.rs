@@ -117,7 +117,7 @@ impl JumpGrid {
                 return;
             }
         }
-        let mut changed = SmallVec::<[u32; 18]>::new();
+        let mut changed = SmallVec::<u32, 18>::new();
         for cell in cells {
             for cell in self.near(cell) {
                 let new = survey(graph, cell, |cell| self.usual.is_uniform(graph, graph.kind(cell)));

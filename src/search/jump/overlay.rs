@@ -107,7 +107,7 @@ impl JumpGrid {
             if !is_blocked {
                 square.role = Role::BORDER;
                 (0..8).for_each(|bearing| {
-                    add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint)
+                    add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint);
                 });
             }
         }

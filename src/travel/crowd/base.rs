@@ -259,7 +259,6 @@ impl Crowd {
     }
 
     /// Every member, in order of [`MemberId::index`].
-    #[must_use]
     pub fn members(&self) -> impl DoubleEndedIterator<Item = &Member> + Clone {
         self.members.iter()
     }

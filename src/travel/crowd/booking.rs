@@ -90,7 +90,7 @@ impl Crowd {
                 self.set_passage(slot, None);
             }
             let member = &mut self.members[slot];
-            member.waits_for = Some(mover).filter(|_| slot != me && member.trip.is_none());
+            member.waits_for = (slot != me && member.trip.is_none()).then_some(mover);
             if !member.is_squeezing {
                 member.tries = 0;
             }

@@ -11,7 +11,7 @@ use crate::travel::footing::is_place;
 use crate::travel::pace::Pace;
 use crate::travel::track::Track;
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 
 /// Names a member of a [`Crowd`](crate::Crowd). It is never given to another, and holds across a save.
@@ -65,7 +65,7 @@ pub(super) struct News {
 }
 
 /// The nodes that a member covers.
-pub(super) type Body = SmallVec<[NodeId; 4]>;
+pub(super) type Body = SmallVec<NodeId, 4>;
 
 /// One of a [`Crowd`](crate::Crowd), as of the last advance. It holds its own rules and route, and nothing the size of the map.
 ///
@@ -150,7 +150,7 @@ impl Member {
     /// The nodes that it would cover on a node.
     pub(super) fn body(&self, map: &Map, node: NodeId) -> Body {
         if !self.is_large() {
-            return smallvec![node];
+            return SmallVec::from([node]);
         }
         map.query(&self.rules).footprint(node).into_iter().flatten().collect()
     }
@@ -273,7 +273,6 @@ impl Member {
     }
 
     /// The nodes that it means to reach, the next one first. They change as it meets others.
-    #[must_use]
     pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         self.steps().map(|booked| booked.to).chain(self.ahead())
     }

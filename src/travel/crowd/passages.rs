@@ -19,7 +19,7 @@ const STAND_OFF: usize = 2;
 /// After waiting so many beats, it is its side's turn.
 const TURN: Tick = 48;
 
-type Neighbours = SmallVec<[u32; 9]>;
+type Neighbours = SmallVec<u32, 9>;
 
 /// The nodes that open steps lead to, up to nine.
 fn neighbours(model: &CostModel, node: u32) -> Neighbours {
@@ -38,10 +38,10 @@ pub(super) fn is_fork(model: &CostModel, node: NodeId) -> bool {
 }
 
 /// The nodes within two steps of a node, in groups that it alone joins nearby.
-fn sides(model: &CostModel, node: u32, around: &[u32]) -> SmallVec<[SmallVec<[u32; 32]>; 3]> {
-    let mut sides: SmallVec<[SmallVec<_>; 3]> = SmallVec::new();
+fn sides(model: &CostModel, node: u32, around: &[u32]) -> SmallVec<SmallVec<u32, 32>, 3> {
+    let mut sides: SmallVec<SmallVec<_, _>, 3> = SmallVec::new();
     for &first in around {
-        let mut side: SmallVec<_> = neighbours(model, first).into_iter().filter(|&it| it != node).collect();
+        let mut side: SmallVec<_, _> = neighbours(model, first).into_iter().filter(|&it| it != node).collect();
         side.push(first);
         while let Some(joined) = sides.iter().position(|other| other.iter().any(|it| side.contains(it))) {
             side.extend(sides.swap_remove(joined));

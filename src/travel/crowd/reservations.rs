@@ -78,7 +78,7 @@ impl Sweep {
 }
 
 /// The entries that a booking replaced.
-pub(super) type Replaced = SmallVec<[(Resource, Option<Reservation>); 3]>;
+pub(super) type Replaced = SmallVec<(Resource, Option<Reservation>), 3>;
 
 /// It has an entry only for what is held or still being left.
 #[derive(Clone, Debug, Default)]

@@ -21,7 +21,7 @@ fn a_restored_crowd_makes_the_same_moves() {
             let read: Save = match rng.u8(..3) {
                 0 => serde_json::from_str(&serde_json::to_string(&save(&scene)).unwrap()).unwrap(),
                 1 => ron::from_str(&ron::to_string(&save(&scene)).unwrap()).unwrap(),
-                _ => postcard::from_bytes(&postcard::to_allocvec(&save(&scene)).unwrap()).unwrap(),
+                _ => postcard::from_bytes(&postcard::to_vec(&save(&scene)).unwrap()).unwrap(),
             };
             scene.events.clear();
             let mut restored = Scene { crowd: read.crowd("town", &scene.map).unwrap(), ..scene.clone() };

@@ -74,7 +74,10 @@ impl Twin {
         let (before, panics) = (self.map.clone(), rng.bool());
         let batch = |edit: &mut Edit| {
             Editor { edit, world: &mut world, ids: &mut ids, links: &mut links, style, rng }.change_many(count);
-            if panics { resume_unwind(Box::new(())) } else { Err::<(), _>(Error::Unfinished) }
+            if panics {
+                resume_unwind(Box::new(()))
+            }
+            Err::<(), _>(Error::Unfinished)
         };
         match catch_unwind(AssertUnwindSafe(|| self.map.edit(batch))) {
             Ok(result) => assert_eq!(result, Err(Error::Unfinished)),

@@ -67,7 +67,7 @@ fn on_a_smoothed_line_it_halts_on_the_line_and_stops_on_that_cell() {
     scene.hero.set_smoothing(true);
     scene.tap("3,1").unwrap();
     assert_eq!(scene.wait_for("1,0", 1.1), "halted:1,0");
-    assert!(scene.hero.pos() != scene.map.pos(scene.id("1,0")).unwrap());
+    assert_ne!(scene.hero.pos(), scene.map.pos(scene.id("1,0")).unwrap());
     assert!(scene.clone().wait(10f64.sqrt() - 1.1).ends_with("arrived:3,1"));
     scene.hero.stop();
     scene.reopen();

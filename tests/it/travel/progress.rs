@@ -33,7 +33,7 @@ fn clearing_a_stage_opens_paths_in_outward_order() {
     let now = scene.hero.progress(scene.query()).unwrap();
     let paths = ["0 stage fork true", "1 fork north true", "1 fork isle true", "2 north isle false"];
     assert_eq!(opened(&scene, &now, &before), paths);
-    assert!(opened(&scene, &before, &now).is_empty());
+    assert_eq!(opened(&scene, &before, &now), [] as [std::string::String; 0]);
     let first = now.since(&before)[0];
     assert_eq!(scene.map.point_along(first.from, first.link, 0.125), Ok(Pos::new(4.0, 1.0, 0.0)));
     assert!(scene.map.point_along(scene.id("home"), first.link, 0.5).is_err());

@@ -108,7 +108,7 @@ fn swap_for_save(rng: &mut Rng, walker: &mut Walker, query: Query) {
     let read: Save = match rng.u8(..3) {
         0 => ron::from_str(&ron::to_string(&save).unwrap()).unwrap(),
         1 => serde_json::from_value(serde_json::to_value(&save).unwrap()).unwrap(),
-        _ => postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()).unwrap(),
+        _ => postcard::from_bytes(&postcard::to_vec(&save).unwrap()).unwrap(),
     };
     assert_eq!(read, save);
     let restored = read.walker("", query).unwrap();

@@ -142,7 +142,7 @@ fn one_save_holds_many_walkers_and_rules_by_name() {
     ghost.advance(query, 3).unwrap();
     let mut save = saved(&scene);
     save.add_walker("ghost", &ghost, query).unwrap().add_rules("undead", query).unwrap();
-    let save: Save = postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()).unwrap();
+    let save: Save = postcard::from_bytes(&postcard::to_vec(&save).unwrap()).unwrap();
     assert!(save.walker_names().eq(["", "ghost"]) && save.rules_names().eq(["", "undead"]));
 
     open(&save, &mut later);
@@ -192,7 +192,7 @@ fn version_1_opens_from_a_format_without_names_and_with_its_version_last() {
     let sorted: serde_json::Value = serde_json::from_str(include_str!("../../fixtures/save_v1.json")).unwrap();
     assert_eq!(serde_json::from_value::<Save>(sorted).unwrap(), save);
 
-    let again = postcard::to_allocvec(&(&save, 9u8)).unwrap();
+    let again = postcard::to_vec(&(&save, 9u8)).unwrap();
     assert_eq!(postcard::from_bytes::<(Save, u8)>(&again), Ok((save, 9)));
 }
 
@@ -206,7 +206,7 @@ fn a_damaged_save_is_refused_or_walks_on() {
     scene.hero.set_smoothing(true);
     scene.hold(Dir::Up);
     scene.go("hut", 1.3);
-    let bytes = postcard::to_allocvec(&saved(&scene)).unwrap();
+    let bytes = postcard::to_vec(&saved(&scene)).unwrap();
     let mut opened = 0;
     for (at, byte) in (0..bytes.len()).flat_map(|at| [0, 1, 2, 3, 5, b'1', b'3', 0xbf, 0xff].map(|byte| (at, byte))) {
         let mut damaged = bytes.clone();

@@ -96,7 +96,7 @@ impl Game {
     }
 
     pub fn name(&self, node: NodeId) -> String {
-        self.map.node(node).map(|node| format!("{:?}", node.name())).unwrap_or_default()
+        self.map.node(node).map_or_default(|node| format!("{:?}", node.name()))
     }
 
     /// The floor that the hero is on, unless it is off the board.
@@ -198,7 +198,7 @@ impl Game {
                 }
                 Event::Stranded(node) => self.message = format!("Stranded on {}, with no way back.", self.name(node)),
                 Event::Toll { to, .. } => {
-                    let price = self.hero.toll(self.map.query(&self.rules))?.as_ref().map(amounts).unwrap_or_default();
+                    let price = self.hero.toll(self.map.query(&self.rules))?.as_ref().map_or_default(amounts);
                     self.message = format!("Entering {} costs {price}. Enter pays, Backspace declines.", self.name(to));
                 }
                 _ => {}

@@ -120,7 +120,7 @@ fn a_save_reloads_with_the_hero_in_place_and_a_mistake_keeps_the_last_map() {
         write(name, text);
         session.wait(3);
         assert!(session.place() == "tor" && session.game.rules.has_flag("won"));
-        (session.game.hero.pos().x, session.error().map(String::from).unwrap_or_default())
+        (session.game.hero.pos().x, session.error().map_or_default(String::from))
     };
     assert_eq!(save("moor.ron", &moor(10)), (10.0, String::new()));
     let (x, error) = save("moor.ron", &moor(100).replace("pos", "pso"));
