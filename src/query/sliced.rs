@@ -125,7 +125,8 @@ impl Search {
     /// The nodes that the latest pass has visited, in order, each with its value. For debug drawing.
     ///
     /// With [`Query::both_ways`], the latest pass may be the one from the goal. A node with only one
-    /// way on may be visited in passing: it counts as no expansion, and its value can still fall.
+    /// way on may be visited in passing: it counts as no expansion, and its value can still fall. Where the search
+    /// jumps, on squares of mostly one cost, only the cells that it lands on are visited.
     pub fn visits(&self) -> impl ExactSizeIterator<Item = (NodeId, f64)> {
         let value = |state| self.scratch.as_ref().map_or(0.0, |scratch| cost_of(scratch.values.value(state)));
         self.visited.iter().map(move |&(node, state)| (node, value(state)))

@@ -1,13 +1,13 @@
 //! A prepared map that edits have left behind: exact meanwhile, and as good as new afterwards.
 
-use crate::prepared::agree;
+use crate::prepared::{agree, is_baffle};
 use downhill::{Cell, Edit, Grid, Link, Map, NodeId, Rules, Shape};
 use fastrand::Rng;
 
 const SIDE: i32 = 64;
 
 fn scatter(rng: &mut Rng, shape: Shape) -> Map {
-    let cell = |_| if rng.u8(..4) == 0 { Cell::wall() } else { Cell::open() };
+    let cell = |at| if rng.u8(..6) == 0 || is_baffle(at) { Cell::wall() } else { Cell::open() };
     let grid = Grid::from_fn(shape, (SIDE as usize, SIDE as usize), cell).unwrap();
     Map::builder().terrain("mud", 3).grid(grid).build().unwrap()
 }
@@ -43,7 +43,8 @@ fn routes_are_exact_and_a_copy_keeps_step_at_every_stage_of_catching_up() {
         let (mut plain, rules) = (scatter(rng, shape), Rules::new());
         let mut prepared = plain.clone();
         prepared.prepare();
-        let mut copy = prepared.clone();
+        assert!(prepared.prepared_bytes() > 0);
+        let mut copy = Map::from_snapshot(&prepared.to_snapshot()).unwrap();
         for round in 1..=80 {
             let change = any_change(rng, &plain);
             let results = [&mut plain, &mut prepared, &mut copy].map(|map| map.edit(&change).is_ok());

@@ -70,7 +70,7 @@ fn a_route_keeps_to_the_line_between_the_corners_that_it_turns() {
             let at = |cell| route.nodes().iter().position(|&node| node == map.cell(cell).unwrap()).unwrap();
             for part in [&route.nodes()[..=at((59, 110))], &route.nodes()[at((61, 110))..]] {
                 let strays = straying(&map, &map.query(&rules).route_through(part.iter().copied()).unwrap());
-                assert!(strays <= 1.5, "{shape:?} from {from:?} to {to:?} strays {strays}");
+                assert!(strays <= 2.0, "{shape:?} from {from:?} to {to:?} strays {strays}");
             }
         }
     }

@@ -14,6 +14,11 @@ fn board(shape: Shape, size: usize, cell: impl FnMut((i32, i32)) -> Cell) -> Map
     Map::builder().terrain("mud", 3).terrain("sea", Multiplier::Blocked).grid(grid).build().unwrap()
 }
 
+/// Whether a cell is in one of the long walls that make plain search slow enough for a hierarchy to be built and used.
+pub fn is_baffle((column, row): (i32, i32)) -> bool {
+    column % 16 == 8 && (row + column) % 32 > 5
+}
+
 fn any_cell(rng: &mut Rng, walls: u8, varied: bool) -> Cell {
     match rng.u8(..100) {
         roll if roll < walls => Cell::wall(),
@@ -53,7 +58,7 @@ pub fn agree(rng: &mut Rng, prepared: &Map, plain: &Map, rules: &Rules, pairs: u
 fn walls_built_and_mined_keep_routes_exact_and_coarse() {
     for (seed, shape) in (0..8).zip(SHAPES.into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
-        let mut plain = board(shape, 70, |_| any_cell(rng, 25, seed >= 4));
+        let mut plain = board(shape, 70, |at| any_cell(rng, if is_baffle(at) { 100 } else { 20 }, seed >= 4));
         let (mut prepared, mut coarse) = (plain.clone(), 0);
         prepared.prepare();
         for _ in 0..150 {
@@ -63,6 +68,7 @@ fn walls_built_and_mined_keep_routes_exact_and_coarse() {
                 map.edit(|edit| changes.iter().try_for_each(|(node, cell)| edit.set_cell(*node, cell.clone())))
                     .unwrap();
             }
+            prepared.catch_up();
             coarse += agree(rng, &prepared, &plain, &Rules::new(), 3);
         }
         assert!(coarse > 100, "only {coarse} routes came from the coarse map");
@@ -72,10 +78,11 @@ fn walls_built_and_mined_keep_routes_exact_and_coarse() {
 #[test]
 fn mining_out_a_cave_keeps_the_regions_small() {
     let rng = &mut Rng::with_seed(1);
-    let mut plain = board(Shape::Square8, 60, |(_, row)| if row < 6 { Cell::open() } else { Cell::wall() });
+    let mut plain =
+        board(Shape::HexOddRows, 60, |at| if at.1 < 6 && !is_baffle(at) { Cell::open() } else { Cell::wall() });
     let mut prepared = plain.clone();
     prepared.prepare();
-    for cell in (6..57).flat_map(|row| (0..60).map(move |column| (column, row))) {
+    for cell in (6..57).flat_map(|row| (0..60).map(move |column| (column, row))).filter(|&at| !is_baffle(at)) {
         let node = plain.cell(cell).unwrap();
         for map in [&mut plain, &mut prepared] {
             map.edit(|edit| edit.set_wall(node, false)).unwrap();
@@ -133,7 +140,7 @@ fn nodes_and_links_come_and_go() {
 fn any_rules_give_the_unprepared_cost() {
     for (seed, shape) in (0..).zip(SHAPES) {
         let rng = &mut Rng::with_seed(seed);
-        let plain = board(shape, 70, |_| any_cell(rng, 10, true));
+        let plain = board(shape, 70, |at| any_cell(rng, if is_baffle(at) { 100 } else { 10 }, true));
         let mut prepared = plain.clone();
         prepared.prepare();
         let (mut crowd, mut heavy, mut boat) = (Rules::new(), Rules::new(), Rules::new());
@@ -205,7 +212,7 @@ fn short_routes_over_open_ground_keep_near_the_line_whatever_lies_elsewhere() {
 #[test]
 fn a_preparation_reports_progress_and_catches_up_with_edits() {
     let rng = &mut Rng::with_seed(2);
-    let mut map = board(Shape::Square8, 70, |_| any_cell(rng, 20, false));
+    let mut map = board(Shape::Square8, 70, |at| any_cell(rng, if is_baffle(at) { 100 } else { 20 }, false));
     let mut shares = Vec::new();
     let preparation = map.clone().preparation(|share| shares.push(share));
     assert!(shares.len() > 10 && shares.is_sorted() && shares.last() == Some(&1.0));
@@ -216,6 +223,8 @@ fn a_preparation_reports_progress_and_catches_up_with_edits() {
     }
     let plain = map.clone();
     map.adopt(preparation).unwrap();
+    agree(rng, &map, &plain, &Rules::new(), 20);
+    while !map.catch_up() {}
     assert!(agree(rng, &map, &plain, &Rules::new(), 60) > 10);
 }
 
@@ -298,20 +307,21 @@ fn a_link_into_a_wall_is_passed_by() {
 
 #[test]
 fn someone_in_the_way_is_passed_with_no_search() {
-    let mut map = board(Shape::Square8, 120, |(_, row)| if row < 5 { Cell::wall() } else { Cell::open() });
+    let mut map =
+        board(Shape::HexOddRows, 120, |at| if at.0 == 60 && at.1 < 110 { Cell::wall() } else { Cell::open() });
     map.prepare();
-    let from = map.cell((0, 60)).unwrap();
-    // The slanting route can give way at no cost, and the level one cannot.
-    for (to, extra) in [((119, 110), 0.0), ((119, 60), 2.0 * 2f64.sqrt() - 2.0)] {
-        let route = map.route(from, map.cell(to).unwrap()).unwrap();
-        for at in [10, 110] {
-            let mut rules = Rules::new();
-            rules.set_presence(route.nodes()[at], Presence::Blocked);
-            let report = map.query(&rules).search(from, route.goal()).unwrap();
-            assert_relative_eq!(report.forward_cost.unwrap(), route.cost() + extra, max_relative = 1e-12);
-            assert_eq!(report.expanded, 0, "to pass node {at}");
-        }
+    let [from, to] = [(0, 10), (61, 10)].map(|cell| map.cell(cell).unwrap());
+    let (route, plain) = (map.route(from, to).unwrap(), Strategy::Weighted(1.0));
+    let mut extras = Vec::new();
+    for &node in &route.nodes()[1..route.links().len()] {
+        let mut rules = Rules::new();
+        let query = map.query(rules.set_presence(node, Presence::Blocked));
+        let report = query.search(from, to).unwrap();
+        assert_eq!((report.forward_cost, report.expanded), (query.strategy(plain).cost(from, to).ok(), 0));
+        extras.push(report.forward_cost.unwrap() - route.cost());
     }
+    // Most can be passed at no cost, and those by the wall's end cannot.
+    assert!(extras.contains(&0.0) && extras.contains(&1.0));
 }
 
 #[test]

@@ -51,8 +51,9 @@ fn a_road_does_not_widen_a_search_that_has_no_use_for_it() {
 #[test]
 fn eight_stairs_between_floors_that_lie_side_by_side_lead_the_search() {
     let cell = |(column, _)| if column == 100 { Cell::wall() } else { Cell::open() };
-    let stairs = (1..=8).map(|at| Link::new(format!("{},50", 10 * at), format!("{},50", 101 + 10 * at)).distance(2));
+    let stairs = (1..=8).map(|at| Link::new(format!("50,{}", 10 * at), format!("151,{}", 10 * at)).distance(2));
     let grid = Grid::from_fn(Shape::HexOddRows, (201, 100), cell).unwrap();
     let map = Map::builder().grid(grid).links(stairs).build().unwrap();
-    assert!(expanded(&map, "0,0", "200,99") < 300);
+    let count = expanded(&map, "0,0", "200,99");
+    assert!(count < 300, "{count}");
 }

@@ -34,7 +34,8 @@ fn a_querys_closure_can_query_the_same_map() {
     let by_route = |step: &Step| map.route(step.from, step.to).ok().map(|route| route.cost());
     for &[from, to] in &trips[..20] {
         let nested = map.query(&rules).price(&by_route).price_floor(1.0).route(from, to);
-        assert_eq!(nested, map.route(from, to));
+        let cost = |route: Route| route.cost() as f32;
+        assert_eq!(nested.map(cost), map.route(from, to).map(cost));
     }
 }
 

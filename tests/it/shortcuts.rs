@@ -2,14 +2,14 @@
 
 use downhill::{Cell, Error, Goals, Grid, Link, Map, Node, NodeId, Presence, Query, Rules, Shape, Step, Strategy};
 
-/// A board of 80×80 with a long wall down the middle, which has a gap at the bottom.
+/// A board of 80×80 hexes with a long wall down the middle, which has a gap at the bottom.
 fn divided(gap: &Cell) -> (Map, NodeId, NodeId) {
     let cell = |at| match at {
         (40, 79) => gap.clone(),
         (40, _) => Cell::wall(),
         _ => Cell::open(),
     };
-    let map = Map::builder().grid(Grid::from_fn(Shape::Square4, (80, 80), cell).unwrap()).build().unwrap();
+    let map = Map::builder().grid(Grid::from_fn(Shape::HexOddRows, (80, 80), cell).unwrap()).build().unwrap();
     let [from, to] = [(0, 0), (79, 0)].map(|cell| map.cell(cell).unwrap());
     (map, from, to)
 }
@@ -42,15 +42,15 @@ fn the_hierarchy_answers_under_rules_and_a_surcharge_with_no_search() {
     assert_eq!(expanded(map.query(&rules).surcharge(&surcharge), from, to), 0);
     rules.set_presence(puddle, Presence::Blocked);
     assert_eq!(expanded(map.query(&rules), from, to), 0);
-    assert_eq!(map.query(&rules).cost(from, to), Ok(route.cost()));
+    assert_eq!(map.query(&rules).cost(from, to), map.query(&rules).strategy(Strategy::Weighted(1.0)).cost(from, to));
 }
 
 #[test]
 fn a_surcharge_keeps_the_heuristic() {
     let ((map, from, _), rules) = (divided(&Cell::open()), Rules::new());
-    let to = map.cell((39, 39)).unwrap();
+    let to = map.cell((20, 40)).unwrap();
     assert_eq!(expanded(map.query(&rules).surcharge(&|_| Some(-1.0)), from, to), expanded(map.query(&rules), from, to));
-    assert_eq!(map.query(&rules).surcharge(&|step| Some(step.heading.y)).cost(from, to), Ok(3.0 * 39.0));
+    assert_eq!(map.query(&rules).surcharge(&|step| Some(step.heading.y.ceil())).cost(from, to), Ok(2.0 * 40.0));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::straighten::Straightener;
 use super::successors::{Arrival, Jumps};
 use crate::cost::{CostModel, Route};
 use crate::graph::{Direction, Graph, Hop, NONE};
+use crate::hash::HashMap;
 use crate::search::best_first::{BestFirst, Stop};
 use crate::search::distance::{DistanceHeuristic, PortalScratch};
 use crate::search::downhill::Downhill;
@@ -108,8 +109,18 @@ impl<'a> JumpSearch<'a> {
             }
             node = stretch[0].node;
         }
+        if end != self.goal {
+            erase_loops(source, &mut search.hops);
+        }
         Some(Route::new(model, source, &search.hops))
     }
+}
+
+/// The cheapest way to a jump point may leap over it, so the way found to any but the goal can cross itself.
+fn erase_loops(start: u32, hops: &mut Vec<Hop>) {
+    let last_visits: HashMap<u32, usize> = hops.iter().map(|hop| hop.node).zip(1..).collect();
+    let after = |node: u32| hops.get(last_visits.get(&node).copied().unwrap_or(0)).copied();
+    *hops = std::iter::successors(after(start), |hop| after(hop.node)).collect();
 }
 
 /// With the graph and the grid as arguments of their own, the compiler knows that writing a value changes neither.

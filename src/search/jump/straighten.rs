@@ -7,6 +7,12 @@ use super::grid::{Coordinates, JumpGrid};
 use crate::graph::{Board, Hop};
 use std::hint::select_unpredictable;
 
+/// How far a line got.
+pub(super) struct Stuck {
+    swept: u32,
+    scanned: u32,
+}
+
 pub(super) struct Straightener<'a> {
     pub grid: &'a JumpGrid,
     pub hops: &'a mut Vec<Hop>,
@@ -53,21 +59,39 @@ impl Straightener<'_> {
     }
 
     /// Heads for the last of some bends. Where that gets stuck, it first heads for the bend next after the obstacle.
-    fn add_bends(&mut self, mut bends: &[Coordinates]) {
-        while let [first, .., _] = *bends {
+    fn add_bends(&mut self, mut bends: &mut [Coordinates]) {
+        let grid = self.grid;
+        // Each try can cost the whole length of the line, so each starts further on than the last.
+        let mut lead = 1;
+        while let [first, second, ..] = *bends {
             let mut aim = bends.len() - 1;
-            // The line to the very next bend is one that a jump took, so this ends.
-            while let Err(walked) = self.add_line(first, bends[aim]) {
-                let steps_to = |bend: Coordinates| self.grid.legs(first, bend).iter().map(|leg| leg.steps).sum::<u32>();
+            while let Err(stuck) = self.add_line(first, bends[aim]) {
+                let steps_to = |bend: Coordinates| grid.legs(first, bend).iter().map(|leg| leg.steps).sum::<u32>();
+                let walked = stuck.swept + stuck.scanned;
                 aim = bends[..aim].partition_point(|&bend| steps_to(bend) < walked).max(1).min(aim - 1);
+                if aim == 1 {
+                    // The jump's own way is clear. It is followed just past the obstacle, or to its bend.
+                    let [sweep, scan] = grid.legs(first, second);
+                    let (leg, level) = if sweep.steps > 0 { (sweep, stuck.swept) } else { (scan, stuck.scanned) };
+                    if level + lead < leg.steps {
+                        bends[0] = grid.coordinates(grid.after(first.cell, leg.bearing, level + lead));
+                        lead *= 2;
+                        aim = 0;
+                    }
+                }
+                if aim == 0 {
+                    _ = self.add_line(first, bends[0]);
+                    break;
+                }
             }
-            bends = &bends[aim..];
+            lead = if aim == 0 { lead } else { 1 };
+            bends = &mut bends[aim..];
         }
     }
 
-    /// Adds the uniform steps nearest a line, slipping past what it can. If it gets stuck, it adds none and says after how many.
+    /// Adds the uniform steps nearest a line, slipping past what it can. If it gets stuck, it adds none.
     #[inline]
-    pub fn add_line(&mut self, from: Coordinates, to: Coordinates) -> Result<(), u32> {
+    pub fn add_line(&mut self, from: Coordinates, to: Coordinates) -> Result<(), Stuck> {
         let [sweep, scan] = self.grid.legs(from, to);
         let total = sweep.steps + scan.steps;
         let first = self.hops.len();
@@ -85,7 +109,8 @@ impl Straightener<'_> {
                 let (leg, left) = if sweeps { (sweep, sweeps_left) } else { (scan, total - walked - sweeps_left) };
                 if left == 0 || open >> leg.bearing & 1 == 0 {
                     self.hops.truncate(first);
-                    return Err(walked);
+                    let swept = sweep.steps - sweeps_left;
+                    return Err(Stuck { swept, scanned: walked - swept });
                 }
             }
             let node = cell.wrapping_add(select_unpredictable(sweeps, sweep_stride, scan_stride));

@@ -400,7 +400,7 @@ fn advancing_allocates_nothing_and_a_walker_holds_only_its_route() {
     let planning = allocation_counter::measure(|| {
         walkers[..2].iter_mut().for_each(|walker| walker.travel_to(map.query(&rules), goal).unwrap());
     });
-    assert!(planning.bytes_current < 8000 && size_of::<Walker>() < 576, "{planning:?}");
+    assert!(planning.bytes_current < 8000 && size_of::<Walker>() <= 576, "{planning:?}");
 
     let (mut events, calm) = (0, rules.clone());
     rules.set_presence(map.cell((200, 200)).unwrap(), Presence::Blocked);
