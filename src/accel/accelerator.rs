@@ -181,12 +181,16 @@ impl Accelerator {
 
     /// Whether edits have left it any work.
     pub fn is_behind(&self) -> bool {
-        self.successor.is_some()
-            || match &self.index {
-                Index::Cch(cch) => cch.has_work(),
-                Index::Landmarks(landmarks) => landmarks.is_behind(),
-                Index::None | Index::NextHops(_) => false,
-            }
+        self.successor.is_some() || self.is_mending()
+    }
+
+    /// Whether some of that is on the index in use, whose heuristic then changes from slice to slice.
+    pub fn is_mending(&self) -> bool {
+        match &self.index {
+            Index::Cch(cch) => cch.has_work(),
+            Index::Landmarks(landmarks) => landmarks.is_behind(),
+            Index::None | Index::NextHops(_) => false,
+        }
     }
 
     /// How much is done in one edit, or one call to catch up.

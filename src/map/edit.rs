@@ -39,6 +39,7 @@ impl Map {
     /// Makes a batch of changes. If the closure fails or panics, the map is as it was.
     ///
     /// Ids stay valid, and rooms and estimates are true again on return. Only what the changes touch is redone.
+    /// A prepared map may leave some of its own work to [`catch_up`](Self::catch_up).
     ///
     /// ```
     /// # use downhill::{Error, Link, Map, Node};

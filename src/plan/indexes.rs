@@ -18,7 +18,7 @@ pub(crate) struct Indexes {
     /// The terrain costs that the map is prepared for, its own first. Empty if it is not prepared.
     #[serde(skip)]
     pub travellers: Vec<Rules>,
-    /// Changes when the map is prepared, which alters no cost but does alter how a search proceeds.
+    /// Changes when the map is prepared or catches up, which alters no cost but does alter how a search proceeds.
     #[serde(skip)]
     pub preparation: u64,
     #[serde(skip)]
@@ -99,10 +99,15 @@ impl Indexes {
 
     /// Does a slice of the work that edits have left the accelerator.
     pub fn catch_up(&mut self, graph: &Graph, mut slice: Slice) {
-        if self.accelerator.is_behind() {
-            self.with_accelerator(graph, |accelerator, map, travellers| {
-                accelerator.catch_up(map, travellers, &mut slice, None);
-            });
+        if !self.accelerator.is_behind() {
+            return;
+        }
+        let was_mending = self.accelerator.is_mending();
+        self.with_accelerator(graph, |accelerator, map, travellers| {
+            accelerator.catch_up(map, travellers, &mut slice, None);
+        });
+        // A successor that is only part built makes no difference to a search.
+        if was_mending || self.accelerator.is_mending() || !self.accelerator.is_behind() {
             self.preparation = fresh_state();
         }
     }

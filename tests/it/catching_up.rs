@@ -41,7 +41,8 @@ fn routes_are_exact_and_a_copy_keeps_step_at_every_stage_of_catching_up() {
     crate::plain::for_seeds(8, |rng| {
         let shape = [Shape::HexOddRows, Shape::Square4, Shape::Square8][rng.usize(..3)];
         let (mut plain, rules) = (scatter(rng, shape), Rules::new());
-        let mut prepared = plain.clone();
+        // A clone would share the stamps of its new ids with the plain map.
+        let mut prepared = Map::from_snapshot(&plain.to_snapshot()).unwrap();
         prepared.prepare();
         assert!(prepared.prepared_bytes() > 0);
         let mut copy = Map::from_snapshot(&prepared.to_snapshot()).unwrap();

@@ -28,7 +28,7 @@ pub fn run(options: &Options, workload: &Workload, report: &mut Report) -> Resul
         map.edit(batch).map(|()| map)
     };
     let mut hold = |case: &str, map: &Map, rules: &Rules, floor: i32| -> Result<()> {
-        let same = |node, floor| Some(map.floor(floor).ok()?.cell(bare.node(node).ok()?.cell()?).ok()?);
+        let same = |node, floor| map.floor(floor).ok()?.cell(bare.node(node).ok()?.cell()?).ok();
         let trips = workload.trips(options, 200).iter().filter_map(|&(from, to)| same(from, 0).zip(same(to, floor)));
         let judge = map.query(rules);
         let trips: Vec<Trip> = trips.filter(|&(from, to)| judge.reachable(from, to) == Ok(true)).collect();

@@ -6,22 +6,25 @@ use crate::maps::{Workload, boards, places};
 use crate::race::{Repeats, timed};
 use crate::report::{Report, Row};
 use anyhow::{Context, Result, ensure};
-use downhill::{Cell, Edge, Edit, Grid, Link, Map, NodeId, Rules, Shape, Strategy};
+use downhill::{Cell, Edge, Edit, Grid, Link, Map, NodeId, Rules, Shape};
 
-/// Two cells, by coordinates, so that the same trip can be made on another map.
-type Trip = [(i32, i32); 2];
+/// Two cells, by column, row and floor, so that the same trip can be made on another map.
+type Trip = [(i32, i32, i32); 2];
+
+fn ends(map: &Map, trip: &Trip) -> downhill::Result<(NodeId, NodeId)> {
+    let [from, to] = trip.map(|(column, row, floor)| map.floor(floor)?.cell((column, row)));
+    Ok((from?, to?))
+}
 
 fn trips(options: &Options, map: &Map) -> Vec<Trip> {
     let workload = Workload::new("", map.clone(), &mut options.rng());
-    let cell = |node| map.node(node).ok()?.cell();
+    let cell = |node| map.node(node).ok()?.cell().map(|(column, row)| (column, row, 0));
     workload.trips(options, 300).iter().filter_map(|&(from, to)| Some([cell(from)?, cell(to)?])).collect()
 }
 
 /// The cost of all these routes, and the microseconds that they take.
-fn routes(map: &Map, trips: &[Trip], strategy: Strategy) -> Result<(f64, f64)> {
-    let rules = Rules::new();
-    let cost =
-        |&[from, to]: &Trip| Ok(map.query(&rules).strategy(strategy).route(map.cell(from)?, map.cell(to)?)?.cost());
+fn routes(map: &Map, trips: &[Trip]) -> Result<(f64, f64)> {
+    let cost = |trip| Ok(ends(map, trip).and_then(|(from, to)| map.route(from, to))?.cost());
     summed(|| trips.iter().map(cost).sum())
 }
 
@@ -29,10 +32,10 @@ fn routes(map: &Map, trips: &[Trip], strategy: Strategy) -> Result<(f64, f64)> {
 /// checked against a search of the changed map with no heuristic.
 fn beside_unchanged(options: &Options, names: [&str; 2], cases: [(&Map, &[Trip]); 2]) -> Result<Row> {
     let ((map, trips), rules) = (cases[0], Rules::new());
-    let flooded = |&[from, to]: &Trip| Ok(map.query(&rules).range(map.cell(from)?, None)?.cost(map.cell(to)?)?);
+    let flooded = |trip| Ok(ends(map, trip).and_then(|(from, to)| map.query(&rules).range(from, None)?.cost(to))?);
     let wanted = trips.iter().map(flooded).sum::<Result<f64>>()?;
     compare(options, names, trips.len(), |who| {
-        let (cost, time) = routes(cases[who].0, cases[who].1, Strategy::Exact)?;
+        let (cost, time) = routes(cases[who].0, cases[who].1)?;
         Ok(([cost, wanted][who], time))
     })
 }
@@ -44,7 +47,7 @@ pub fn road(options: &Options, name: &str, report: &mut Report) -> Result<()> {
         [("weighted", boards::weighted(shape, side, rng)?), ("scatter", boards::scatter(shape, side, 0.15, rng)?)];
     for (style, bare) in maps {
         let trips = trips(options, &bare);
-        let routes = trips.iter().flat_map(|&[from, to]| bare.route(bare.cell(from)?, bare.cell(to)?));
+        let routes = trips.iter().flat_map(|trip| ends(&bare, trip).and_then(|(from, to)| bare.route(from, to)));
         let longest = routes.max_by_key(|route| route.links().len()).context("there is no route")?;
         let road = longest.nodes().iter().copied().skip(longest.links().len().saturating_sub(40) / 2).take(41);
         let mut paved = bare.clone();
@@ -70,16 +73,22 @@ pub fn stairs(options: &Options, name: &str, report: &mut Report) -> Result<()> 
     let grid =
         Grid::from_fn(shape, (2 * side + 1, side), |cell| if is_open(cell) { Cell::open() } else { Cell::wall() })?;
     let level = trips(options, &one);
-    let stairs = level.iter().rev().take(8).map(|&[(column, row), _]| {
+    let stairs = level.iter().rev().take(8).map(|&[(column, row, _), _]| {
         Link::new(format!("{column},{row}"), format!("{},{row}", column + shift)).distance(2)
     });
     let two = Map::builder().grid(grid).links(stairs).build()?;
-    let across: Vec<Trip> = level.iter().map(|&[from, (column, row)]| [from, (column + shift, row)]).collect();
-    report.add(beside_unchanged(
-        options,
-        [&format!("{name}/8, side by side"), "one floor"],
-        [(&two, &across), (&one, &level)],
-    )?)
+    let across: Vec<Trip> = level.iter().map(|&[from, (column, row, _)]| [from, (column + shift, row, 0)]).collect();
+    let names = [&format!("{name}/8, floors side by side"), "one floor"];
+    report.add(beside_unchanged(options, names, [(&two, &across), (&one, &level)])?)?;
+
+    let mut stacked = boards::copy(&one, shape, 2, |grid| grid)?;
+    for &[(column, row, _), _] in level.iter().rev().take(8) {
+        let stair = stacked.cell((column, row))?;
+        stacked.edit(|edit| edit.set_cell(stair, Cell::open().up(2)))?;
+    }
+    let up: Vec<Trip> = level.iter().map(|&[from, (column, row, _)]| [from, (column, row, 1)]).collect();
+    let names = [&format!("{name}/8, `floors`"), "one floor"];
+    report.add(beside_unchanged(options, names, [(&stacked, &up), (&one, &level)])?)
 }
 
 /// A solid board is prepared with 7×7 cells open, and then mined out into rooms, a cell an edit.
@@ -101,7 +110,7 @@ pub fn mined_out(options: &Options, name: &str, report: &mut Report) -> Result<(
         }
         fresh.prepare();
         let trips = trips(options, &fresh);
-        let turn = |who: usize| routes([&mined, &fresh][who], &trips, Strategy::Exact);
+        let turn = |who: usize| routes([&mined, &fresh][who], &trips);
         report.add(compare(options, [&format!("{name}/{shape:?}"), "prepared afresh"], trips.len(), turn)?)?;
     }
     Ok(())
@@ -148,7 +157,7 @@ pub fn large_edits(options: &Options, name: &str, report: &mut Report) -> Result
             let mut reference = plain.clone();
             changes.iter().try_for_each(|change| reference.edit(change))?;
             let trips = trips(options, &reference);
-            let [ours, wanted] = [&edited, &reference].map(|map| routes(map, &trips, Strategy::Exact));
+            let [ours, wanted] = [&edited, &reference].map(|map| routes(map, &trips));
             ensure!((ours?.0 / wanted?.0 - 1.0).abs() < 1e-5, "{name}, {case}: the routes differ");
             let worst = calls.iter().copied().fold(0.0, f64::max);
             let row =
