@@ -14,13 +14,15 @@ use std::collections::BTreeSet;
 
 /// On a map with fewer nodes, plain search is as fast as a contraction hierarchy.
 pub(super) const FEWEST_NODES: usize = 200;
+/// With fewer, one is built even where it gains nothing yet, as it soon may. With more, that takes half a second.
+const COSTLY: usize = 100_000;
 /// With more, one would take gigabytes.
 const MOST_NODES: usize = 1 << 22;
 
 /// What a map is served by.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Index {
-    /// Plain search: the map is not prepared yet, or is a board too small or too open to gain.
+    /// Plain search: the map is not prepared yet, or is a board that is too small to gain, or large and too open.
     #[default]
     None,
     NextHops(NextHopTable),
@@ -62,7 +64,7 @@ impl Build {
         if self.cch.is_none() {
             let nodes = open_nodes(graph);
             (self.trials.sample(map, &nodes, slice) && slice.admits(CchBuild::first_work(nodes.len()))).then_some(())?;
-            if !self.trials.is_hierarchy_worthwhile && travellers.len() == 1 {
+            if !self.trials.is_hierarchy_worthwhile && travellers.len() == 1 && nodes.len() >= COSTLY {
                 return Some(Index::None);
             }
             self.cch = (nodes.len() <= MOST_NODES).then(|| CchBuild::new(graph, nodes));

@@ -3,7 +3,7 @@
 use crate::connectivity::Partition;
 use crate::cost::{CostModel, Route};
 use crate::graph::{Direction, Graph, Hop};
-use crate::search::{CostBounds, JumpGrid, Pass};
+use crate::search::{CostBounds, DistanceHeuristic, JumpGrid, Pass, PortalScratch};
 
 /// A map, with the indexes that it has whether or not it is prepared.
 #[derive(Clone, Copy)]
@@ -29,6 +29,11 @@ impl<'a> Problem<'a> {
     pub const fn pass(&self, direction: Direction) -> Pass<'a> {
         let (source, aim) = direction.ends(self.from, self.to);
         Pass { direction, ..Pass::forward(self.model, self.bounds, source, Some(aim)) }
+    }
+
+    /// What plain A* takes the route to cost at least.
+    pub fn straight_cost(&self, portals: &mut PortalScratch) -> f64 {
+        DistanceHeuristic::new(&self.pass(Direction::Forward), &[self.to], portals).at(self.model.graph.spot(self.from))
     }
 
     /// Whether the step after `left` is a *snag*: dearer for the traveller than in `prepared`, or out of a node that

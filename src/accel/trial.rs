@@ -80,7 +80,7 @@ impl Plain<'_> {
 struct Finding {
     /// The best trial.
     quarters: u8,
-    /// Whether it took so long that the hierarchy gains even where its routes need repair.
+    /// Whether it so often took long that the hierarchy gains even where its routes need repair.
     is_slow: bool,
 }
 
@@ -141,7 +141,7 @@ impl Trials {
             self.is_hierarchy_worthwhile |= tallies[0].plain as f64 > WORTHWHILE * tallies[0].best().0 as f64;
             self.bands.push(
                 tallies
-                    .map(|tally| Finding { quarters: tally.best().1, is_slow: tally.plain >= 2 * tally.with_trial[0] }),
+                    .map(|tally| Finding { quarters: tally.best().1, is_slow: 5 * tally.unfinished >= tally.trips }),
             );
         }
         // Trips between floors, or off the board, are not sampled.
@@ -153,6 +153,9 @@ impl Trials {
 /// The work of some trips: by plain search as far as it was tried, and with a trial of each of [`QUARTERS`].
 #[derive(Default)]
 struct Tally {
+    trips: usize,
+    /// Those on which even the longest trial was too short.
+    unfinished: usize,
     plain: u64,
     with_trial: [u64; QUARTERS.len()],
 }
@@ -166,6 +169,8 @@ impl Tally {
         plain.search.wipe();
         let is_done = !matches!(plain.run(trip, jumping, &mut left), Answer::Unknown);
         let expanded = method.allowance(cells, LONGEST) - left;
+        self.trips += 1;
+        self.unfinished += usize::from(!is_done);
         self.plain += expanded as u64 * method.work();
         for (total, quarters) in self.with_trial.iter_mut().zip(QUARTERS) {
             let allowance = method.allowance(cells, quarters);

@@ -90,17 +90,16 @@ fn a_board_that_is_mined_out_by_edits_alone_ends_up_prepared() {
 }
 
 #[test]
-fn an_open_board_gets_no_hierarchy_until_walls_call_for_one() {
-    let grid = Grid::from_fn(Shape::HexOddRows, (SIDE as usize, SIDE as usize), |_| Cell::open()).unwrap();
-    let mut map = Map::builder().grid(grid).build().unwrap();
+fn a_large_open_board_gets_no_hierarchy_until_walls_call_for_one() {
+    let mut map = Map::builder().grid(Grid::from_fn(Shape::Square4, (330, 330), |_| Cell::open()).unwrap()).build().unwrap();
     map.prepare();
     assert!(map.is_prepared() && map.prepared_bytes() == 0);
-    for cell in (0..SIDE).step_by(8).flat_map(|column| (1..SIDE).map(move |row| (column, row))) {
+    for cell in (0..330).step_by(40).flat_map(|column| (1..330).map(move |row| (column, row))) {
         let cell = map.cell(cell).unwrap();
         map.edit(|edit| edit.set_wall(cell, true)).unwrap();
     }
     while !map.catch_up() {}
-    assert_eq!(expansions(&mut Rng::with_seed(1), &map), 0);
+    assert!(map.prepared_bytes() > 0);
 }
 
 #[test]

@@ -32,6 +32,7 @@ mod plain;
 mod prepared;
 mod queries;
 mod refusals;
+mod release_0_2;
 mod reloading;
 mod roads;
 mod samples;

@@ -123,7 +123,7 @@ pub fn large_edits(options: &Options, name: &str, report: &mut Report) -> Result
     let (side, rng) = (options.side(250), &mut options.rng());
     let maps = [
         ("hex", boards::weighted(Shape::HexOddRows, side, rng)?),
-        ("squares", boards::scatter(Shape::Square8, side, 0.03, rng)?),
+        ("open squares", boards::scatter(Shape::Square8, side, 0.0, rng)?),
     ];
     for (style, mut map) in maps {
         let block = |corner: usize, wide: usize| -> Vec<NodeId> {
@@ -145,11 +145,12 @@ pub fn large_edits(options: &Options, name: &str, report: &mut Report) -> Result
         let singles: Vec<NodeId> = (0..options.count(200)).filter_map(|_| rng.choice(&open).copied()).collect();
         let singles: Vec<_> =
             singles.into_iter().map(|cell| move |edit: &mut Edit| edit.set_wall(cell, true)).collect();
-        let cases: [(&str, &[Change]); 5] = [
+        let cases: [(&str, &[Change]); 6] = [
             ("30×30 building", &[&|edit| walls(edit, &building, true)]),
             ("pipe", &[&|edit| edit.add_link(pipe.clone()).map(drop)]),
             ("400 revealed", &[&|edit| walls(edit, &hidden, false)]),
             ("single walls", &singles.iter().map(|it| it as Change).collect::<Vec<_>>()),
+            ("one-way pipe", &[&|edit| edit.add_link(pipe.clone().one_way()).map(drop)]),
             ("first cost", &[&|edit| edit.set_offset(open[open.len() / 3], 3)]),
         ];
         for (case, changes) in cases {

@@ -1,14 +1,12 @@
 //! Nested dissection (George, "Nested Dissection of a Regular Finite Element Mesh", 1973): cuts a map at a small separator, then each part in the same way.
 
-use super::separator;
+use super::separator::{SMALLEST, Separating};
 use super::subgraph::Subgraph;
 use crate::accel::parallel;
 use crate::accel::progress::Phase;
 use crate::accel::slice::{PER_NODE, Slice};
 use serde::{Deserialize, Serialize};
 
-/// A subgraph of this many nodes is not cut further.
-const SMALLEST: usize = 5;
 /// Balanced cuts never go this deep.
 const DEEPEST: usize = 120;
 
@@ -45,7 +43,9 @@ impl Dissection {
     }
 
     fn cut(&mut self, subgraph: Subgraph, widest: usize, depth: usize, phase: &Phase) -> Option<()> {
-        let (separator, parts) = self.divide(subgraph, widest, depth, phase)?;
+        let mut separating = Separating::new(&subgraph);
+        while separating.advance(&subgraph, widest) {}
+        let (separator, parts) = self.divide(subgraph, separating, widest, depth, phase)?;
         let count = parts.len() as u32;
         self.cut_all(parts, widest, depth + 1, phase)?;
         self.close(separator, count);
@@ -56,14 +56,14 @@ impl Dissection {
     fn divide(
         &mut self,
         subgraph: Subgraph,
+        separating: Separating,
         widest: usize,
         depth: usize,
         phase: &Phase,
     ) -> Option<(Vec<u32>, Vec<Subgraph>)> {
         phase.add(subgraph.len() as u64);
-        let (separator, span) =
-            if subgraph.len() > SMALLEST { separator::find(&subgraph, widest) } else { (Vec::new(), SMALLEST as u32) };
-        self.span = self.span.max(span);
+        self.span = self.span.max(separating.span);
+        let separator = separating.into_best();
         if (if separator.is_empty() { subgraph.len() } else { separator.len() }) > widest || depth > DEEPEST {
             return None;
         }
@@ -84,6 +84,8 @@ impl Dissection {
 enum Cutting {
     /// Subgraphs, at some depth.
     Cut(Vec<Subgraph>, usize),
+    /// One subgraph, at some depth.
+    Separate(Subgraph, Separating, usize),
     /// A separator, and how many parts it divides.
     Close(Vec<u32>, u32),
 }
@@ -107,27 +109,43 @@ impl Dissecting {
     pub fn advance(&mut self, slice: &mut Slice, phase: &Phase) -> Option<bool> {
         let Self { dissection, widest, stack } = self;
         while let Some(task) = stack.pop() {
-            let (mut subgraphs, depth) = match task {
-                Cutting::Cut(subgraphs, depth) => (subgraphs, depth),
-                Cutting::Close(separator, parts) => {
-                    dissection.close(separator, parts);
-                    continue;
-                }
+            let work = match &task {
+                Cutting::Cut(subgraphs, _) if slice.holds(total(subgraphs)) => total(subgraphs) as u64 * PER_NODE / 2,
+                Cutting::Separate(subgraph, ..) => subgraph.len() as u64 * PER_NODE / 40,
+                Cutting::Cut(..) | Cutting::Close(..) => 0,
             };
-            let nodes: usize = subgraphs.iter().map(Subgraph::len).sum();
-            if !slice.holds(nodes) && subgraphs.len() > 1 {
-                let later = subgraphs.split_off(subgraphs.len() / 2);
-                stack.extend([Cutting::Cut(later, depth), Cutting::Cut(subgraphs, depth)]);
-            } else if !slice.admits(nodes as u64 * PER_NODE / if slice.holds(nodes) { 2 } else { 12 }) {
-                stack.push(Cutting::Cut(subgraphs, depth));
+            if !slice.admits(work) {
+                stack.push(task);
                 return Some(false);
-            } else if slice.holds(nodes) {
-                dissection.cut_all(subgraphs, *widest, depth, phase)?;
-            } else {
-                let (separator, parts) = dissection.divide(subgraphs.pop()?, *widest, depth, phase)?;
-                stack.extend([Cutting::Close(separator, parts.len() as u32), Cutting::Cut(parts, depth + 1)]);
+            }
+            match task {
+                Cutting::Cut(subgraphs, depth) if slice.holds(total(&subgraphs)) => {
+                    dissection.cut_all(subgraphs, *widest, depth, phase)?;
+                }
+                Cutting::Cut(mut subgraphs, depth) if subgraphs.len() > 1 => {
+                    let later = subgraphs.split_off(subgraphs.len() / 2);
+                    stack.extend([Cutting::Cut(later, depth), Cutting::Cut(subgraphs, depth)]);
+                }
+                Cutting::Cut(mut subgraphs, depth) => {
+                    let subgraph = subgraphs.pop()?;
+                    let separating = Separating::new(&subgraph);
+                    stack.push(Cutting::Separate(subgraph, separating, depth));
+                }
+                Cutting::Separate(subgraph, mut separating, depth) => {
+                    if separating.advance(&subgraph, *widest) {
+                        stack.push(Cutting::Separate(subgraph, separating, depth));
+                    } else {
+                        let (separator, parts) = dissection.divide(subgraph, separating, *widest, depth, phase)?;
+                        stack.extend([Cutting::Close(separator, parts.len() as u32), Cutting::Cut(parts, depth + 1)]);
+                    }
+                }
+                Cutting::Close(separator, parts) => dissection.close(separator, parts),
             }
         }
         Some(true)
     }
+}
+
+fn total(subgraphs: &[Subgraph]) -> usize {
+    subgraphs.iter().map(Subgraph::len).sum()
 }

@@ -17,7 +17,9 @@ use crate::search::{DistanceHeuristic, Pass, PortalScratch};
 const TOLERANCE: f64 = 9e-6;
 
 /// The hierarchy is of no use once the rules mark over one node in this many.
-const SWAMPED: usize = 32;
+const SWAMPED: usize = 12;
+/// With over one in this many, a detour seldom rejoins the path in time.
+const THRONGED: usize = 32;
 /// With over one in this many, most long routes need repair, and only a slow search is worth sparing.
 const CROWDED: usize = 2000;
 
@@ -64,6 +66,10 @@ impl<'a> Customized<'a> {
     pub fn for_routes(cch: &'a Cch, model: &CostModel, jumps: bool) -> Option<Self> {
         let customized = Self::new(cch, model).filter(|_| !cch.is_behind())?;
         (!jumps || !customized.is_crowded(model) && customized.weights.fit(model)).then_some(customized)
+    }
+
+    pub(super) fn is_thronged(self, model: &CostModel) -> bool {
+        THRONGED * model.rules.marks.iter().len() > self.nodes
     }
 
     pub fn is_crowded(self, model: &CostModel) -> bool {

@@ -82,7 +82,7 @@ impl Repair<'_> {
     ///
     /// Its heuristic then no more than halves a search, and takes twice as long at each node.
     pub fn is_too_spoilt(&mut self, spoilt: Range<usize>, lower_bound: f64) -> bool {
-        let Problem { model, from, to, .. } = *self.problem;
+        let model = self.problem.model;
         let extra = |step: usize| {
             let hop = self.scratch.hops[step];
             let prepared = self.prepared.ungated_cost(hop.link, hop.node);
@@ -90,8 +90,7 @@ impl Repair<'_> {
             (model.adjust(self.node(step), hop.node, hop.link, prepared) - prepared).clamp(0.0, prepared)
         };
         let extra: f64 = spoilt.map(extra).sum();
-        let straight = DistanceHeuristic::new(&self.problem.pass(Direction::Forward), &[to], &mut self.scratch.portals);
-        2.0 * extra > lower_bound - straight.at(model.graph.spot(from))
+        2.0 * extra > lower_bound - self.problem.straight_cost(&mut self.scratch.portals)
     }
 
     /// Goes round the `spoilt` steps. Returns a cost that no route is below, or else all that could be found out.

@@ -32,6 +32,9 @@ impl Customized<'_> {
                 if !may_detour || repair.is_too_spoilt(spoilt.clone(), lower_bound) {
                     return Answer::Unaided;
                 }
+                if self.is_thronged(model) {
+                    return Answer::Unknown;
+                }
                 match repair.detour(self, spoilt) {
                     Ok(bound) => lower_bound = bound,
                     Err(answer) => return answer,
@@ -40,6 +43,10 @@ impl Customized<'_> {
             is_spliced = repair.is_spliced;
         }
         let route = Route::new(model, from, &scratch.hops);
-        if self.proves(model, &route, lower_bound, is_spliced) { Answer::Route(route) } else { Answer::Unknown }
+        if self.proves(model, &route, lower_bound, is_spliced) {
+            return Answer::Route(route);
+        }
+        // Where steps are free all the way, the weights tell no more than the straight line.
+        if lower_bound > problem.straight_cost(&mut scratch.portals) { Answer::Unknown } else { Answer::Unaided }
     }
 }

@@ -5,7 +5,10 @@
 
 use super::min_cut::min_cut;
 use super::subgraph::Subgraph;
+use serde::{Deserialize, Serialize};
 
+/// A subgraph of this many nodes is not cut further.
+pub(super) const SMALLEST: usize = 5;
 /// Below this many nodes, more floods cost more than their better separators save.
 const WORTH_MORE_FLOODS: usize = 2000;
 /// Below this many, one way of cutting is enough.
@@ -24,32 +27,73 @@ fn score(separator: u32, one: u32, other: u32) -> f64 {
 /// A separator and its [`score`].
 type Choice = (f64, Vec<u32>);
 
-/// The best separator found; empty if the subgraph cannot be divided. Also the longest way through the subgraph seen, in links.
-pub(super) fn find(subgraph: &Subgraph, widest: usize) -> (Vec<u32>, u32) {
-    let mut best = (f64::INFINITY, Vec::new());
-    let is_small = subgraph.len() < WORTH_BOTH_WAYS;
-    if !is_small || !subgraph.is_sparse() {
-        straight(subgraph, &mut best);
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Attempt {
+    Straight,
+    /// Across the flood in whose order the subgraph is.
+    FirstFlood,
+    /// Across a flood from the far end of the last, with so many to follow.
+    Flood(u8),
+    MinCut,
+}
+
+/// The search for one subgraph's separator. It can pause between attempts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Separating {
+    next: Option<Attempt>,
+    best: Choice,
+    far: u32,
+    /// The longest way through the subgraph seen, in links.
+    pub span: u32,
+}
+
+impl Separating {
+    pub fn new(subgraph: &Subgraph) -> Self {
+        let last = subgraph.len() - 1;
+        let next = (subgraph.len() > SMALLEST).then_some(Attempt::Straight);
+        Self { next, best: (f64::INFINITY, Vec::new()), far: last as u32, span: subgraph.levels[last] }
     }
-    if !is_small || best.0 >= 1.0 {
-        across_branch(subgraph, &(0..subgraph.len() as u32).collect::<Vec<_>>(), &subgraph.levels, &mut best);
+
+    /// The best separator found; empty if the subgraph is not to be divided.
+    pub fn into_best(self) -> Vec<u32> {
+        self.best.1
     }
-    let mut far = subgraph.len() as u32 - 1;
-    let mut span = subgraph.levels[subgraph.len() - 1];
-    if subgraph.len() >= WORTH_MORE_FLOODS {
-        for _ in 0..2 {
-            let (order, levels) = subgraph.flood(far);
-            across_branch(subgraph, &order, &levels, &mut best);
-            far = order[order.len() - 1];
-            span = levels[far as usize];
-        }
+
+    /// Makes the next attempt. False if none was left.
+    pub fn advance(&mut self, subgraph: &Subgraph, widest: usize) -> bool {
+        let (Some(attempt), best) = (self.next, &mut self.best) else { return false };
+        let is_small = subgraph.len() < WORTH_BOTH_WAYS;
+        self.next = match attempt {
+            Attempt::Straight => {
+                if !is_small || !subgraph.is_sparse() {
+                    straight(subgraph, best);
+                }
+                Some(Attempt::FirstFlood)
+            }
+            Attempt::FirstFlood => {
+                if !is_small || best.0 >= 1.0 {
+                    across_branch(subgraph, &(0..subgraph.len() as u32).collect::<Vec<_>>(), &subgraph.levels, best);
+                }
+                Some(if subgraph.len() >= WORTH_MORE_FLOODS { Attempt::Flood(1) } else { Attempt::MinCut })
+            }
+            Attempt::Flood(more) => {
+                let (order, levels) = subgraph.flood(self.far);
+                across_branch(subgraph, &order, &levels, best);
+                self.far = order[order.len() - 1];
+                self.span = levels[self.far as usize];
+                Some(more.checked_sub(1).map_or(Attempt::MinCut, Attempt::Flood))
+            }
+            Attempt::MinCut => {
+                if (WORTH_MIN_CUT..=widest).contains(&best.1.len())
+                    && let Some(cut) = min_cut(subgraph, &best.1).filter(|cut| 20 * cut.len() < 19 * best.1.len())
+                {
+                    best.1 = cut;
+                }
+                None
+            }
+        };
+        true
     }
-    if (WORTH_MIN_CUT..=widest).contains(&best.1.len())
-        && let Some(cut) = min_cut(subgraph, &best.1).filter(|cut| 20 * cut.len() < 19 * best.1.len())
-    {
-        best.1 = cut;
-    }
-    (best.1, span)
 }
 
 /// Tries every cut across each direction, taking the separator from either side of it.
