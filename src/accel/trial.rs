@@ -140,8 +140,7 @@ impl Trials {
             });
             self.is_hierarchy_worthwhile |= tallies[0].plain as f64 > WORTHWHILE * tallies[0].best().0 as f64;
             self.bands.push(
-                tallies
-                    .map(|tally| Finding { quarters: tally.best().1, is_slow: 5 * tally.unfinished >= tally.trips }),
+                tallies.map(|tally| Finding { quarters: tally.best().1, is_slow: 5 * tally.unfinished >= tally.trips }),
             );
         }
         // Trips between floors, or off the board, are not sampled.

@@ -5,7 +5,7 @@ use crate::graph::Graph;
 use serde::{Deserialize, Serialize};
 
 /// The side of a block, in cells.
-const BLOCK: i32 = 6;
+const BLOCK: i32 = 8;
 /// Each box costs time at every node that A* meets.
 const MOST_BOXES: usize = 24;
 

@@ -91,7 +91,8 @@ fn a_board_that_is_mined_out_by_edits_alone_ends_up_prepared() {
 
 #[test]
 fn a_large_open_board_gets_no_hierarchy_until_walls_call_for_one() {
-    let mut map = Map::builder().grid(Grid::from_fn(Shape::Square4, (330, 330), |_| Cell::open()).unwrap()).build().unwrap();
+    let mut map =
+        Map::builder().grid(Grid::from_fn(Shape::Square4, (330, 330), |_| Cell::open()).unwrap()).build().unwrap();
     map.prepare();
     assert!(map.is_prepared() && map.prepared_bytes() == 0);
     for cell in (0..330).step_by(40).flat_map(|column| (1..330).map(move |row| (column, row))) {

@@ -20,7 +20,8 @@ fn the_map_keeps_its_meaning() {
     assert!(map.start() == map.id("camp").ok() && map.layout().unwrap().is_isometric());
     assert_eq!(map.tagged_links("steep").collect::<Vec<_>>(), [map.link_id("ramp").unwrap()]);
     assert_eq!(map.pos(map.id("sky/sun").unwrap()).unwrap(), downhill::Pos::new(3.0, -6.0, 5.0));
-    for (from, to, wanted) in [("1,0", "2,0", 3.0), ("2,5", "3,5", 3.0), ("3,1", "5,1", 1.0), ("camp", "-1,0,-1", 3.0)] {
+    for (from, to, wanted) in [("1,0", "2,0", 3.0), ("2,5", "3,5", 3.0), ("3,1", "5,1", 1.0), ("camp", "-1,0,-1", 3.0)]
+    {
         assert_eq!(cost(&rules, from, to), Ok(wanted), "{from} to {to}");
     }
     assert!(cost(&rules, "6,0", "sky/sun").is_err() && cost(&rules, "camp", "1,0,-1").is_err());
@@ -46,7 +47,10 @@ fn the_save_carries_on_from_where_it_was_made() {
 
     // The hero waits at the tower's toll, with a follower behind.
     let mut hero = save.restore(&map, &mut rules).unwrap().walker;
-    assert_eq!((rules.count("coin"), rules.presence(id("3,3")), rules.offset(id("4,4"))), (3, Some(Presence::Blocked), 2.5));
+    assert_eq!(
+        (rules.count("coin"), rules.presence(id("3,3")), rules.offset(id("4,4"))),
+        (3, Some(Presence::Blocked), 2.5)
+    );
     assert!(hero.node() == id("6,0") && hero.follower(&map, 1).is_ok() && hero.pay(&map, &mut rules).unwrap());
     assert_eq!(hero.advance(map.query(&rules), 100).unwrap().last(), Some(Event::Arrived(id("tower"))));
 
@@ -75,8 +79,17 @@ fn zz_write() -> downhill::Result<()> {
     std::fs::write(format!("{FOLDER}/world.snapshot"), map.to_snapshot()).unwrap();
     let id = |name: &str| map.id(name).unwrap();
     let mut rules = Rules::new();
-    rules.set_flag("won").set_count("coin", 3).set_count("star", 1).set_presence(id("3,3"), Presence::PassOnly).set_presence(id("3,3"), Presence::Blocked);
-    rules.set_presence(id("1,5"), Presence::Contested).set_offset(id("4,4"), 2.5)?.set_multiplier("road", 0.25)?.set_multiplier("sea", Multiplier::Blocked)?;
+    rules
+        .set_flag("won")
+        .set_count("coin", 3)
+        .set_count("star", 1)
+        .set_presence(id("3,3"), Presence::PassOnly)
+        .set_presence(id("3,3"), Presence::Blocked);
+    rules
+        .set_presence(id("1,5"), Presence::Contested)
+        .set_offset(id("4,4"), 2.5)?
+        .set_multiplier("road", 0.25)?
+        .set_multiplier("sea", Multiplier::Blocked)?;
     rules.set_presence(id("3,3"), Presence::Blocked);
     let q = map.query(&rules);
     let mut hero = Walker::new(&map, id("4,0"), 2)?;
@@ -123,7 +136,11 @@ fn zz_write() -> downhill::Result<()> {
     crowd.travel_to(&map, b, id("-1,2"))?;
     crowd.advance(&map, 0.7)?;
     save.add_crowd("folk", &crowd, &map)?;
-    std::fs::write(format!("{FOLDER}/save.ron"), ron::ser::to_string_pretty(&save, ron::ser::PrettyConfig::new().depth_limit(3)).unwrap() + "\n").unwrap();
+    std::fs::write(
+        format!("{FOLDER}/save.ron"),
+        ron::ser::to_string_pretty(&save, ron::ser::PrettyConfig::new().depth_limit(3)).unwrap() + "\n",
+    )
+    .unwrap();
     std::fs::write(format!("{FOLDER}/save.postcard"), postcard::to_vec(&save).unwrap()).unwrap();
     Ok(())
 }

@@ -128,7 +128,7 @@ impl<'a> Update<'a> {
         self.stack.push((place.region, place.row, place.column));
         while let Some((index, one, other)) = self.stack.pop() {
             let region = tree.region(index);
-            self.work += 40 + 2 * one.min(region.rows.into());
+            self.work += 80 + 4 * one.min(region.rows.into());
             for row in 0..one.min(region.rows.into()) {
                 let (first, second) = (region.arc(row, one), region.arc(row, other));
                 let cost = back.costs[first] + forth.costs[second];
@@ -204,7 +204,7 @@ impl<'a> Update<'a> {
             self.hits[count] = column;
             count += usize::from((own_cost + new < current) | (note.cost + old == current));
         }
-        self.work += 2 * before.len() + 10 * count;
+        self.work += 4 * before.len() + 20 * count;
         for hit in 0..count {
             let column = self.hits[hit];
             let partner = layout.arc(row, column);

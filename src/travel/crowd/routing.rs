@@ -5,7 +5,7 @@ use crate::cost::{Closed, CostModel, Route, Step};
 use crate::error::Result;
 use crate::graph::NodeId;
 use crate::map::Map;
-use crate::plan::Goals;
+use crate::plan::{Goals, Strategy};
 
 /// How many steps ahead a member rejoins its route.
 pub(super) const HORIZON: usize = 6;
@@ -50,7 +50,9 @@ impl Member {
     pub(super) fn route(&self, map: &Map, from: NodeId, goal: NodeId) -> Result<Route> {
         map.graph.index(from)?;
         if self.way_back(map, from).is_none() {
-            return map.query(&self.rules).route(from, goal);
+            // Jumps would put all who pass two doors on one line between them. Cell by cell, each keeps near its own.
+            let strategy = if map.is_prepared() { Strategy::Exact } else { Strategy::Weighted(1.0) };
+            return map.query(&self.rules).strategy(strategy).route(from, goal);
         }
         self.search(map, &Errand { max_expansions: usize::MAX, ..Errand::nearby(from, goal, &|_| Some(0.0)) })
     }
