@@ -108,29 +108,26 @@ impl<'a> DistanceHeuristic<'a> {
 
     #[inline(always)]
     pub fn at(&self, spot: Spot) -> f64 {
-        let mut best = self.metric.between(spot, self.goal);
-        if !self.portals.is_empty() {
-            best = self.by_portals(spot, best);
+        let direct = self.metric.between(spot, self.goal);
+        if self.portals.is_empty() & self.roads.is_empty() {
+            return direct;
         }
-        if !self.roads.is_empty() {
-            let free = PortalGroup::lower(self.roads, &self.metric, spot, best);
-            best -= if free < best { self.saving * (best - free) } else { 0.0 };
-        }
-        best
+        // The search loop then keeps its numbers in registers, on the many maps that never come here.
+        std::hint::cold_path();
+        self.by_portals(spot, direct)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn by_portals(&self, spot: Spot, direct: f64) -> f64 {
-        if self.floors.is_empty() {
-            return PortalGroup::lower(self.portals, &self.metric, spot, direct);
-        }
         let floor = spot[2] as usize;
-        PortalGroup::lower(
-            &self.portals[self.floors[floor]..self.floors[floor + 1]],
-            &self.metric.on_one_floor(),
-            spot,
-            direct,
-        )
+        let portals = if self.floors.is_empty() {
+            self.portals
+        } else {
+            &self.portals[self.floors[floor]..self.floors[floor + 1]]
+        };
+        let without = PortalGroup::lower(portals, &self.metric.on_one_floor(), spot, direct);
+        let free = PortalGroup::lower(self.roads, &self.metric, spot, without);
+        if free < without { without - self.saving * (without - free) } else { without }
     }
 }
 

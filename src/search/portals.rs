@@ -51,10 +51,11 @@ impl PortalGroup {
     }
 
     /// The least cost from a spot by way of any of their portals, if that is below `best`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn lower(groups: &[Self], metric: &Metric, spot: Spot, best: f64) -> f64 {
         // Each arm is compiled for its own metric.
         match *metric {
+            _ if groups.is_empty() => best,
             Metric::Straight(rate) => Self::lower_in(groups, &Metric::Straight(rate), spot, best),
             Metric::Cells(weights) => Self::lower_in(groups, &Metric::Cells(weights), spot, best),
             Metric::Wrapped(..) | Metric::Floors(..) => Self::lower_in(groups, metric, spot, best),

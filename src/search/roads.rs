@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 const BLOCK: i32 = 8;
 /// Each box costs time at every node that A* meets.
 const MOST_BOXES: usize = 24;
+/// On a small board that is more than a sharper heuristic saves.
+const CELLS_PER_BOX: usize = 1000;
 
 /// The least box around the cheap cells of one block, and around the cells from which a step leads onto them.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -40,7 +42,7 @@ impl Roads {
         if let Some(old) = self.0.iter_mut().find(|old| old.block == block) {
             old.low = [0, 1, 2].map(|axis| old.low[axis].min(new.low[axis]));
             old.high = [0, 1, 2].map(|axis| old.high[axis].max(new.high[axis]));
-        } else if self.0.len() < MOST_BOXES {
+        } else if self.0.len() < MOST_BOXES.min(graph.cells as usize / CELLS_PER_BOX) {
             self.0.push(new);
         } else {
             return false;

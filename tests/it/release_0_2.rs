@@ -18,7 +18,7 @@ fn the_map_keeps_its_meaning() {
     let (map, mut rules) = (world(), Rules::new());
     let cost = |rules: &Rules, from: &str, to: &str| map.query(rules).cost(map.id(from)?, map.id(to)?);
     assert!(map.start() == map.id("camp").ok() && map.layout().unwrap().is_isometric());
-    assert_eq!(map.tagged_links("steep").collect::<Vec<_>>(), [map.link_id("ramp").unwrap()]);
+    assert_eq!(map.tagged_links("steep"), [map.link_id("ramp").unwrap()]);
     assert_eq!(map.pos(map.id("sky/sun").unwrap()).unwrap(), downhill::Pos::new(3.0, -6.0, 5.0));
     for (from, to, wanted) in [("1,0", "2,0", 3.0), ("2,5", "3,5", 3.0), ("3,1", "5,1", 1.0), ("camp", "-1,0,-1", 3.0)]
     {
@@ -54,7 +54,7 @@ fn the_save_carries_on_from_where_it_was_made() {
     assert!(hero.node() == id("6,0") && hero.follower(&map, 1).is_ok() && hero.pay(&map, &mut rules).unwrap());
     assert_eq!(hero.advance(map.query(&rules), 100).unwrap().last(), Some(Event::Arrived(id("tower"))));
 
-    let ends = [("halted", "4,0"), ("paid", "tower"), ("pushed", "6,3"), ("smooth", "6,4")];
+    let ends = [("halted", "4,0"), ("paid", "tower"), ("pushed", "6,0"), ("smooth", "6,4")];
     for (name, end) in ends {
         let restored = save.walker(name, map.query(&rules)).unwrap();
         let mut walker = restored.walker;

@@ -5,16 +5,16 @@ use downhill::{Cell, Edge, Grid, Link, Map, Rules, Shape};
 
 #[test]
 fn routes_beside_a_few_roads_are_the_cheapest() {
-    for_seeds(60, |rng| {
-        let (size, shape) = (rng.usize(500..1200), SHAPES[rng.usize(..SHAPES.len())]);
+    for_seeds(20, |rng| {
+        let (size, shape) = (rng.usize(4000..6000), SHAPES[rng.usize(..SHAPES.len())]);
         let style = Style::new(rng, size);
         let mut style = [style, style.storeyed(rng)][rng.usize(..2)].mostly_uniform(rng);
         let mut world = style.board(rng, shape);
         world.terrains[0] = Some([0.25, 0.5, 0.8][rng.usize(..3)]);
-        for _ in 0..rng.usize(1..3) {
+        for _ in 0..rng.usize(1..=2) {
             let mut cell = rng.usize(..world.cells());
             let side = rng.usize(..6);
-            for _ in 0..30 {
+            for _ in 0..12 {
                 world.places[cell].terrain = Some(0);
                 let sides = world.sides(cell);
                 cell = sides[if rng.u8(..4) == 0 { rng.usize(..6) } else { side } % sides.len()];

@@ -61,31 +61,48 @@ impl Straightener<'_> {
     /// Heads for the last of some bends. Where that gets stuck, it first heads for the bend next after the obstacle.
     fn add_bends(&mut self, mut bends: &mut [Coordinates]) {
         let grid = self.grid;
-        // Each try can cost the whole length of the line, so each starts further on than the last.
-        let mut lead = 1;
         while let [first, second, ..] = *bends {
             let mut aim = bends.len() - 1;
+            // The line to the very next bend is one that a jump took, so it is clear.
             while let Err(stuck) = self.add_line(first, bends[aim]) {
-                let steps_to = |bend: Coordinates| grid.legs(first, bend).iter().map(|leg| leg.steps).sum::<u32>();
-                let walked = stuck.swept + stuck.scanned;
-                aim = bends[..aim].partition_point(|&bend| steps_to(bend) < walked).max(1).min(aim - 1);
-                if aim == 1 {
-                    // The jump's own way is clear. It is followed just past the obstacle, or to its bend.
-                    let [sweep, scan] = grid.legs(first, second);
-                    let (leg, level) = if sweep.steps > 0 { (sweep, stuck.swept) } else { (scan, stuck.scanned) };
-                    if level + lead < leg.steps {
-                        bends[0] = grid.coordinates(grid.after(first.cell, leg.bearing, level + lead));
-                        lead *= 2;
-                        aim = 0;
-                    }
-                }
-                if aim == 0 {
-                    _ = self.add_line(first, bends[0]);
+                if aim == 2 {
+                    bends[1] = self.cut_corner([first, second, bends[2]], stuck);
+                    aim = 1;
                     break;
                 }
+                let steps_to = |bend: Coordinates| grid.legs(first, bend).iter().map(|leg| leg.steps).sum::<u32>();
+                let walked = stuck.swept + stuck.scanned;
+                aim = bends[..aim].partition_point(|&bend| steps_to(bend) < walked).max(2).min(aim - 1);
             }
-            lead = if aim == 0 { lead } else { 1 };
             bends = &mut bends[aim..];
+        }
+    }
+
+    /// Goes round a bend whose corner cannot be cut whole, by a line between a cell before it and one after, which it returns.
+    fn cut_corner(&mut self, [start, bend, end]: [Coordinates; 3], mut stuck: Stuck) -> Coordinates {
+        let grid = self.grid;
+        let [into, out] = [(start, bend), (bend, end)].map(|(from, to)| grid.legs(from, to));
+        let sweeps_first = into[0].steps > 0;
+        let [mut before, mut after] = if sweeps_first { [into[0], out[1]] } else { [into[1], out[0]] };
+        let first = self.hops.len();
+        // Each try can cost the whole length of the line, so each gives way by more than the last.
+        let mut margin = 1;
+        loop {
+            let [along, across] =
+                if sweeps_first { [stuck.swept, stuck.scanned] } else { [stuck.scanned, stuck.swept] };
+            if 2 * along < before.steps {
+                before.steps = before.steps.saturating_sub(along + margin);
+            } else {
+                after.steps = across.saturating_sub(margin);
+            }
+            margin *= 2;
+            let from = grid.coordinates(grid.after(bend.cell, 7 - before.bearing, before.steps));
+            let to = grid.coordinates(grid.after(bend.cell, after.bearing, after.steps));
+            self.hops.truncate(first);
+            match self.add_line(start, from).and_then(|()| self.add_line(from, to)) {
+                Ok(()) => return to,
+                Err(again) => stuck = again,
+            }
         }
     }
 
