@@ -115,11 +115,13 @@ impl CostModel<'_> {
         for cell in clearance.footprint.unwrapped_cells(board, entered) {
             let (moves, bearing) = (board.moves(cell), clearance.footprint.parallel(board, cell, back, is_shifted));
             let is_hindered = || self.meets_gate_or_mark(board.hop(cell, moves, bearing).link, cell);
-            if moves.is_edged() || !self.class.is_unhindered && is_hindered() {
+            // A gate on an edge may lie under the traveller, where no part of the step crosses it.
+            if moves.is_edged() && board.edges.gated > 0 || !self.class.is_unhindered && is_hindered() {
                 return None;
             }
             let is_held = moves.base_mask() >> bearing & 1 == 0;
-            dearest = f64::max(dearest, if is_held { f64::INFINITY } else { graph.base_cell_cost(cell, bearing) });
+            let cost = graph.crossing_cost(board.edges_around(cell, moves).get(bearing), cell, bearing);
+            dearest = f64::max(dearest, if is_held { f64::INFINITY } else { cost });
         }
         Some(dearest)
     }

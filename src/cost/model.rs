@@ -368,7 +368,7 @@ impl<'a> CostModel<'a> {
     /// Whether a node that has been entered is occupied, or why it cannot be walked through.
     #[inline(always)]
     pub fn walk_through(&self, node: u32) -> Result<bool, Closed> {
-        if self.clearance.is_some() && self.class.is_unhindered {
+        if self.clearance.is_some() && self.graph.kinds.stages == 0 && self.rules.marks.is_empty() {
             return Ok(false);
         }
         if self.spread(node).is_some() { self.walk_through_large(node) } else { self.walk_through_cell(node) }
