@@ -1,6 +1,6 @@
 //! Preparing a map from scratch, a slice at a time. The map may be edited between slices.
 
-use super::cch::{Cch, CchBuild, Progress};
+use super::cch::{BuildState, Cch, CchBuild};
 use super::landmarks::Landmarks;
 use super::next_hop::NextHopTable;
 use super::problem::Surveyed;
@@ -69,10 +69,10 @@ impl Build {
             }
             self.cch = (nodes.len() <= MOST_NODES).then(|| CchBuild::new(graph, nodes));
         }
-        match self.cch.as_mut().map_or(Progress::Failed, |build| build.advance(graph, travellers, slice, meter)) {
-            Progress::Paused => None,
-            Progress::Failed => Some(Index::Landmarks(Landmarks::default())),
-            Progress::Done(mut cch) => {
+        match self.cch.as_mut().map_or(BuildState::Failed, |build| build.advance(graph, travellers, slice, meter)) {
+            BuildState::Paused => None,
+            BuildState::Failed => Some(Index::Landmarks(Landmarks::default())),
+            BuildState::Done(mut cch) => {
                 cch.note(self.changed.iter().copied());
                 Some(Index::Cch(cch))
             }

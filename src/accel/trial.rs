@@ -131,7 +131,7 @@ impl Trials {
             }
             let trips: Vec<Problem> = map.trips(model, nodes, self.bands.len()).take(count).collect();
             let tallies = [Method::AStar, Method::Jumping].map(|method| {
-                let mut tally = Tally::default();
+                let mut tally = SampledWork::default();
                 for trip in &trips {
                     tally.add(trip, method, &mut plain);
                 }
@@ -151,7 +151,7 @@ impl Trials {
 
 /// The work of some trips: by plain search as far as it was tried, and with a trial of each of [`QUARTERS`].
 #[derive(Default)]
-struct Tally {
+struct SampledWork {
     trips: usize,
     /// Those on which even the longest trial was too short.
     unfinished: usize,
@@ -159,7 +159,7 @@ struct Tally {
     with_trial: [u64; QUARTERS.len()],
 }
 
-impl Tally {
+impl SampledWork {
     fn add(&mut self, trip: &Problem, method: Method, plain: &mut Plain) {
         let pass = trip.pass(Direction::Forward);
         let jumping = JumpSearch::new(&pass, trip.jumps, trip.to).filter(|_| method == Method::Jumping);

@@ -17,7 +17,7 @@ use crate::flat;
 use crate::graph::{Graph, NONE};
 use serde::{Deserialize, Serialize};
 
-pub(crate) enum Progress {
+pub(crate) enum BuildState {
     Paused,
     /// The map has no small separators.
     Failed,
@@ -56,13 +56,13 @@ impl CchBuild {
         travellers: &[Rules],
         slice: &mut Slice,
         meter: Option<&Meter>,
-    ) -> Progress {
+    ) -> BuildState {
         match self.shape(graph, slice, meter) {
-            None => Progress::Failed,
+            None => BuildState::Failed,
             Some(true) if self.cch.customize(graph, travellers, &mut self.filling, slice, meter) => {
-                Progress::Done(Box::new(std::mem::replace(&mut self.cch, Cch::empty(EliminationTree::new(0), 0))))
+                BuildState::Done(Box::new(std::mem::replace(&mut self.cch, Cch::empty(EliminationTree::new(0), 0))))
             }
-            Some(_) => Progress::Paused,
+            Some(_) => BuildState::Paused,
         }
     }
 

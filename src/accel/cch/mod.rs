@@ -27,7 +27,7 @@ mod unpack;
 mod upward;
 mod weights;
 
-pub(crate) use build::{CchBuild, Progress};
+pub(crate) use build::{BuildState, CchBuild};
 pub(crate) use hierarchy::Cch;
 pub(crate) use potentials::Potentials;
 pub(crate) use query::{CchScratch, Customized};

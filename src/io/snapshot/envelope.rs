@@ -43,13 +43,13 @@ fn push_part(bytes: &mut Vec<u8>, part: &impl Serialize) {
 }
 
 /// The parts of a snapshot whose checksum is right.
-pub(super) struct Contents<'a> {
+pub(super) struct Unsealed<'a> {
     pub map: &'a [u8],
     /// `None` if another build wrote it.
     pub cache: Option<&'a [u8]>,
 }
 
-pub(super) fn open(bytes: &[u8]) -> Result<Contents<'_>> {
+pub(super) fn open(bytes: &[u8]) -> Result<Unsealed<'_>> {
     let mut rest = bytes;
     if take(&mut rest) != Ok(MAGIC) {
         return Err(Error::Invalid("this is not a snapshot of a map".into()));
@@ -71,7 +71,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Contents<'_>> {
     } else if version == 0 {
         Err(damaged("there is no format 0"))
     } else {
-        Ok(Contents { map, cache: (build == BUILD).then_some(cache) })
+        Ok(Unsealed { map, cache: (build == BUILD).then_some(cache) })
     }
 }
 

@@ -12,16 +12,16 @@ pub(super) struct Indices<'a>(pub Cow<'a, [u32]>);
 #[derive(Default)]
 pub(super) struct Reals(pub Vec<f64>);
 
-struct Run(Vec<u8>);
+struct ByteRun(Vec<u8>);
 
-impl Serialize for Run {
+impl Serialize for ByteRun {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(&self.0)
     }
 }
 
-fn pack<T: Copy, const N: usize>(numbers: &[T], encode: impl Fn(T) -> [u8; N]) -> Run {
-    Run(numbers.iter().map(|&number| encode(number)).collect::<Vec<_>>().into_flattened())
+fn pack<T: Copy, const N: usize>(numbers: &[T], encode: impl Fn(T) -> [u8; N]) -> ByteRun {
+    ByteRun(numbers.iter().map(|&number| encode(number)).collect::<Vec<_>>().into_flattened())
 }
 
 fn unpack<T, E: Error, const N: usize>(bytes: &[u8], decode: impl Fn([u8; N]) -> T) -> Result<Vec<T>, E> {

@@ -7,7 +7,7 @@ use super::jumps::{Jump, MOST_JUMPS};
 use prefetch_index::prefetch_index;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry {
+struct CacheEntry {
     /// The cell, and in the low byte the bearings that were followed from it.
     key: u32,
     /// The [`JumpCache::generation`] in which it was written.
@@ -19,7 +19,7 @@ struct Entry {
 /// A direct-mapped cache, whose size goes by that of the board.
 #[derive(Debug, Default)]
 pub(super) struct JumpCache {
-    entries: Vec<Entry>,
+    entries: Vec<CacheEntry>,
     jumps: Vec<Jump>,
     used: usize,
     generation: u16,
@@ -34,7 +34,7 @@ impl JumpCache {
             self.state = grid.state;
             let entries = (grid.squares.len() / 4).next_power_of_two().min(1 << 18);
             if self.entries.len() != entries {
-                self.entries = vec![Entry::default(); entries];
+                self.entries = vec![CacheEntry::default(); entries];
                 self.jumps = vec![Jump::default(); 2 * entries + MOST_JUMPS];
             }
             self.clear();
@@ -44,7 +44,7 @@ impl JumpCache {
     fn clear(&mut self) {
         self.used = 0;
         self.generation = self.generation.checked_add(1).unwrap_or_else(|| {
-            self.entries.fill(Entry::default());
+            self.entries.fill(CacheEntry::default());
             1
         });
     }
@@ -72,7 +72,7 @@ impl JumpCache {
             }
             let room = self.jumps[self.used..].first_chunk_mut();
             let len = room.map_or(0, |room| grid.find_jumps(cell, onward, room));
-            entry = Entry { key, generation: self.generation, len: len as u16, first: self.used as u32 };
+            entry = CacheEntry { key, generation: self.generation, len: len as u16, first: self.used as u32 };
             self.entries[slot] = entry;
             self.used += len;
         }

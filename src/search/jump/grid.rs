@@ -1,8 +1,8 @@
 //! The board as jump point search sees it, and keeping that true through edits.
 
-use super::canonical::{Canonical, Leg};
+use super::canonical::{Canonical, Ray};
 use super::lanes::{Landing, Lanes};
-use super::survey::{Price, Role, Square, survey};
+use super::survey::{JumpRole, Price, Square, survey};
 use crate::cost::CostModel;
 use crate::flat;
 use crate::geometry::{Shape, bearings};
@@ -32,8 +32,8 @@ struct Census {
 impl Census {
     #[inline(always)]
     fn add(&mut self, square: Square, count: isize) {
-        self.inner += count * isize::from(square.role == Role::INNER);
-        self.borders += count * isize::from(square.role == Role::BORDER);
+        self.inner += count * isize::from(square.role == JumpRole::INNER);
+        self.borders += count * isize::from(square.role == JumpRole::BORDER);
         self.corners += count * isize::from(square.is_corner());
     }
 }
@@ -96,7 +96,7 @@ impl JumpGrid {
         self.squares = (0..graph.cells).map(|cell| survey(graph, cell, |cell| uniform[cell as usize])).collect();
         for cell in 0..graph.cells {
             let square = self.squares[cell as usize];
-            let is_border = square.role == Role::BORDER;
+            let is_border = square.role == JumpRole::BORDER;
             self.census.add(square, 1);
             // Every step that is not clear starts on a cell that lacks one, or ends on a border.
             if square.steps != 0 && (square.steps != u8::MAX || is_border) {
@@ -147,7 +147,7 @@ impl JumpGrid {
                 (own.steps >> bearing & 1 == 1).then(|| self.squares[self.after(cell, bearing, 1) as usize])
             };
             let landing = |from: Square, to: Square| {
-                let stops = to.role == Role::BORDER || self.canonical.is_forced(bearing, from.steps, to.steps);
+                let stops = to.role == JumpRole::BORDER || self.canonical.is_forced(bearing, from.steps, to.steps);
                 if stops { Landing::JumpPoint } else { Landing::Clear }
             };
             let out = beyond(bearing).map_or(Landing::DeadEnd, |ahead| landing(own, ahead));
@@ -196,8 +196,8 @@ impl JumpGrid {
 
     /// The sweep and then the scan that lead from one cell to another.
     #[inline(always)]
-    pub(super) fn legs(&self, from: Coordinates, to: Coordinates) -> [Leg; 2] {
-        self.canonical.legs(to.column as i32 - from.column as i32, to.row as i32 - from.row as i32)
+    pub(super) fn rays(&self, from: Coordinates, to: Coordinates) -> [Ray; 2] {
+        self.canonical.rays(to.column as i32 - from.column as i32, to.row as i32 - from.row as i32)
     }
 
     /// The search cost of so many steps of a sweep and of a scan.

@@ -1,8 +1,8 @@
 //! The jump points that the canonical ordering leads to from one cell, and whether it leads to the goal.
 
-use super::canonical::Leg;
+use super::canonical::Ray;
 use super::grid::{Coordinates, JumpGrid};
-use super::survey::Role;
+use super::survey::JumpRole;
 use crate::geometry::{SIDES, bearings};
 
 /// A sweep ends after this many steps, and goes on if its turn comes. Most head away from the goal, and it never does.
@@ -73,26 +73,26 @@ impl JumpGrid {
         }
         for jump in &mut jumps[..count] {
             let onward = self.onward(jump.end, usize::from(jump.bearing % 8));
-            jump.onward = if self.squares[jump.end as usize].role == Role::BORDER { ON_BORDER } else { onward };
+            jump.onward = if self.squares[jump.end as usize].role == JumpRole::BORDER { ON_BORDER } else { onward };
         }
         count
     }
 
-    /// Whether the steps of a leg are all uniform, with no jump point before its end.
-    fn is_clear(&self, start: u32, leg: Leg) -> bool {
-        leg.steps == 0 || self.lanes.scan(self.place(self.coordinates(start), leg.bearing)).steps >= leg.steps
+    /// Whether the steps of a ray are all uniform, with no jump point before its end.
+    fn is_clear(&self, start: u32, ray: Ray) -> bool {
+        ray.steps == 0 || self.lanes.scan(self.place(self.coordinates(start), ray.bearing)).steps >= ray.steps
     }
 }
 
 /// The goal, and how far it can be seen along its row and its column. A jump to it ends along one of those.
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(super) struct GoalSight {
     goal: Coordinates,
     /// By bearing, from the goal.
     sight: [u32; 8],
 }
 
-impl Target {
+impl GoalSight {
     /// `None` if no uniform step leads to it.
     pub fn new(grid: &JumpGrid, goal: u32) -> Option<Self> {
         grid.squares.get(goal as usize).filter(|square| square.steps != 0)?;
@@ -106,7 +106,7 @@ impl Target {
     /// The jump to it from a cell, if there is one.
     #[inline(always)]
     pub fn jump_from(&self, grid: &JumpGrid, start: u32) -> Option<Jump> {
-        let [sweep, scan] = grid.legs(grid.coordinates(start), self.goal);
+        let [sweep, scan] = grid.rays(grid.coordinates(start), self.goal);
         let is_clear = scan.steps <= self.sight[7 - scan.bearing % 8]
             && grid.is_clear(start, sweep)
             && grid.is_clear(grid.after(start, sweep.bearing, sweep.steps), scan);

@@ -5,7 +5,7 @@
 use super::canonical::bearing_of;
 use super::grid::JumpGrid;
 use super::lanes::Landing;
-use super::survey::Role;
+use super::survey::JumpRole;
 use crate::cost::{CostModel, Fingerprint, Presence};
 use crate::geometry::{AROUND, bearings, is_slanted};
 use crate::graph::{Graph, fresh_state};
@@ -105,7 +105,7 @@ impl JumpGrid {
             square.steps &= !lost;
             bearings(lost).for_each(|bearing| add((x, y), bearing, Landing::DeadEnd));
             if !is_blocked {
-                square.role = Role::BORDER;
+                square.role = JumpRole::BORDER;
                 (0..8).for_each(|bearing| {
                     add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint);
                 });

@@ -2,10 +2,10 @@
 
 use super::cache::JumpCache;
 use super::grid::{Coordinates, JumpGrid};
-use super::jumps::{Jump, MOST_JUMPS, Target};
+use super::jumps::{GoalSight, Jump, MOST_JUMPS};
 use super::overlay::Overlay;
 use super::straighten::Straightener;
-use super::successors::{Arrival, Jumps};
+use super::successors::{Jumps, Predecessor};
 use crate::cost::{CostModel, Route};
 use crate::graph::{Direction, Graph, Hop, NONE};
 use crate::hash::HashMap;
@@ -61,7 +61,7 @@ impl<'a> JumpSearch<'a> {
         let [from, to] = [source, self.goal].map(|cell| grid.coordinates(cell));
         search.hops.clear();
         Straightener { grid, hops: &mut search.hops }.add_line(from, to).ok()?;
-        let [sweep, scan] = grid.legs(from, to);
+        let [sweep, scan] = grid.rays(from, to);
         let least = DistanceHeuristic::new(self.pass, &[self.goal], &mut scratch.portals).at(graph.spot(source));
         (grid.cost(sweep.steps, scan.steps) <= least).then(|| Route::new(model, source, &search.hops))
     }
@@ -93,9 +93,9 @@ impl<'a> JumpSearch<'a> {
         descent.clear();
         let mut node = end;
         while node != source {
-            let arrival = Arrival(search.parents.get(node));
-            let jump = Hop { node: arrival.parent(), link: NONE };
-            let down = if arrival == Arrival::BY_STEP { downhill.checked_step(node)? } else { jump };
+            let predecessor = Predecessor(search.parents.get(node));
+            let jump = Hop { node: predecessor.parent(), link: NONE };
+            let down = if predecessor == Predecessor::BY_STEP { downhill.checked_step(node)? } else { jump };
             descent.push(Hop { node, link: down.link });
             node = down.node;
         }
@@ -135,7 +135,7 @@ fn run<T: Table, const PLAIN: bool>(
     shortlist: &mut [Jump; MOST_JUMPS],
 ) -> Stop {
     let nodes = Nodes::<PLAIN, true>::new(graph, model, Direction::Forward);
-    let target = Target::new(grid, best_first.goal);
-    let jumps = Jumps { graph, grid, nodes, target, arrivals: &mut search.parents, cache, shortlist };
+    let target = GoalSight::new(grid, best_first.goal);
+    let jumps = Jumps { graph, grid, nodes, target, predecessors: &mut search.parents, cache, shortlist };
     best_first.run(jumps, &mut search.values, &mut search.queue)
 }

@@ -2,8 +2,8 @@
 
 use super::cache::JumpCache;
 use super::grid::JumpGrid;
-use super::jumps::{Jump, MOST_JUMPS, ON_BORDER, Target};
-use super::survey::Role;
+use super::jumps::{GoalSight, Jump, MOST_JUMPS, ON_BORDER};
+use super::survey::JumpRole;
 use crate::graph::Graph;
 use crate::search::best_first::{Successor, Successors};
 use crate::search::nodes::Nodes;
@@ -11,9 +11,9 @@ use crate::search::values::{Parents, SOURCE, Values};
 
 /// How a node got its value: the node that a jump left, and in the low byte the bearings in which that is followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Arrival(pub u32);
+pub(super) struct Predecessor(pub u32);
 
-impl Arrival {
+impl Predecessor {
     /// By a single step, which the downhill walk can find again. No jump is followed in so many bearings.
     pub const BY_STEP: Self = Self(ON_BORDER as u32 - 1);
 
@@ -38,8 +38,8 @@ pub(super) struct Jumps<'a, P, const PLAIN: bool> {
     pub graph: &'a Graph,
     pub grid: &'a JumpGrid,
     pub nodes: Nodes<'a, PLAIN, true>,
-    pub target: Option<Target>,
-    pub arrivals: &'a mut P,
+    pub target: Option<GoalSight>,
+    pub predecessors: &'a mut P,
     pub cache: &'a mut JumpCache,
     pub shortlist: &'a mut [Jump; MOST_JUMPS],
 }
@@ -52,7 +52,11 @@ impl<P: Parents, const PLAIN: bool> Successors for Jumps<'_, P, PLAIN> {
 
     #[inline(always)]
     fn value_through(&self, node: u32, value: f64) -> f64 {
-        if Arrival(self.arrivals.get(node)).onward().is_some() { value } else { self.nodes.value_through(node, value) }
+        if Predecessor(self.predecessors.get(node)).onward().is_some() {
+            value
+        } else {
+            self.nodes.value_through(node, value)
+        }
     }
 
     #[inline(always)]
@@ -64,10 +68,10 @@ impl<P: Parents, const PLAIN: bool> Successors for Jumps<'_, P, PLAIN> {
         _: impl Fn(u32) -> bool,
         mut relax: impl FnMut(&mut V, Successor),
     ) {
-        let arrival = if value == SOURCE { Arrival::BY_STEP } else { Arrival(self.arrivals.get(node)) };
-        let onward = match arrival.onward() {
+        let predecessor = if value == SOURCE { Predecessor::BY_STEP } else { Predecessor(self.predecessors.get(node)) };
+        let onward = match predecessor.onward() {
             Some(onward) => onward,
-            None => self.step_from(node, value, arrival, values, &mut relax),
+            None => self.step_from(node, value, predecessor, values, &mut relax),
         };
         if onward != 0 {
             self.jump_from(node, value, onward, values, &mut relax);
@@ -82,25 +86,25 @@ impl<P: Parents, const PLAIN: bool> Jumps<'_, P, PLAIN> {
         &mut self,
         node: u32,
         value: f64,
-        arrival: Arrival,
+        predecessor: Predecessor,
         values: &mut V,
         relax: &mut impl FnMut(&mut V, Successor),
     ) -> u8 {
         let grid = self.grid;
         let square = grid.squares.get(node as usize).copied().unwrap_or_default();
-        if square.role == Role::BORDER || square.steps == 0 {
+        if square.role == JumpRole::BORDER || square.steps == 0 {
             let record = |values: &mut V, next: Successor| {
                 if next.value < values.get(next.node) {
-                    self.arrivals.set(next.node, Arrival::BY_STEP.0);
+                    self.predecessors.set(next.node, Predecessor::BY_STEP.0);
                     relax(values, next);
                 }
             };
             self.nodes.expand_among(node, value, !square.steps, values, |_| false, record);
         }
-        if arrival == Arrival::BY_STEP {
+        if predecessor == Predecessor::BY_STEP {
             return square.steps & grid.canonical.all;
         }
-        let [sweep, scan] = grid.legs(grid.coordinates(arrival.parent()), grid.coordinates(node));
+        let [sweep, scan] = grid.rays(grid.coordinates(predecessor.parent()), grid.coordinates(node));
         grid.onward(node, if scan.steps > 0 { scan.bearing } else { sweep.bearing })
     }
 
@@ -127,7 +131,7 @@ impl<P: Parents, const PLAIN: bool> Jumps<'_, P, PLAIN> {
             let ((column, row), floor) = self.graph.board.layout.place(jump.end);
             let spot = [f64::from(column), f64::from(row), f64::from(floor)];
             self.cache.prefetch(jump.end, jump.onward);
-            self.arrivals.set(jump.end, Arrival::by_jump(node, jump.onward).0);
+            self.predecessors.set(jump.end, Predecessor::by_jump(node, jump.onward).0);
             relax(values, Successor { state: jump.end, node: jump.end, spot, value: value + jump.cost });
         }
     }

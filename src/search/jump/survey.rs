@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Role(u8);
+pub(super) struct JumpRole(u8);
 
-impl Role {
+impl JumpRole {
     /// A wall, or terrain that the map blocks.
     pub const CLOSED: Self = Self(0);
     /// All of its steps are uniform.
@@ -25,7 +25,7 @@ pub(super) struct Square {
     /// The bearings of its uniform steps: those that it would have if all but uniform cells were walls, and so were
     /// all edges. On `Square4` it has the diagonals too, which tell where a way round exists.
     pub steps: u8,
-    pub role: Role,
+    pub role: JumpRole,
 }
 
 impl Square {
@@ -83,7 +83,7 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     let board = &graph.board;
     let is_closed = |cell: u32| graph.kinds.costs[graph.kind_of[cell as usize] as usize][0].is_infinite();
     if !is_uniform(cell) {
-        return Square { steps: 0, role: if is_closed(cell) { Role::CLOSED } else { Role::BORDER } };
+        return Square { steps: 0, role: if is_closed(cell) { JumpRole::CLOSED } else { JumpRole::BORDER } };
     }
     let moves = board.moves(cell);
     let beyond = |bearing: usize| cell.wrapping_add(board.strides[bearing]);
@@ -111,5 +111,5 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     let is_border = moves.on_rim() && board.layout.is_wrapped()
         || !graph.half_edges(cell).is_empty()
         || bearings(open & !steps).any(|bearing| !is_closed(beyond(bearing)));
-    Square { steps, role: if is_border { Role::BORDER } else { Role::INNER } }
+    Square { steps, role: if is_border { JumpRole::BORDER } else { JumpRole::INNER } }
 }
