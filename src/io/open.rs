@@ -98,7 +98,8 @@ impl Import {
         self.open(Storage::Disk, path.as_ref())
     }
 
-    /// Imports without a file system: `read` is asked for `path` and for each file that it names, as by [`Map::load_with`].
+    /// Imports without a file system: `read` is asked for `path` and each file that it names,
+    /// as by [`Map::load_with`].
     ///
     /// ```
     /// # #[cfg(feature = "tiled")] {

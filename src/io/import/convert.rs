@@ -78,7 +78,8 @@ fn as_overworld<'a>(context: &Context<'a>, tolerance: f64) -> Option<Overworld<'
 fn has_solid_tiles(scene: &Scene) -> bool {
     let is_solid = |properties| Traits::new(TILE).inherit([properties]).solidity == Some(Solidity::Wall);
     let layers = || scene.layers.iter().filter(|layer| layer.has_tiles());
-    let (mut seen_lists, mut seen_sets) = (HashSet::default(), HashSet::default());
+    let mut seen_lists = HashSet::default();
+    let mut seen_sets = HashSet::default();
     let lists = layers().map(|layer| &layer.tilesets).filter(|list| seen_lists.insert(Rc::as_ptr(list)));
     let sets: Vec<&Rc<Tileset>> =
         lists.flat_map(|list| list.0.values()).filter(|set| seen_sets.insert(Rc::as_ptr(set))).collect();
@@ -91,7 +92,8 @@ fn has_solid_tiles(scene: &Scene) -> bool {
 
 /// Notes which layers the nodes and links were taken from, and which objects were put to no use.
 fn note_objects(draft: &Draft) {
-    let (scene, notes) = (draft.context.scene, &draft.context.notes);
+    let scene = draft.context.scene;
+    let notes = &draft.context.notes;
     for (what, items) in [("node", &draft.node_items), ("link", &draft.link_items)] {
         let mut layers: Vec<usize> = items.iter().map(|item| item.layer).collect();
         layers.dedup();
@@ -110,7 +112,8 @@ fn note_objects(draft: &Draft) {
 
 fn set_map_fields(draft: &mut Draft) -> Result<()> {
     let context = draft.context;
-    let (levels, notes) = (&context.scene.levels, &context.notes);
+    let levels = &context.scene.levels;
+    let notes = &context.notes;
     if levels.len() == 1 {
         draft.parts.title = context.setting(|map| map.text("name"))?.map(Into::into);
     }

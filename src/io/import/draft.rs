@@ -85,7 +85,8 @@ impl<'a> Draft<'a> {
         let mut ids = items.iter().map(wish).collect::<Result<Vec<_>>>()?;
         let mut uses: HashMap<SmolStr, usize> = HashMap::default();
         ids.iter().flatten().for_each(|id| *uses.entry(id.clone()).or_default() += 1);
-        let (wished, mut shared) = (uses.clone(), BTreeSet::new());
+        let wished = uses.clone();
+        let mut shared = BTreeSet::new();
         for ((id, item), place) in ids.iter_mut().zip(items).zip(1..) {
             let stem = match id {
                 Some(id) if wished[id] > 1 => shared.replace(id.clone()).unwrap_or_else(|| id.clone()),

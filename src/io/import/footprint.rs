@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 /// How many cells apart two places may be, and still touch. Coordinates have been rounded by less.
 const TOUCH: f64 = 1e-4;
-/// The square of the perimeter over the area, for a box nearly four times as long as it is wide. Half a square has less.
+/// The square of the perimeter over the area, for a box nearly four times as long as wide. Half a square has less.
 const THIN: f64 = 24.0;
 /// The most tiles and covered cells in all layers together, empty tiles included.
 const MAX_TILES: usize = 16 * MAX_NODES;
@@ -109,7 +109,8 @@ impl Tracer<'_> {
                 spans.extend(ends.as_chunks().0.iter().map(|&span| between(span, [first[0], last[0]])));
             }
             spans.sort_by_key(|span| *span.start());
-            let (before, mut next) = (self.found.cells.len(), i32::MIN);
+            let before = self.found.cells.len();
+            let mut next = i32::MIN;
             for span in spans {
                 let places = next.max(*span.start())..=*span.end();
                 self.found.cells.extend(places.map(|place| At::from(shape.orient([place, line]))));

@@ -21,9 +21,11 @@ mod painter;
 mod palette;
 mod places;
 mod properties;
+mod regions;
 mod scene;
 mod shapes;
 mod stamp;
+mod summary;
 mod terrains;
 pub(super) mod words;
 

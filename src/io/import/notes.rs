@@ -50,7 +50,8 @@ impl Notes {
 
 /// The first few of some things, for a message. One that repeats any of those is not counted.
 pub(super) fn list(things: impl IntoIterator<Item = impl Display>) -> String {
-    let (mut first, mut more) = (Vec::new(), 0);
+    let mut first = Vec::new();
+    let mut more = 0;
     for thing in things.into_iter().map(|thing| thing.to_string()) {
         match (first.contains(&thing), first.len()) {
             (true, _) => {}

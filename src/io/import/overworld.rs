@@ -23,7 +23,8 @@ struct Tip {
 }
 
 fn tips(scene: &Scene, line: &Item) -> [Tip; 2] {
-    let (ends, floors) = (line.form.ends(), scene.floors(line));
+    let ends = line.form.ends();
+    let floors = scene.floors(line);
     [0, 1].map(|end| Tip { at: ends[end], floor: floors[end] })
 }
 
@@ -54,7 +55,8 @@ impl<'a> Overworld<'a> {
                 .refuse("the map has no tile layers for a board, and no objects that could be nodes"));
         }
         let ids = draft.add_nodes(&self.piles)?;
-        let (mut stretches, mut is_joined) = (Vec::new(), vec![false; ids.len()]);
+        let mut stretches = Vec::new();
+        let mut is_joined = vec![false; ids.len()];
         for item in self.lines {
             let is_whole = context.peek(item, LINK, |traits| traits.is_on("jump") || traits.has_any(&["distance"]))?;
             for (ends, bends) in self.nodes.join(item, is_whole, &ids).map_err(|cause| context.blame(item, cause))? {
@@ -87,7 +89,8 @@ fn choose<'a>(context: &Context<'a>, lines: &[&Item], tolerance: f64) -> Vec<&'a
     if !chosen.is_empty() {
         return chosen;
     }
-    let (scene, open) = (context.scene, || context.layers.without(Role::Walls));
+    let scene = context.scene;
+    let open = || context.layers.without(Role::Walls);
     // A pile of objects counts once, or each end would have to look at all of it.
     let distinct = open().flat_map(|layer| Finder::new(scene, layer.bodies().collect(), tolerance).piles().1);
     let all = Finder::new(scene, distinct.collect(), tolerance);
@@ -140,7 +143,8 @@ impl<'a> Finder<'a> {
     /// On a tie between shapes it is the nearer centre, and then the shape whose top left corner this is.
     fn nearest_of(&self, point: Xy, among: impl Iterator<Item = usize>) -> Option<usize> {
         let rank = |index: usize| {
-            let (body, apart) = (self.body(index), |other| short(distance(point, other)));
+            let body = self.body(index);
+            let apart = |other| short(distance(point, other));
             ([body.gap(point), apart(body.centre()), apart(body.bounds()[0])], index)
         };
         among.map(rank).reduce(|best, other| if other < best { other } else { best }).map(|(_, index)| index)
@@ -152,7 +156,9 @@ impl<'a> Finder<'a> {
 
     /// Makes one node of objects that lie on each other, lest the lines that meet there end on different ones.
     fn piles(&self) -> (Vec<Pile<'a>>, Vec<&'a Item>) {
-        let (mut piles, mut hosts, mut is_taken) = (Vec::new(), Vec::new(), vec![false; self.nodes.len()]);
+        let mut piles = Vec::new();
+        let mut hosts = Vec::new();
+        let mut is_taken = vec![false; self.nodes.len()];
         for (index, &item) in self.nodes.iter().enumerate() {
             if std::mem::replace(&mut is_taken[index], true) {
                 continue;
@@ -177,9 +183,11 @@ impl<'a> Finder<'a> {
     fn end(&self, tip: Tip, ids: &[SmolStr]) -> Result<usize> {
         self.nearest(tip).ok_or_else(|| {
             let point = tip.at;
-            let ([x, y], tolerance) = (point, self.tolerance);
+            let [x, y] = point;
+            let tolerance = self.tolerance;
             let nearest = self.nearest_of(point, 0..ids.len()).map_or_else(String::new, |node| {
-                let (id, gap) = (quote(&ids[node]), self.body(node).gap(point));
+                let id = quote(&ids[node]);
+                let gap = self.body(node).gap(point);
                 format!("; the nearest, {id}, is {gap} pixels away and --tolerance is {tolerance}")
             });
             Error::Invalid(format!(
@@ -191,7 +199,8 @@ impl<'a> Finder<'a> {
     /// The ends and bends of each link along a line. Unless it must stay whole, it is cut where it bends on a node.
     fn join(&self, line: &Item, is_whole: bool, ids: &[SmolStr]) -> Result<Vec<([usize; 2], Vec<Xy>)>> {
         let [first, last] = tips(self.scene, line);
-        let (mut from, goal) = (self.end(first, ids)?, self.end(last, ids)?);
+        let mut from = self.end(first, ids)?;
+        let goal = self.end(last, ids)?;
         // A line that was drawn from corner to corner moves to the centres, so that its right angles stay right.
         let [shift, other] = [(from, first), (goal, last)].map(|(node, end)| minus(self.body(node).centre(), end.at));
         let shift = if distance(shift, other) < 0.5 { shift } else { [0.0; 2] };
@@ -205,7 +214,8 @@ impl<'a> Finder<'a> {
         let stops: Vec<Option<usize>> = inner.iter().map(|&point| stops_at(point)).collect();
         // The last few points may all be on the last node.
         let approach = stops.iter().rposition(|stop| stop.is_some_and(|node| node != goal)).map_or(0, |last| last + 1);
-        let (mut links, mut bends) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
+        let mut bends = Vec::new();
         for (index, (&point, stop)) in inner.iter().zip(stops).enumerate() {
             match stop.filter(|&node| node != from && index < approach) {
                 Some(node) => links.push(([std::mem::replace(&mut from, node), node], std::mem::take(&mut bends))),

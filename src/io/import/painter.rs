@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::files::Place;
-use super::footprint::TileBudget;
+use super::footprint::{Footprint, TileBudget};
 use super::lattice::{self, Alignment, At};
 use super::layers::Role;
 use super::notes::about;
@@ -136,9 +136,17 @@ impl<'a> Painter<'a> {
         place: &Place,
         owner: impl Fn() -> String,
     ) -> Result<bool> {
-        let ink = self.ink(stroke, place, owner);
-        stroke.footprint.cells.iter().try_for_each(|&cell| self.cover(cell, floor, ink))?;
-        stroke.footprint.steps.iter().try_for_each(|&step| self.cut(step, floor, ink))?;
+        let ink = self.ink(stroke, place, &owner);
+        let is_wall = |&cell: &At| {
+            self.layout.index_on(floor, cell).is_some_and(|index| self.palette.is_wall(self.cells[index as usize]))
+        };
+        let Footprint { cells, steps } = &stroke.footprint;
+        if ink.solidity.is_none() && steps.is_empty() && !cells.is_empty() && cells.iter().all(is_wall) {
+            let advice = "it lies only on walls, so it changes nothing; `wall=false` opens them";
+            self.context.notes.warn("on walls", || format!("{}: {advice}", owner()));
+        }
+        cells.iter().try_for_each(|&cell| self.cover(cell, floor, ink))?;
+        steps.iter().try_for_each(|&step| self.cut(step, floor, ink))?;
         Ok(stroke.footprint.len() > 0)
     }
 
@@ -198,8 +206,8 @@ impl<'a> Painter<'a> {
             if border.only_from == Some(ends[1]) {
                 ends.reverse();
             }
-            let (cell, place) =
-                (&self.palette.cells[border.entry as usize], &self.palette.places[border.entry as usize]);
+            let cell = &self.palette.cells[border.entry as usize];
+            let place = &self.palette.places[border.entry as usize];
             let plain = Edge::new(name(ends[0]), name(ends[1]));
             let edge = as_edge(cell, Edge { one_way: border.only_from.is_some(), ..plain.clone() });
             let edge =

@@ -14,7 +14,8 @@ use crate::hash::HashMap;
 /// Objects on layers of nodes name the cells under them. So do the start, and any object that gives something.
 pub(super) fn name_cells(draft: &mut Draft, layout: &Layout) -> Result<()> {
     let context = draft.context;
-    let (mut piles, mut pile_at): (Vec<Pile>, _) = (Vec::new(), HashMap::default());
+    let mut piles: Vec<Pile> = Vec::new();
+    let mut pile_at = HashMap::default();
     let mut strays = Vec::new();
     for item in context.scene.items().filter(|item| item.form.is_body()) {
         let is_listed = context.layers.is(item.layer, Role::Nodes);
@@ -22,7 +23,8 @@ pub(super) fn name_cells(draft: &mut Draft, layout: &Layout) -> Result<()> {
         if !is_listed && !is_start && !context.peek(item, CELL, |it| it.has_any(&["gives", "gives_counts"]))? {
             continue;
         }
-        let (cell, [floor, _]) = (layout.cell_at(item.foot()), context.scene.floors(item));
+        let cell = layout.cell_at(item.foot());
+        let [floor, _] = context.scene.floors(item);
         let is_area = !is_listed || context.scene.layers[item.layer].content == Content::Entities;
         if is_area && layout.index_on(floor, cell).is_none() {
             strays.push(item);
@@ -65,7 +67,8 @@ fn is_marked(traits: &Traits) -> bool {
 
 /// `None` if it ends where it starts.
 fn stretch<'a>(draft: &Draft, layout: &Layout, item: &'a Item) -> Result<Option<Stretch<'a>>> {
-    let (points, floors) = (item.form.points(), draft.context.scene.floors(item));
+    let points = item.form.points();
+    let floors = draft.context.scene.floors(item);
     let cells = item.form.ends().map(|end| layout.cell_at(end));
     if let Some(end) = (0..2).find(|&end| layout.index_on(floors[end], cells[end]).is_none()) {
         let [x, y] = item.form.ends()[end];

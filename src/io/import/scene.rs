@@ -234,7 +234,8 @@ impl Patch {
     /// The column, row and number of each tile that is not empty.
     pub fn tiles(&self) -> Result<impl Iterator<Item = ((i32, i32), u32)> + use<>> {
         error::size(self.area(), 0)?;
-        let ([left, top], width) = (self.corner, self.size[0]);
+        let [left, top] = self.corner;
+        let width = self.size[0];
         let numbers = (self.unpack)(self.area() + 1)?;
         if numbers.len() != self.area() {
             return Err(Self::miscount(self.size, numbers.len()));

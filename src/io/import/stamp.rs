@@ -121,7 +121,8 @@ impl<'a> Stamper<'a, '_> {
             return Ok(Vec::new());
         }
         let door = Some(own.take_door()).filter(|door| door.cell.details.is_some() || door.one_way.is_some());
-        let is_solid = own.solidity.is_none_or(|claim| claim == Solidity::Wall);
+        // A bridge's shapes are its railings.
+        let is_solid = own.solidity.is_none_or(|claim| claim >= Solidity::Bridge);
         let mut strokes = Vec::new();
         for collider in colliders {
             let mut traits = Traits::new(TILE);

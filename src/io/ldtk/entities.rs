@@ -125,7 +125,8 @@ impl EntityLayer {
     /// Each reference is a line of its own. Points make one line.
     fn targets(&self, value: &Value) -> Vec<Target> {
         let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
-        let (mut targets, mut points) = (Vec::new(), Vec::new());
+        let mut targets = Vec::new();
+        let mut points = Vec::new();
         for value in values {
             match value {
                 Value::Object(key) => targets.push(Target::Entity(key.clone())),
@@ -147,7 +148,8 @@ pub(super) fn draw(scene: &mut Scene, leads: Vec<Lead>) -> Result<usize> {
     let entities: HashMap<SmolStr, (Xy, i32)> =
         scene.items().map(|item| (item.key.clone(), (item.form.centre(), scene.floors(item)[0]))).collect();
     let mut layers: BTreeMap<(usize, SmolStr, Content), Layer> = BTreeMap::new();
-    let (mut two_way, mut broken) = (HashMap::default(), 0);
+    let mut two_way = HashMap::default();
+    let mut broken = 0;
     for Lead { place, level, floor, field, content, from: (from, start), to, is_jump, properties } in leads {
         // A teleport leads one way, unless its fields say otherwise. Its twin leads back.
         let defaults = ["jump", "oneway"].into_iter().filter(|name| is_jump && !properties.contains_key(*name));

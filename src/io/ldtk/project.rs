@@ -101,11 +101,14 @@ fn size(level: &Members) -> Result<[u32; 2]> {
 fn corners(listings: &[Listing], side: u32) -> Result<Vec<Xy>> {
     let side = f64::from(side);
     let past = |end: f64| ((end / side).ceil() + 1.0) * side;
-    let (mut corners, mut bottom) = (Vec::new(), None);
+    let mut corners = Vec::new();
+    let mut bottom = None;
     for world in listings.chunk_by(|one, other| one.world == other.world) {
-        let (mut boxes, mut next) = (Vec::new(), [0.0; 2]);
+        let mut boxes = Vec::new();
+        let mut next = [0.0; 2];
         for Listing { level, arrangement, .. } in world {
-            let (size, mut corner) = (size(level)?.map(f64::from), next);
+            let size = size(level)?.map(f64::from);
+            let mut corner = next;
             match *arrangement {
                 Arrangement::Listed(axis) => next[axis] = past(corner[axis] + size[axis]),
                 Arrangement::Placed => corner = [level.whole("worldX")?, level.whole("worldY")?].map(f64::from),
@@ -159,7 +162,8 @@ struct Reader<'a, 'f> {
 
 impl Reader<'_, '_> {
     fn add_level(&mut self, level: &Members, layers: &[Members], corner: Xy) -> Result<()> {
-        let (tile_size, floor) = ([f64::from(self.side); 2], level.whole("worldDepth")?);
+        let tile_size = [f64::from(self.side); 2];
+        let floor = level.whole("worldDepth")?;
         let index = self.scene.levels.len();
         // An empty layer keeps a level that has no others on the board.
         let ground = Layer::new(level.place(), index, Vec::new(), Content::Spare);

@@ -61,7 +61,8 @@ fn shifted_lines(map: &Element, tile: [u32; 2], side: Option<u32>, corner: Xy) -
     let [along, across] = shape.orient(tile.map(i64::from));
     let side = i64::from(side.unwrap_or_default());
     let tip = (across - side) / 2;
-    // Its lines are a tip and a side apart, and ours three quarters of a hex or half a diamond, so the cell is sized to match.
+    // Its lines are a tip and a side apart, and ours three quarters of a hex or half a diamond.
+    // So the cell is sized to match.
     let size = (tip + side) as f64 / if shape.is_hex() { 0.75 } else { 0.5 };
     let inset = shape.orient([0.0, ((2 * tip + side) as f64 - size) / 2.0]);
     Layout { shape, ..squares(shape.orient([(along & !1) as f64, size]).map(fine), plus(corner, inset).map(fine)) }

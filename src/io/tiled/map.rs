@@ -134,7 +134,8 @@ impl<'a, 'f> Reader<'a, 'f> {
         Ok(read)
     }
 
-    /// The template that an object names. That of a collision shape needs no tile, so no files name each other for ever.
+    /// The template that an object names. That of a collision shape needs no tile,
+    /// so files that name each other come to an end.
     fn template(&mut self, object: &Element, needs_tile: bool) -> Result<Template> {
         let Some(source) = object.get("template") else { return Ok(Template::default()) };
         let document = self.files.copy(&object.place, source)?;

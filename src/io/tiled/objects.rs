@@ -114,7 +114,8 @@ impl ObjectLayer<'_> {
 
     /// A tile object hangs from its anchor, upright on screen. Old files give it no size.
     fn picture(&self, tile: TileRef, stated: Xy, turn: Frame) -> Picture {
-        let (lattice, natural) = (&self.projection.lattice, tile.size());
+        let lattice = &self.projection.lattice;
+        let natural = tile.size();
         let size = [0, 1].map(|i| if stated[i] == 0.0 { natural[i] } else { stated[i] });
         let anchor = tile.set.anchor.unwrap_or([if lattice.isometric { 0.5 } else { 0.0 }, 1.0]);
         let upright = Frame::shift([0, 1].map(|i| tile.set.offset[i] - anchor[i] * natural[i]))

@@ -67,7 +67,8 @@ pub(super) fn patches(layer: &mut Element) -> Result<Vec<Patch>> {
     };
     let mut patches = Vec::from_iter(patch(data, [0, 0], size));
     for chunk in data.children.iter_mut().filter(|child| child.tag == "chunk") {
-        let (corner, size) = (chunk.pair(["x", "y"])?, chunk.pair(["width", "height"])?);
+        let corner = chunk.pair(["x", "y"])?;
+        let size = chunk.pair(["width", "height"])?;
         patches.extend(patch(chunk, corner, size));
     }
     Ok(patches)

@@ -216,3 +216,15 @@ fn a_class_on_a_tile_can_hold_its_wall_or_its_cost() {
         ("...#", 5.0)
     );
 }
+
+#[test]
+fn a_bridge_keeps_its_railings_and_a_door_in_a_wall_must_open_it() {
+    let bridge = shaped("width='32' height='3'>") + &props("bridge=true");
+    assert_eq!(
+        entries(&around(&set_of(&[">", &bridge]), 2, "").map, "from"),
+        [r#"(from: "1,0", to: "1,1", wall: true)"#]
+    );
+    let door = |list| import(&tmx(&(row("Walls", "0,1,0,0") + &objects("Doors", &[point("door", (40, 9), list)]))));
+    assert_warned(&door("needs=key"), "it lies only on walls");
+    assert_eq!(walls(&door("needs=key; wall=false").map), "....");
+}
