@@ -1,7 +1,8 @@
-//! `downhill play`. Only `window` and `screen` know of the window; `session` is all that it does.
+//! `downhill play`. Only `window`, `mouse` and `screen` know of the window; `session` is all that it does.
 
 mod art;
 mod game;
+mod mouse;
 mod painter;
 mod panel;
 mod screen;

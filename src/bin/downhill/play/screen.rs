@@ -74,7 +74,7 @@ impl Screen {
         self.panel(session);
         self.bar(session, pointer);
         if let Some(error) = session.error() {
-            self.notice(view, &format!("{error}\nThis is the last good map. Save the file again to go on."), ALARM);
+            self.notice(view, &format!("{error}\nThe last good map can be played until the file is mended."), ALARM);
         } else if session.shows_warnings {
             let warnings: Vec<&str> = session.warnings.iter().take(40).map(String::as_str).collect();
             self.notice(view, &if warnings.is_empty() { "No warnings.".into() } else { warnings.join("\n") }, SLATE);

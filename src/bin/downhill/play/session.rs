@@ -22,7 +22,7 @@ const POLL: f64 = 0.2;
 const RETRY: f64 = 2.0;
 
 /// Pixels are those of the window.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
     Click([f64; 2]),
     /// Puts the hero there.

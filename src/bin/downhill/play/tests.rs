@@ -173,3 +173,16 @@ fn art_lies_on_the_board_or_in_its_box_and_bad_art_is_refused() {
     std::fs::write(&file, bytes).unwrap();
     assert!(refusal(&file).contains("8192"));
 }
+
+#[test]
+fn a_click_is_no_drag_because_the_mouse_moves_on_within_the_frame() {
+    use macroquad::miniquad::{EventHandler, MouseButton};
+    let mut mouse = super::mouse::Mouse::new(2.0);
+    for end in [22.0, 60.0] {
+        mouse.mouse_button_down_event(MouseButton::Left, 20.0, 20.0);
+        mouse.mouse_motion_event(end, 20.0);
+        mouse.mouse_button_up_event(MouseButton::Left, end, 20.0);
+        mouse.mouse_motion_event(400.0, 400.0);
+    }
+    assert_eq!(mouse.inputs, [Input::Click([10.0, 10.0]), Input::Drag([20.0, 0.0])]);
+}

@@ -1,19 +1,18 @@
 //! The window's loop, which turns the mouse and the keys into inputs.
 
+use super::mouse::Mouse;
 use super::screen::Screen;
 use super::session::{Input, Session};
 use crate::output::Failure;
 use downhill::Stick;
-use macroquad::input::{self, KeyCode, MouseButton};
-use macroquad::window::{Conf, next_frame, screen_height, screen_width};
+use macroquad::input::{self, KeyCode};
+use macroquad::window::{Conf, next_frame, screen_dpi_scale, screen_height, screen_width};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 pub const SIZE: [f64; 2] = [1200.0, 800.0];
 /// The shortest frame, where the display sets none.
 const FRAME: Duration = Duration::from_millis(16);
-/// How many pixels the mouse may move between press and release, and still click.
-const SLOP: f64 = 5.0;
 
 const KEYS: [(KeyCode, Input); 16] = [
     (KeyCode::Enter, Input::Act),
@@ -51,14 +50,16 @@ pub fn open(session: Session) -> Result<(), Failure> {
 
 async fn play(mut session: Session) {
     let mut screen = Screen::new();
-    let mut mouse = Mouse::default();
+    let mut mouse = Mouse::new(screen_dpi_scale());
+    let events = input::utils::register_input_subscriber();
     let mut last_frame = Instant::now();
     while !input::is_key_pressed(KeyCode::Escape) {
         session.is_hurried = is_held(KeyCode::LeftShift) || is_held(KeyCode::RightShift);
         let keys = KEYS.into_iter().filter(|&(key, _)| input::is_key_pressed(key)).map(|(_, input)| input);
         let axis = |less, more| f64::from(is_held(more)) - f64::from(is_held(less));
         let stick = Stick::new(axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Down, KeyCode::Up));
-        keys.chain([Input::Steer(stick)]).chain(mouse.inputs()).for_each(|input| session.handle(input));
+        input::utils::repeat_all_miniquad_input(&mut mouse, events);
+        keys.chain([Input::Steer(stick)]).chain(mouse.inputs.drain(..)).for_each(|input| session.handle(input));
 
         let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
         session.advance(elapsed.as_secs_f64(), [screen_width(), screen_height()].map(f64::from));
@@ -75,39 +76,4 @@ fn is_held(key: KeyCode) -> bool {
 
 fn pointer() -> [f64; 2] {
     <[f32; 2]>::from(input::mouse_position()).map(f64::from)
-}
-
-#[derive(Default)]
-struct Mouse {
-    /// While the left button is down: where it went down, or where it has dragged the map to.
-    grip: Option<[f64; 2]>,
-    is_dragging: bool,
-}
-
-impl Mouse {
-    fn inputs(&mut self) -> Vec<Input> {
-        let at = pointer();
-        let mut inputs = Vec::new();
-        if input::is_mouse_button_pressed(MouseButton::Left) {
-            self.grip = Some(at);
-            self.is_dragging = false;
-        }
-        if let Some(grip) = self.grip {
-            let by = [0, 1].map(|i| at[i] - grip[i]);
-            self.is_dragging |= by.iter().any(|part| part.abs() > SLOP);
-            if self.is_dragging {
-                self.grip = Some(at);
-                inputs.push(Input::Drag(by));
-            }
-            if !input::is_mouse_button_down(MouseButton::Left) {
-                self.grip = None;
-                inputs.extend((!self.is_dragging).then_some(Input::Click(at)));
-            }
-        }
-        inputs.extend(input::is_mouse_button_pressed(MouseButton::Right).then_some(Input::Place(at)));
-        // Systems differ in how far they say that a notch is.
-        let wheel = f64::from(input::mouse_wheel().1);
-        inputs.extend((wheel != 0.0).then(|| Input::Wheel { at, notches: wheel.signum() }));
-        inputs
-    }
 }
