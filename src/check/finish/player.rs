@@ -125,10 +125,28 @@ impl Player<'_> {
         }
         loop {
             let home = self.gather(world, position, landing, None)?;
-            if !self.make_round_trips(world, position, &home)? {
+            if !self.pay_all(world, position, &home)? && !self.make_round_trips(world, position, &home)? {
                 return Ok(home);
             }
         }
+    }
+
+    /// A thorough player who can afford every toll that is left pays those at hand at once. Says whether there were any.
+    fn pay_all(self, world: &World, position: &mut Position, home: &Visited) -> Result<bool, Spent> {
+        if !matches!(self, Self::Thorough) || !world.harm.can_pay_all(&world.gifts, &position.rules) {
+            return Ok(false);
+        }
+        let acts = position.acts.len();
+        for (&patch, &node) in home {
+            world.spend(world.patches.doors[patch].len())?;
+            for &door in world.patches.doors[patch].iter().filter(|door| door.is_lasting) {
+                let model = world.model(&position.rules);
+                if !is_uncleared(&model, node) && matches!(passing(&model, door), Passing::Toll(_)) {
+                    position.pay(world, door);
+                }
+            }
+        }
+        Ok(position.acts.len() > acts)
     }
 
     /// Spreads from a node through lasting doors, and takes the harmless gifts on the way, until they open no more.

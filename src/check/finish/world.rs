@@ -12,7 +12,7 @@ use crate::map::Map;
 use crate::travel::Toll;
 use std::cell::Cell;
 
-/// The tag of the nodes on which a game ends.
+/// The tag of the nodes on which a game ends, in any case: an editor's class is often called `Goal`.
 const GOAL: &str = "goal";
 
 /// The check has tried as many steps as it may.
@@ -49,7 +49,7 @@ impl<'a> World<'a> {
     pub fn new(map: &'a Map, rules: &Rules, gates: &[Placed<'a>], start: u32, limit: u64) -> Self {
         let graph = &map.graph;
         let mut gifts = Gifts::new(graph, gates);
-        let goals = goals(map);
+        let goals = goals(graph);
         let stages: Vec<u32> =
             graph.nodes().filter(|&node| is_stage(graph, node) || goals.binary_search(&node).is_ok()).collect();
         let mut first_rules = Rules::new();
@@ -108,9 +108,9 @@ impl<'a> World<'a> {
 }
 
 /// The nodes that are tagged as goals, or else the dead ends of a run map. They are in order of index.
-fn goals(map: &Map) -> Vec<u32> {
-    let graph = &map.graph;
-    let mut goals: Vec<u32> = map.tagged(GOAL).into_iter().map(|node| graph.at(node)).collect();
+fn goals(graph: &Graph) -> Vec<u32> {
+    let is_goal = |&node: &u32| graph.kind(node).details().tags.iter().any(|tag| tag.eq_ignore_ascii_case(GOAL));
+    let mut goals: Vec<u32> = graph.nodes().filter(is_goal).collect();
     if goals.is_empty() && graph.facts.no_retreat {
         let is_end = |node: u32| {
             let mut hops = graph.hops(node).peekable();

@@ -163,6 +163,14 @@ fn doors_that_can_all_be_paid_are_not_tried_in_every_order() {
 }
 
 #[test]
+fn the_best_play_pays_them_all_in_one_move() {
+    let vaults = (0..150).map(|number| format!("vault {number}"));
+    let doors = vaults.clone().map(|name| Link::new("hub", &name).toll([("key", 1)]).paid(format!("{name} open")));
+    let map = hub(spoke).node(stage("armoury").gives_counts([("key", 110)])).link(Link::new("hub", "armoury"));
+    assert_eq!(played(&map.nodes(vaults.map(|name| stage(&name))).links(doors).build().unwrap()), []);
+}
+
+#[test]
 fn a_check_that_gives_up_says_how_far_it_looked() {
     // Each vault holds the key that it took, so no order goes wrong, but only trying them all shows it.
     let names: Vec<String> = (0..30).map(|number| format!("vault {number}")).collect();
