@@ -7,6 +7,7 @@ use super::layers::Role;
 use super::painter::Painter;
 use super::palette::EMPTY;
 use super::places;
+use super::properties::Solidity;
 use super::regions::{Region, lay_out, regions};
 use super::scene::Content;
 use super::stamp::{Findings, Stamper};
@@ -87,7 +88,9 @@ fn paint_objects<'a>(
             if is_way || is_node && !draft.is_area(item) {
                 continue;
             }
-            let strokes = stamper.object(item, is_node, &painter.layout, &draft.names)?;
+            let mut strokes = stamper.object(item, is_node, &painter.layout, &draft.names)?;
+            // A hero is solid to the game's physics, but does not wall itself in.
+            strokes.retain(|stroke| !draft.is_start(item) || stroke.paint.solidity != Some(Solidity::Wall));
             if strokes.is_empty() {
                 let is_entity = layer.content == Content::Entities;
                 idle.extend(item.class().filter(|class| is_entity && words::says_barrier(class)));

@@ -4,7 +4,7 @@ use super::files::{Place, TextBudget};
 use super::layers::Layers;
 use super::notes::{Notes, about};
 use super::options::Import;
-use super::properties::{Fields, MAP, Traits};
+use super::properties::{COST, Fields, MAP, Traits};
 use super::scene::{Item, Scene};
 use super::terrains::Multipliers;
 use crate::error::{Error, Result, quote};
@@ -71,9 +71,9 @@ impl<'a> Context<'a> {
         for (name, slip) in &traits.slips {
             self.notes.warn(name, || format!("{}: {slip}", owner()));
         }
-        if traits.others.keys().any(|name| name.eq_ignore_ascii_case("cost")) {
+        if traits.misplaced(COST).is_some() {
             self.notes.add_once(
-                "the property `cost` counts only on tiles; elsewhere use `multiplier`, `offset` or `distance`",
+                "a property such as `cost` counts only on tiles; elsewhere use `multiplier`, `offset` or `distance`",
             );
         }
         self.budget.spend(traits.weight)

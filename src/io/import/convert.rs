@@ -9,7 +9,7 @@ use super::layers::Role;
 use super::notes::{count, list};
 use super::options::{Import, Imported};
 use super::overworld::{self, Overworld};
-use super::properties::{Solidity, TILE, Traits};
+use super::properties::{CELL, Solidity, TILE, Traits};
 use super::scene::{Layer, Scene, Tileset};
 use super::words;
 use crate::build::{Fault, Part};
@@ -32,7 +32,8 @@ pub(crate) fn convert(scene: &Scene, options: &Import, files: Files, check: Data
         None => board::fill(&mut draft)?,
     }
     scene.notes.iter().for_each(|note| context.notes.add(note.clone()));
-    note_objects(&draft);
+    note_sources(&draft);
+    note_unused(&draft)?;
     set_map_fields(&mut draft)?;
     let graph = Graph::assemble(std::mem::take(&mut draft.parts)).map_err(|fault| locate(&draft, fault))?;
     let mut map = Map::new(graph);
@@ -90,8 +91,8 @@ fn has_solid_tiles(scene: &Scene) -> bool {
         })
 }
 
-/// Notes which layers the nodes and links were taken from, and which objects were put to no use.
-fn note_objects(draft: &Draft) {
+/// Notes which layers the nodes and links were taken from.
+fn note_sources(draft: &Draft) {
     let scene = draft.context.scene;
     let notes = &draft.context.notes;
     for (what, items) in [("node", &draft.node_items), ("link", &draft.link_items)] {
@@ -102,12 +103,24 @@ fn note_objects(draft: &Draft) {
             notes.add(format!("{} from {}", count(items.len(), what), list(names)));
         }
     }
-    let mut unused: IndexMap<&str, usize, FixedState> = IndexMap::default();
-    for item in scene.items().filter(|item| !draft.is_used(item)) {
-        *unused.entry(scene.layers[item.layer].name()).or_default() += 1;
+}
+
+/// Notes the objects that were put to no use, and warns of those that have a gate or a gift.
+fn note_unused(draft: &Draft) -> Result<()> {
+    let context = draft.context;
+    let mut unused: IndexMap<(&str, &str), usize, FixedState> = IndexMap::default();
+    for item in context.scene.items().filter(|item| !draft.is_used(item)) {
+        let layer = context.scene.layers[item.layer].name();
+        *unused.entry((layer, item.kind())).or_default() += 1;
+        if context.peek(item, CELL, |traits| traits.is_gated() || traits.gives())? {
+            let loss = "it is no node or link, so what it gives or asks for is left out; see --nodes and --links";
+            context.notes.warn(&format!("unused on {}", item.layer), || format!("{}: {loss}", context.describe(item)));
+        }
     }
-    let unused = unused.into_iter().map(|(name, number)| format!("{} on {}", count(number, "object"), quote(name)));
-    notes.add_all("left out; --nodes and --links choose layers", unused);
+    let unused =
+        unused.into_iter().map(|((layer, kind), number)| format!("{} on {}", count(number, kind), quote(layer)));
+    context.notes.add_all("left out; --nodes and --links choose layers", unused);
+    Ok(())
 }
 
 fn set_map_fields(draft: &mut Draft) -> Result<()> {

@@ -37,7 +37,7 @@ pub(super) struct Draft<'a> {
     pub parts: Parts,
     pub names: NodeNames,
     /// The object on which a new game starts.
-    pub start: Option<&'a Item>,
+    start: Option<&'a Item>,
     /// What gave each node, link, kind of cell and edge of `parts`.
     pub node_items: Vec<&'a Item>,
     pub link_items: Vec<&'a Item>,
@@ -68,6 +68,10 @@ impl<'a> Draft<'a> {
 
     pub fn is_used(&self, item: &Item) -> bool {
         self.used.contains(&item.index)
+    }
+
+    pub fn is_start(&self, item: &Item) -> bool {
+        self.start.is_some_and(|start| start.index == item.index)
     }
 
     /// Whether an object's wall, gate and costs go to all that it covers on a board, even if it is also a node.
@@ -109,7 +113,7 @@ impl<'a> Draft<'a> {
             for item in pile.markers.iter().chain([&pile.item]) {
                 self.names.insert(item.key.clone(), id.clone());
                 self.mark_used(item);
-                if self.start.is_some_and(|start| start.index == item.index) {
+                if self.is_start(item) {
                     self.parts.start = Some(id.clone());
                 }
             }
@@ -130,7 +134,7 @@ impl<'a> Draft<'a> {
         let fields = if is_cell { CELL } else { NODE };
         for &marker in &pile.markers {
             let is_painted = is_cell && self.is_area(marker);
-            let matters = |it: &Traits| it.has_any(&["gives", "gives_counts"]) || !is_painted && it.is_gated();
+            let matters = |it: &Traits| it.gives() || !is_painted && it.is_gated();
             if context.read(marker, fields, |traits| Ok(matters(traits)))? {
                 let loss = format!("it lies on {}, so what it gives or asks for is left out; move it", quote(id));
                 context
@@ -170,6 +174,10 @@ impl<'a> Draft<'a> {
         let ids = self.ids(&self.link_items, LINK)?;
         for (Stretch { item, ends: [from, to], bends, measured }, id) in stretches.into_iter().zip(ids) {
             let link = context.read(item, LINK, |traits| {
+                if let Some(name) = traits.misplaced(&["offset", "blocks_until", "gives", "gives_counts"]) {
+                    let slip = format!("property {} sets nothing on a link; put it on a node", quote(name));
+                    context.notes.warn(name, || format!("{}: {slip}", context.describe(item)));
+                }
                 let jump = traits.switch("jump")?.unwrap_or_default();
                 let details = LinkDetails {
                     id,

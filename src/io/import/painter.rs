@@ -145,6 +145,14 @@ impl<'a> Painter<'a> {
             let advice = "it lies only on walls, so it changes nothing; `wall=false` opens them";
             self.context.notes.warn("on walls", || format!("{}: {advice}", owner()));
         }
+        if let Some(way) = ink.one_way
+            && !steps.is_empty()
+            && steps.iter().all(|&step| gain(&self.layout, step, way) == 0.0)
+        {
+            let advice =
+                format!("no step leads {way:?} across it, so it is a wall; set `one_way` to another direction");
+            self.context.notes.warn("one-way wall", || format!("{}: {advice}", owner()));
+        }
         cells.iter().try_for_each(|&cell| self.cover(cell, floor, ink))?;
         steps.iter().try_for_each(|&step| self.cut(step, floor, ink))?;
         Ok(stroke.footprint.len() > 0)
@@ -171,14 +179,7 @@ impl<'a> Painter<'a> {
         let [Some(from), Some(to)] = step.map(index) else { return Ok(()) };
         let mut only_from = None;
         if let Some(way) = ink.one_way {
-            let [start, end] = step.map(|cell| lattice::centre(&self.layout, cell));
-            let ahead = match way {
-                Dir::Up => [0.0, -1.0],
-                Dir::Down => [0.0, 1.0],
-                Dir::Left => [-1.0, 0.0],
-                Dir::Right => [1.0, 0.0],
-            };
-            match dot(minus(end, start), ahead) {
+            match gain(&self.layout, step, way) {
                 // The sides of a ledge are not crossed at all.
                 0.0 => ink.entry = self.palette.entry(Cell::wall(), self.context.place()),
                 gain => only_from = Some(if gain > 0.0 { from } else { to }),
@@ -217,6 +218,18 @@ impl<'a> Painter<'a> {
         }
         Ok(edges)
     }
+}
+
+/// How far a step leads in a direction on screen.
+fn gain(layout: &Layout, step: [At; 2], way: Dir) -> f64 {
+    let [start, end] = step.map(|cell| lattice::centre(layout, cell));
+    let ahead = match way {
+        Dir::Up => [0.0, -1.0],
+        Dir::Down => [0.0, 1.0],
+        Dir::Left => [-1.0, 0.0],
+        Dir::Right => [1.0, 0.0],
+    };
+    dot(minus(end, start), ahead)
 }
 
 /// Gives an edge the fields that it shares with a cell.

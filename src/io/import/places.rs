@@ -6,12 +6,13 @@ use super::painter::cell_name;
 use super::properties::{CELL, LINK, Traits};
 use super::scene::{Content, Item};
 use super::shapes::short;
+use super::words;
 use crate::build::Location;
 use crate::error::{Error, Result};
 use crate::geometry::{Layout, Xy, minus};
 use crate::hash::HashMap;
 
-/// Objects on layers of nodes name the cells under them. So do the start, and any object that gives something.
+/// Objects on layers of nodes name the cells under them. So do the start, a goal, and what gives something.
 pub(super) fn name_cells(draft: &mut Draft, layout: &Layout) -> Result<()> {
     let context = draft.context;
     let mut piles: Vec<Pile> = Vec::new();
@@ -19,8 +20,7 @@ pub(super) fn name_cells(draft: &mut Draft, layout: &Layout) -> Result<()> {
     let mut strays = Vec::new();
     for item in context.scene.items().filter(|item| item.form.is_body()) {
         let is_listed = context.layers.is(item.layer, Role::Nodes);
-        let is_start = draft.start.is_some_and(|start| start.index == item.index);
-        if !is_listed && !is_start && !context.peek(item, CELL, |it| it.has_any(&["gives", "gives_counts"]))? {
+        if !is_listed && !draft.is_start(item) && !context.peek(item, CELL, |it| it.gives() || is_goal(item, it))? {
             continue;
         }
         let cell = layout.cell_at(item.foot());
@@ -38,6 +38,11 @@ pub(super) fn name_cells(draft: &mut Draft, layout: &Layout) -> Result<()> {
     }
     context.notes.add_all("off the board, and so no node", strays);
     draft.add_nodes(&piles).map(drop)
+}
+
+fn is_goal(item: &Item, traits: &Traits) -> bool {
+    let tags = traits.names("tags").ok().flatten().unwrap_or_default();
+    tags.iter().chain(item.class()).chain([&item.name]).any(|name| words::says_goal(name))
 }
 
 /// Lines join the cells under their ends, and are measured in cells.

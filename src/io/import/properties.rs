@@ -28,10 +28,22 @@ pub(super) type Fields = &'static [&'static [&'static str]];
 const GATE: &[&str] = &["needs", "needs_any", "unless", "at_least", "toll", "paid"];
 const GROUND: &[&str] = &["terrain", "multiplier", "offset", "height", "junction", "blocks_until", "tags"];
 const GIFTS: &[&str] = &["gives", "gives_counts"];
-const SOLID: &[&str] =
-    &["wall", "collides", "collide", "collision", "collidable", "solid", "blocked", "obstacle", "impassable"];
+const SOLID: &[&str] = &[
+    "wall",
+    "collides",
+    "collide",
+    "collider",
+    "collision",
+    "collidable",
+    "solid",
+    "blocked",
+    "blocking",
+    "obstacle",
+    "impassable",
+    "unwalkable",
+];
 const OPEN: &[&str] = &["walkable", "passable", "bridge"];
-const COST: &[&str] = &["cost", "move_cost", "movement_cost"];
+pub(super) const COST: &[&str] = &["cost", "move_cost", "movement_cost"];
 
 pub(super) const MAP: Fields = &[
     &["name", "flags", "terrains", "start", "no_retreat"],
@@ -228,9 +240,10 @@ impl<'a> Traits<'a> {
                 if let Some(meant) = fields().find(|field| nearly_spells(&spelt, field)) {
                     self.slips.push((name, format!("property {} sets nothing; did you mean {meant:?}?", quote(name))));
                 }
-                match value {
-                    Value::Class(members) if known == TILE && self.add_members(members, &mut solidity) => {}
-                    _ => drop(self.others.insert(name, value)),
+                let is_read = matches!(value, Value::Class(members) if self.add_members(members, &mut solidity));
+                // An object's class stays whole in its data. A tile has none.
+                if !is_read || known != TILE {
+                    self.others.insert(name, value);
                 }
                 continue;
             };
@@ -253,9 +266,9 @@ impl<'a> Traits<'a> {
         let mut is_any = false;
         for (name, value) in members {
             let spelt = letters(name);
-            let Some(field) = SOLID.iter().chain(OPEN).chain(&COST[1..]).find(|field| spells(&spelt, field)) else {
-                continue;
-            };
+            let mut fields = SOLID.iter().chain(OPEN).chain(&COST[1..]);
+            let is_known = |field: &&&str| self.known.iter().any(|group| group.contains(field));
+            let Some(field) = fields.find(|field| spells(&spelt, field)).filter(is_known) else { continue };
             if COST.contains(field) && wanted_instead(TILE, field, value).is_none() {
                 self.fields.insert("cost", value);
                 is_any = true;
@@ -290,6 +303,15 @@ impl<'a> Traits<'a> {
 
     pub fn is_gated(&self) -> bool {
         self.has_any(&["needs", "needs_any", "unless", "at_least", "toll", "blocks_until"]) || self.is_on("one_way")
+    }
+
+    pub fn gives(&self) -> bool {
+        self.has_any(GIFTS)
+    }
+
+    /// The name of a property that sets nothing here, and would set one of these fields elsewhere.
+    pub fn misplaced(&self, fields: &[&str]) -> Option<&'a str> {
+        self.others.keys().copied().find(|name| fields.iter().any(|field| spells(&letters(name), field)))
     }
 
     /// Whether it changes where a traveller can go, or at what cost.

@@ -335,6 +335,11 @@ impl Item {
         [&self.class].into_iter().chain(self.tile().map(|tile| &tile.class)).find(|class| !class.is_empty())
     }
 
+    /// What a message calls it.
+    pub const fn kind(&self) -> &'static str {
+        if self.form.is_body() { "object" } else { "line" }
+    }
+
     /// The point whose cell it stands on.
     pub fn foot(&self) -> Xy {
         self.picture.as_ref().and_then(|picture| picture.foot).unwrap_or_else(|| self.form.centre())
@@ -344,7 +349,7 @@ impl Item {
 /// Its name and id, as far as it has them, which is what the editor finds it by.
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kind = if self.form.is_body() { "object" } else { "line" };
+        let kind = self.kind();
         let [x, y] = if self.form.is_body() { self.form.centre() } else { self.form.points()[0] };
         match (&self.name[..], &error::harmless(&self.number)[..]) {
             ("", "") => write!(f, "the {kind} at ({x}, {y})"),

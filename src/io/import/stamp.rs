@@ -56,7 +56,7 @@ impl<'a> Stamper<'a, '_> {
         self.findings.unread.extend(traits.others.keys().map(|name| quote(name)));
 
         let mut read = || {
-            self.context.account(&traits, owner)?;
+            self.context.account(&traits, || format!("{} on layer {}", owner(), quote(layer.name())))?;
             let implied = self.implied(layer, is_wall_layer, found.as_ref(), &traits);
             let mut paint = Paint::read(&traits, implied, &mut self.context.terrains.borrow_mut())?;
             let whole = traits.value("data").map(|value| ("data", value)).into_iter().collect();
@@ -165,8 +165,9 @@ impl<'a> Stamper<'a, '_> {
         let is_wall_layer = context.layers.is(item.layer, Role::Walls);
         let class = item.class().filter(|_| !is_node);
         let terrain = class.filter(|class| context.terrains.borrow().is_listed(class));
-        let wall_class = class.filter(|class| context.guesses_walls() && terrain.is_none() && words::says_walls(class));
-        let is_wall = is_wall_layer || wall_class.is_some();
+        let is_called_wall =
+            class.is_some_and(|class| words::says_walls(class)) || !is_node && words::says_only_walls(&item.name);
+        let is_wall = is_wall_layer || is_called_wall && context.guesses_walls() && terrain.is_none();
         let has_colliders = item.tile().is_some_and(|tile| !tile.colliders.is_empty());
         let (columns, rows) = layout.size();
         let window = Window { first: (0, 0), last: (columns - 1, rows - 1) };
@@ -180,6 +181,8 @@ impl<'a> Stamper<'a, '_> {
             let mut paint = Paint::read(traits, implied, &mut context.terrains.borrow_mut())?;
             if is_node {
                 drop(paint.take_identity());
+                // A chest is there to be reached, whatever its collision shapes.
+                paint.solidity = paint.solidity.or(has_colliders.then_some(Solidity::Harmless));
             } else if !has_colliders {
                 paint.set_data(data::checked(data::of(&traits.others, names)?, context.check.node)?);
             }

@@ -51,6 +51,11 @@ pub(crate) fn says_walls(name: &str) -> bool {
     (holds(name, SOLID) || holds(name, "wall") && !holds(name, scenery)) && !holds(name, "no non not")
 }
 
+/// Whether a name is nothing but a word for walls, as "Wall 3" is and "Wall torch" is not.
+pub(crate) fn says_only_walls(name: &str) -> bool {
+    words(name).len() == 1 && says_walls(name)
+}
+
 pub(crate) fn says_bridge(name: &str) -> bool {
     ends_in(name, "bridge bridges") && !mentions_walls(name)
 }
@@ -72,6 +77,10 @@ pub(crate) fn says_barrier(class: &str) -> bool {
 
 pub(crate) fn says_start(name: &str) -> bool {
     is_among(&words(name).concat(), "start player hero playerstart playerspawn startpoint")
+}
+
+pub(crate) fn says_goal(name: &str) -> bool {
+    name.eq_ignore_ascii_case("goal")
 }
 
 /// Whether a reference, or the entity that has it, is a teleport.

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use std::str::FromStr;
 
 /// The tags that bear on an import. All others are left out, with what is in them.
-pub(super) const TAGS: [&str; 25] = [
+pub(super) const TAGS: [&str; 27] = [
     "object",
     "property",
     "tile",
@@ -31,6 +31,8 @@ pub(super) const TAGS: [&str; 25] = [
     "grid",
     "wangset",
     "wangcolor",
+    "wangcornercolor",
+    "wangedgecolor",
     "wangtile",
     "terrain",
 ];

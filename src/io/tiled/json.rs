@@ -32,6 +32,8 @@ fn add_member(owner: &mut Element, key: &SmolStr, value: Json, depth: usize) -> 
         ("chunks", "chunk"),
         ("wangsets", "wangset"),
         ("colors", "wangcolor"),
+        ("cornercolors", "wangcornercolor"),
+        ("edgecolors", "wangedgecolor"),
         ("wangtiles", "wangtile"),
         ("terrains", "terrain"),
     ];

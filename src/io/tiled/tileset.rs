@@ -42,7 +42,9 @@ pub(super) fn read(set: &Element, template: FindTemplate) -> Result<Tileset> {
         }
     }
     for wang_set in set.all("wangset") {
-        let colours = colours(wang_set, "wangcolor")?;
+        // Before Tiled 1.5, corners and sides had a list of colours each.
+        let mut lists = ["wangcolor", "wangcornercolor", "wangedgecolor"].into_iter();
+        let colours = colours(wang_set, lists.find(|tag| wang_set.child(tag).is_some()).unwrap_or_default())?;
         for element in wang_set.all("wangtile") {
             let tile = tileset.tiles.entry(element.require("tileid")?).or_default();
             label(tile, &colours, wang_colour(element.get("wangid").unwrap_or_default()));
@@ -80,7 +82,12 @@ fn label(tile: &mut Tile, colours: &[Rc<Heading>], index: Option<usize>) {
 
 /// The index of a tile's colour. Its Wang id lists a side, a corner, a side and so on, with 0 for no colour.
 fn wang_colour(id: &str) -> Option<usize> {
-    let slots: Vec<_> = id.split(',').take(8).map(|slot| slot.trim().parse::<usize>().ok()?.checked_sub(1)).collect();
+    let numbers: Vec<usize> = match id.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+        // Before Tiled 1.5 it had a hexadecimal digit for each, from the right.
+        Some(packed) => (0..8).map(|slot| (packed >> (4 * slot)) as usize & 0xF).collect(),
+        None => id.split(',').take(8).map(|slot| slot.trim().parse().unwrap_or(0)).collect(),
+    };
+    let slots: Vec<_> = numbers.iter().map(|number| number.checked_sub(1)).collect();
     let [sides, corners] = [0, 1].map(|first| slots.iter().copied().skip(first).step_by(2).collect::<Vec<_>>());
     // A road or a fence leads from one side to the middle, even where it ends.
     if corners.iter().all(Option::is_none) { main_colour(&sides, 1) } else { main_colour(&corners, 2) }

@@ -191,7 +191,7 @@ fn objects_name_cells_and_lines_link_them_on_request_or_as_jumps() {
     assert_eq!(entries(&imported.map, "id")[0], r#"(id: "well", cell: (0, 0), offset: 2, tags: "hero")"#);
     assert_eq!(entries(&imported.map, "from"), [r#"(from: "2,0", to: "well", jump: true)"#]);
     assert_noted(&imported, r#"in a wall: "ore""#);
-    assert_noted(&imported, r#"1 object on "Enemy paths""#);
+    assert_noted(&imported, r#"1 line on "Enemy paths""#);
 
     assert_eq!(
         walls(&import(&text.replace("name='offset' type='string' value='2'", "name='wall' value='1'")).map),

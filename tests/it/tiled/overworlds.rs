@@ -126,7 +126,7 @@ fn without_telling_names_the_lines_show_which_objects_are_nodes() {
     let imported = import(&text);
     assert_eq!(names(&imported.map), ["start", "a", "b", "c", "secret"]);
     assert_eq!(imported.map.links().count(), 4);
-    assert_noted(&imported, r#"2 objects on "Scenery", 1 object on "Areas""#);
+    assert_noted(&imported, r#"2 objects on "Scenery", 1 line on "Areas""#);
 }
 
 #[test]

@@ -228,3 +228,60 @@ fn a_bridge_keeps_its_railings_and_a_door_in_a_wall_must_open_it() {
     assert_warned(&door("needs=key"), "it lies only on walls");
     assert_eq!(walls(&door("needs=key; wall=false").map), "....");
 }
+
+/// Four open cells with these objects on them.
+fn with_things(set: &str, things: &[String]) -> Imported {
+    import(&tmx(&format!("{set}{}{}", row("Ground", "1,1,1,1"), objects("Things", things))))
+}
+
+#[test]
+fn an_object_is_a_wall_by_a_plain_name_or_a_member_of_a_class() {
+    let physics =
+        format!("<properties><property name='physics' type='class'>{}</property></properties>", props("solid=1"));
+    let things = [
+        square("Wall 3", (0, 0)),
+        square("Wall torch", (32, 0)),
+        format!("<object x='64' y='0' width='32' height='32'>{physics}</object>"),
+        point("", (100, 9), "blocking=true"),
+    ];
+    assert_eq!(walls(&with_things("", &things).map), "#.##");
+}
+
+#[test]
+fn the_colours_of_a_wang_set_from_before_tiled_1_5_are_read() {
+    let wang = "<wangsets><wangset><wangcornercolor name='Grass'/><wangcornercolor name='Wall'/>\
+        <wangtile tileid='0' wangid='0x10101020'/><wangtile tileid='1' wangid='0x20202010'/></wangset></wangsets></tileset>";
+    assert_eq!(
+        walls(&import(&tmx(&(set_of(&[]).replace("</tileset>", wang) + &row("Ground", "1,2,1,1")))).map),
+        ".#.."
+    );
+}
+
+#[test]
+fn a_hero_or_a_chest_is_not_walled_in_by_its_own_shape() {
+    let sprite = |name: &str, x: i32, list: &str| {
+        format!("<object name='{name}' gid='2' x='{x}' y='32'>{}</object>", props(list))
+    };
+    let set = set_of(&[">", &shaped("width='32' height='32'>")]);
+    let things = [sprite("Player", 0, "solid=true"), sprite("chest", 32, "gives=key"), sprite("tree", 96, "")];
+    assert_eq!(walls(&with_things(&set, &things).map), "...#");
+}
+
+#[test]
+fn a_goal_on_any_layer_is_one_for_the_check() {
+    for goal in [point("exit", (100, 9), "tags=goal"), "<object type='Goal' x='100' y='9'/>".into()] {
+        let things = [point("start", (9, 9), ""), point("chest", (40, 9), "gives=key"), square("wall", (64, 0)), goal];
+        let warnings = with_things("", &things).map.check();
+        assert!(warnings.iter().any(|warning| warning.concern == downhill::Concern::Unfinishable), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_gate_or_a_gift_that_comes_to_nothing_is_a_warning() {
+    let ferry = objects("Paths", &[line("9,9 100,9", "needs=boat")]);
+    assert_warned(&import(&tmx(&(row("Walls", "0,1,0,0") + &ferry))), "what it gives or asks for is left out");
+    assert_warned(&with_things("", &[line("32,0 32,32", "one_way=true")]), "no step leads Down across it");
+    let stages = objects("Stages", &[point("a", (0, 0), ""), point("b", (64, 0), "")]);
+    let road = objects("Paths", &[line("0,0 64,0", "blocksUntil=won")]);
+    assert_warned(&import(&tmx(&(stages + &road))), r#""blocksUntil" sets nothing on a link"#);
+}
