@@ -43,7 +43,8 @@ pub fn exercise(map: &Map) {
 
     let mut prepared = map.clone();
     prepared.prepare();
-    let (none, mut keys) = (Rules::new(), Rules::new());
+    let none = Rules::new();
+    let mut keys = Rules::new();
     for gate in map.nodes().map(|node| node.gate()).chain(map.links().map(|link| link.gate())) {
         gate.needs().chain(gate.needs_any()).fold(&mut keys, Rules::set_flag);
     }

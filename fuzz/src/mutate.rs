@@ -5,7 +5,8 @@ const NUMBERS: &str = "0 1 2 3 -1 -2 0.5 0.1 0.999999999 7 16 100 -100 1e-9 1e-2
 
 /// Changes a number, repeats or drops a line, or leaves the change to libFuzzer.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
-    let (mut rng, text) = (fastrand::Rng::with_seed(seed.into()), &data[..size]);
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let text = &data[..size];
     let at = rng.usize(..=size);
     let around = |at: usize, is_part: fn(&u8) -> bool| {
         let start = at - text[..at].iter().rev().take_while(|byte| is_part(byte)).count();

@@ -56,7 +56,8 @@ impl<'a> Check<'a> {
     /// The warnings. Those of one [`Concern`](crate::Concern) come together.
     #[must_use]
     pub fn run(self) -> Vec<Warning> {
-        let (map, graph) = (self.map, &self.map.graph);
+        let map = self.map;
+        let graph = &self.map.graph;
         let gates = placed_gates(graph);
         let mut warnings = cut_offsets(graph);
         warnings.extend(separate_rooms(map));

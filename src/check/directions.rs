@@ -35,7 +35,8 @@ pub(super) fn shared_directions(map: &Map) -> Vec<Warning> {
             let clashes = |at: usize| rivals[..at].iter().any(|other| are_both_open(rivals[at], other));
             if rivals.len() > COMPARED || (1..rivals.len()).any(clashes) {
                 let nodes: Vec<u32> = [node].into_iter().chain(rivals.iter().map(|exit| graph.at(exit.to))).collect();
-                let (here, there) = (quote(&graph.name(node)), some_of(graph, &nodes[1..]));
+                let here = quote(&graph.name(node));
+                let there = some_of(graph, &nodes[1..]);
                 let message =
                     format!("at {here}, {dir:?} leads to {there}; a from_dir or to_dir would tell them apart");
                 warnings.push(Warning::new(graph, Concern::SharedDirection, &nodes, message));

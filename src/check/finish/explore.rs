@@ -138,7 +138,8 @@ impl<'a> Explorer<'a> {
     /// Whoever passes a door had the counts that it asks for. The lower bound gets those, unless it could go back for
     /// the gifts that they came from, and so have them twice.
     fn after(&self, state: State, act: Act) -> Result<Position, Spent> {
-        let (world, gifts) = (self.world, &self.world.gifts);
+        let world = self.world;
+        let gifts = &self.world.gifts;
         let mut position = Position::new(world, state);
         let mut left = Vec::new();
         if let Some(door) = act.door().filter(|_| position.state.least != position.state.most) {
@@ -211,7 +212,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn find_live_flags(&self, origin: u32) -> Result<Vec<bool>, Spent> {
-        let (world, graph) = (self.world, self.world.graph);
+        let world = self.world;
+        let graph = self.world.graph;
         let mut live = vec![false; world.gifts.flags.len()];
         let mut visited = Visited::from_iter([(world.patches.of(origin), origin)]);
         let mut next = 0;

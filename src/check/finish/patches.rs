@@ -43,7 +43,8 @@ pub(super) struct Patches {
 
 /// Whether a node is a place that the player is meant to reach.
 pub(super) fn is_stage(graph: &Graph, node: u32) -> bool {
-    let (kind, details) = (graph.kind(node), graph.kind(node).details());
+    let kind = graph.kind(node);
+    let details = graph.kind(node).details();
     let is_played = !details.blocks_until.is_empty() || !details.gives.is_empty();
     !kind.wall && (is_played || !kind.junction && graph.names.given(node).is_some())
 }

@@ -212,7 +212,8 @@ impl Player<'_> {
         }
         for (&patch, &node) in home {
             for &door in world.patches.doors[patch].iter().filter(|door| !door.is_lasting) {
-                let (model, beyond) = (world.model(&position.rules), world.patches.of(door.to));
+                let model = world.model(&position.rules);
+                let beyond = world.patches.of(door.to);
                 let is_away = !home.contains_key(&beyond) && !self.avoids(beyond);
                 if !is_away || is_uncleared(&model, node) || !is_free(&model, door) {
                     continue;

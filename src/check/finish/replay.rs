@@ -101,7 +101,8 @@ impl<'a> Play<'a> {
 
     /// Goes to a node's patch through the fewest free doors. It enters an uncleared stage only by one that lasts.
     fn walk(&mut self, player: Player, node: u32) -> Option<()> {
-        let (world, patches) = (self.world, &self.world.patches);
+        let world = self.world;
+        let patches = &self.world.patches;
         let goal = patches.of(node);
         if patches.of(self.position.state.landing) != goal && self.position.is_held(world) {
             self.retreat()?;
@@ -114,7 +115,8 @@ impl<'a> Play<'a> {
             let doors = &patches.doors[patches.of(waiting.pop_front()?)];
             self.effort += doors.len();
             for &door in doors {
-                let (beyond, is_stage) = (patches.of(door.to), is_uncleared(&model, door.to));
+                let beyond = patches.of(door.to);
+                let is_stage = is_uncleared(&model, door.to);
                 let is_wanted = !came_by.contains_key(&beyond) && !player.avoids(beyond);
                 if is_wanted && (door.is_lasting || !is_stage) && is_free(&model, door) {
                     came_by.insert(beyond, Some(door));

@@ -12,7 +12,8 @@ use crate::graph::Hop;
 impl Play<'_> {
     /// Its acts with the routes between them, from node to node.
     pub fn moves(&self) -> Option<Vec<Move>> {
-        let (world, graph) = (self.world, self.world.graph);
+        let world = self.world;
+        let graph = self.world.graph;
         let position = Position::new(world, world.first_state());
         let mut script = Script { world, position, from: world.start, hops: Vec::new(), moves: Vec::new() };
         let mut times = self.times.iter();
@@ -52,7 +53,8 @@ impl Script<'_> {
 
     /// Walks to a node of the patch that it is in.
     fn cross_patch(&mut self, to: u32) -> Option<()> {
-        let (graph, patches) = (self.world.graph, &self.world.patches);
+        let graph = self.world.graph;
+        let patches = &self.world.patches;
         if self.node() != to {
             let stays = |step: &Step| {
                 let is_inner = patches.of(graph.at(step.to)) == patches.of(to);
@@ -90,7 +92,8 @@ impl Script<'_> {
     }
 
     fn clear(&mut self, index: usize, times: u32) -> Option<()> {
-        let (world, gift) = (self.world, &self.world.gifts.all[index]);
+        let world = self.world;
+        let gift = &self.world.gifts.all[index];
         self.cross_patch(gift.node)?;
         self.end_walk();
         self.position.take(world, index, times, true);

@@ -25,7 +25,8 @@ pub(super) fn lost_goals(explorer: &Explorer, goals: &[u32], warnings: &mut Vec<
 
 /// The same for a map without goals, where a play is stranded if it can no longer reach a stage that it has not been to.
 pub(super) fn lost_stages(explorer: &Explorer, stages: &[u32], warnings: &mut Vec<Warning>) -> Result<(), Spent> {
-    let (world, patches) = (explorer.world, &explorer.world.patches);
+    let world = explorer.world;
+    let patches = &explorer.world.patches;
     let mut open: Vec<u32> = stages.iter().copied().filter(|&stage| stage != world.start).collect();
     while let Some(mut suspects) = suspects(explorer, &open)? {
         let is_suspect = world.marked(&suspects);
@@ -100,7 +101,8 @@ fn stranded_plays<'a>(explorer: &Explorer<'a>, goals: &Target) -> Result<Vec<Pla
 
 /// The first undecided gift of a play with which, and those before it, its lower bound can finish. It is found by bisection.
 fn deciding_gift(explorer: &Explorer, player: Player, visit: &Visit, goals: &Target) -> Result<Option<usize>, Spent> {
-    let (gifts, state) = (&explorer.world.gifts.all, &visit.position.state);
+    let gifts = &explorer.world.gifts.all;
+    let state = &visit.position.state;
     let undecided = visit.log.undecided(visit.entry, player);
     let mut too_few = 0;
     let mut enough = undecided.len();

@@ -117,7 +117,8 @@ impl<'a> Loader<'a> {
         }
         if let Some(first) = self.open.iter().position(|open| self.storage.identify(open) == identity) {
             let circle: Vec<String> = self.open[first..].iter().map(|open| shown_path(open)).collect();
-            let (circle, path) = (circle.join(" includes "), shown_path(path));
+            let circle = circle.join(" includes ");
+            let path = shown_path(path);
             return Err(Error::Invalid(format!("the includes go round in a circle: {circle} includes {path}")));
         }
         if self.open.len() > MAX_INCLUDE_DEPTH {

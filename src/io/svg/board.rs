@@ -94,7 +94,8 @@ fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Optio
 fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     // Where there are more cells than pixels, only one in so many is looked at.
     let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
-    let (shape, frame) = (layout.shape, &scene.frame);
+    let shape = layout.shape;
+    let frame = &scene.frame;
     let [[first_place, first_line], [count, lines]] =
         [frame.cells.clone().map(|cells| cells.start), frame.cells.clone().map(|cells| cells.end)]
             .map(|it| shape.orient(it));

@@ -113,7 +113,8 @@ impl Frame {
     }
 
     pub fn at(&self, pos: Pos, floor: u32) -> Xy {
-        let (screen, corner) = (self.axes.screen(pos), self.corner(floor));
+        let screen = self.axes.screen(pos);
+        let corner = self.corner(floor);
         [0, 1].map(|i| corner[i] + (screen[i] - self.low[i]) * self.scale)
     }
 

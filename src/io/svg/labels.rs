@@ -69,7 +69,8 @@ impl FreeSpace {
     /// The squares that a box touches, as far as it is in the picture.
     fn under(&self, middle: Xy, half: Xy) -> impl Iterator<Item = usize> + use<> {
         let square = |sign: f64| [0, 1].map(|i| ((middle[i] + sign * half[i]).min(self.size[i]) / SQUARE) as usize);
-        let ([low, high], columns) = ([-1.0, 1.0].map(square), self.columns);
+        let [low, high] = [-1.0, 1.0].map(square);
+        let columns = self.columns;
         (low[1]..=high[1]).flat_map(move |row| row * columns + low[0]..=row * columns + high[0])
     }
 

@@ -15,7 +15,8 @@ use crate::travel::Track;
 use std::collections::BTreeMap;
 
 pub(super) fn draw(scene: &Scene, route: Option<&Route>, canvas: &mut Canvas) {
-    let (graph, zoom) = (scene.graph, scene.frame.zoom);
+    let graph = scene.graph;
+    let zoom = scene.frame.zoom;
     let bulges = bulges(scene);
     let line_of = |index, link: &StoredLink| match bulges.get(&index) {
         Some(&bulge) => arc(scene.at(link.from), scene.at(link.to), bulge),
@@ -53,7 +54,8 @@ fn marks(scene: &Scene, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &
     let graph = scene.graph;
     let progress: HashSet<_> = graph.kinds.all.iter().flat_map(|kind| &kind.details().blocks_until).collect();
     for (index, link) in scene.links().filter(|(_, link)| link.gated || link.one_way) {
-        let (line, gate) = (line_of(index, link), &link.details().gate);
+        let line = line_of(index, link);
+        let gate = &link.details().gate;
         let zoom = scene.frame.zoom.min(line_length(&line) / 70.0).max(0.25);
         let is_progress = gate.at_least.is_empty()
             && gate.unless.is_empty()
@@ -98,7 +100,8 @@ fn bulges(scene: &Scene) -> HashMap<u32, f64> {
     let is_fanned = |link: &StoredLink| link.details().via.is_empty() && (link.jump || scene.frame.is_detailed());
     for (index, link) in scene.links().filter(|(_, link)| is_fanned(link)) {
         let count = between.entry((link.from.min(link.to), link.from.max(link.to), link.jump)).or_default();
-        let (from, to) = (scene.at(link.from), scene.at(link.to));
+        let from = scene.at(link.from);
+        let to = scene.at(link.to);
         let side = if count.is_multiple_of(2) == (link.from < link.to) { 1.0 } else { -1.0 };
         let mut bulge = (f64::from(count.div_ceil(2)) * side * 16.0 * scene.frame.zoom).clamp(-40.0, 40.0);
         if link.jump {
@@ -121,7 +124,8 @@ fn bulges(scene: &Scene) -> HashMap<u32, f64> {
 }
 
 fn draw_route(scene: &Scene, route: &Route, line_of: impl Fn(u32, &StoredLink) -> Vec<Xy>, canvas: &mut Canvas) {
-    let (graph, zoom) = (scene.graph, scene.frame.zoom);
+    let graph = scene.graph;
+    let zoom = scene.frame.zoom;
     let mut walked = Outline::default();
     let mut jumped = Outline::default();
     for (&from, hop) in route.nodes().iter().zip(route.hops(graph)) {

@@ -21,7 +21,8 @@ fn is_crowded(scene: &Scene) -> bool {
 }
 
 pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let (graph, frame) = (scene.graph, &scene.frame);
+    let graph = scene.graph;
+    let frame = &scene.frame;
     let mut shown: Vec<u32> = match (frame.is_detailed(), is_crowded(scene)) {
         (true, _) => scene.cells().chain(graph.free_nodes()).filter(|&node| scene.shows(node)).collect(),
         (_, true) => Vec::new(),
@@ -72,8 +73,10 @@ fn turn_stops(scene: &Scene, zoom: f64, canvas: &mut Canvas) {
 
 /// The symbol of a node, and then its badges.
 fn glyphs(scene: &Scene, node: u32) -> SmallVec<Glyph, 4> {
-    let (graph, kind) = (scene.graph, scene.graph.kind(node));
-    let (details, offset) = (kind.details(), offset(scene, node));
+    let graph = scene.graph;
+    let kind = scene.graph.kind(node);
+    let details = kind.details();
+    let offset = offset(scene, node);
     let stage = || if scene.model.walk_through(node) == Err(Closed::Uncleared) { Glyph::Stage } else { Glyph::Cleared };
     let sign = if offset > 0.0 { Glyph::Hazard } else { Glyph::Favoured };
     let own = [(!details.blocks_until.is_empty()).then(stage), (offset != 0.0).then_some(sign)];
@@ -105,7 +108,8 @@ fn offset(scene: &Scene, node: u32) -> f64 {
 }
 
 fn symbols(scene: &Scene, node: u32, zoom: f64, canvas: &mut Canvas) {
-    let (graph, at) = (scene.graph, scene.at(node));
+    let graph = scene.graph;
+    let at = scene.at(node);
     if node >= graph.cells && scene.value(node).is_some() && !is_crowded(scene) {
         canvas.glyph(Glyph::Valued, at, zoom, "");
         canvas.explain(Sample::Glyph(Glyph::Valued), scene.meaning);
@@ -154,11 +158,13 @@ pub(super) fn specks(scene: &Scene, canvas: &mut Canvas) {
 
 /// Writes each value in its cell, if it can be read there.
 fn cell_values(scene: &Scene, canvas: &mut Canvas) {
-    let (cell, font) = (scene.frame.cell, (scene.frame.cell * 0.3).min(12.0));
+    let cell = scene.frame.cell;
+    let font = (scene.frame.cell * 0.3).min(12.0);
     for &(node, value) in
         scene.values.iter().filter(|(node, _)| font >= 7.0 && *node < scene.graph.cells && scene.shows(*node))
     {
-        let (words, at) = (brief(value), scene.at(node));
+        let words = brief(value);
+        let at = scene.at(node);
         let half = [text_width(&words, font) / 2.0, font / 2.0];
         if 2.0 * half[0] <= cell && canvas.space.cost(at, half) == Some(0) {
             let words = text(&words, shift(at, [0.0, font], 0.35)).set("text-anchor", "middle");

@@ -25,7 +25,8 @@ pub(super) fn along(line: &[Xy], share: f64) -> (Xy, Xy) {
     const CLEAR: f64 = 30.0;
     let mut left = line_length(line) * share;
     for piece in line.windows(2) {
-        let (size, way) = (distance(piece[0], piece[1]), way(piece[0], piece[1]));
+        let size = distance(piece[0], piece[1]);
+        let way = way(piece[0], piece[1]);
         if left <= size {
             let clear = if line.len() > 2 { CLEAR.min(size / 2.0) } else { 0.0 };
             return (shift(piece[0], way, left.max(clear).min(size - clear)), way);
@@ -37,7 +38,8 @@ pub(super) fn along(line: &[Xy], share: f64) -> (Xy, Xy) {
 
 /// A quadratic Bézier curve between two points, whose middle is `bulge` to the right of the straight line's.
 pub(super) fn arc(from: Xy, to: Xy, bulge: f64) -> Vec<Xy> {
-    let (middle, [x, y]) = (lerp(from, to, 0.5), way(from, to));
+    let middle = lerp(from, to, 0.5);
+    let [x, y] = way(from, to);
     let pull = shift(middle, [-y, x], 2.0 * bulge);
     (0..=16).map(|step| f64::from(step) / 16.0).map(|t| lerp(lerp(from, pull, t), lerp(pull, to, t), t)).collect()
 }

@@ -39,7 +39,8 @@ impl Scene<'_> {
 
     /// The cells in the picture, and perhaps a few more, in order of index.
     pub fn cells(&self) -> impl Iterator<Item = u32> {
-        let (layout, [columns, rows]) = (&self.graph.board.layout, &self.frame.cells);
+        let layout = &self.graph.board.layout;
+        let [columns, rows] = &self.frame.cells;
         let rows = self.frame.floors.clone().flat_map(move |floor| rows.clone().map(move |row| (floor, row)));
         rows.flat_map(move |(floor, row)| {
             columns.clone().map(move |column| layout.on_floor(floor, row as u32 * layout.columns + column as u32))
@@ -48,7 +49,8 @@ impl Scene<'_> {
 
     /// The links in the picture, in the order given.
     pub fn links(&self) -> impl Iterator<Item = (u32, &StoredLink)> {
-        let (graph, frame) = (self.graph, &self.frame);
+        let graph = self.graph;
+        let frame = &self.frame;
         let is_seen = move |link: &StoredLink| {
             [link.from, link.to].into_iter().any(|end| frame.floors.contains(&graph.floor(end)))
                 && frame.overlaps(bounds(graph.line(link).map(|pos| frame.at(pos, 0))))

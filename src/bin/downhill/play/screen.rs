@@ -172,7 +172,8 @@ impl Screen {
 
 /// The hero and its way ahead. On another floor they are faint.
 fn hero(session: &Session) {
-    let (view, hero) = (&session.view, &session.game.hero);
+    let view = &session.view;
+    let hero = &session.game.hero;
     let alpha = if session.is_hero_on_floor() { 1.0 } else { 0.4 };
     let way = hero.segments(&session.game.map).map(|ends| ends.map(|end| point(view.pixel(end))));
     for (width, colour) in [(6.0, SLATE), (3.0, AMBER)] {

@@ -148,7 +148,9 @@ impl Session {
         /// How far from a node a click may land, in pixels.
         const FINGER: f64 = 22.0;
         (0..2).all(|i| (0.0..f64::from(self.view.size()[i])).contains(&pixel[i])).then_some(())?;
-        let (map, pos, radius) = (&self.game.map, self.view.pos(pixel), FINGER / self.view.scale());
+        let map = &self.game.map;
+        let pos = self.view.pos(pixel);
+        let radius = FINGER / self.view.scale();
         let Ok(floor) = map.floor(self.view.floor()) else { return map.stages_near(pos, radius).next() };
         let is_free = |&node: &NodeId| map.node(node).is_ok_and(|node| node.cell().is_none());
         let cells = map.layout().map_or(0, |it| it.size().0 as usize * it.size().1 as usize * it.floors() as usize);
@@ -239,7 +241,8 @@ impl Session {
     }
 
     fn show_hero(&mut self) {
-        let (middle, pixel) = (self.middle(), self.view.pixel(self.game.hero.pos()));
+        let middle = self.middle();
+        let pixel = self.view.pixel(self.game.hero.pos());
         self.view.pan([0, 1].map(|i| middle[i] - pixel[i]));
         self.view.zoom((ROOMY / self.view.spacing()).max(1.0), middle);
         self.follows_hero = true;
@@ -249,7 +252,8 @@ impl Session {
     fn follow(&mut self) {
         const CLEAR: f64 = 40.0;
         self.view.set_floor(self.game.floor().unwrap_or(self.view.floor()));
-        let (middle, pixel) = (self.middle(), self.view.pixel(self.game.hero.pos()));
+        let middle = self.middle();
+        let pixel = self.view.pixel(self.game.hero.pos());
         let reach = middle.map(|half| (half - CLEAR.max(2.0 * self.view.spacing().min(ROOMY))).max(0.0));
         self.view.pan([0, 1].map(|i| pixel[i].clamp(middle[i] - reach[i], middle[i] + reach[i]) - pixel[i]));
     }
