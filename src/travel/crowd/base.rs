@@ -124,6 +124,10 @@ impl Crowd {
         if !member.fits(map, node) {
             return Err(Error::OnWall);
         }
+        // The steps of a member that was removed stay reserved until a review.
+        if !self.reservations.is_vacant(&body, self.clock.now) {
+            self.catch_up_fully(map)?;
+        }
         if !self.reservations.is_vacant(&body, self.clock.now) {
             return Err(Error::Taken);
         }

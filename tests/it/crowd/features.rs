@@ -114,3 +114,14 @@ fn large_and_small_all_arrive_in_the_open_on_every_shape() {
         assert!(members.iter().all(|&member| scene.count(member, |event| matches!(event, Event::Arrived(_))) == 1));
     });
 }
+
+#[test]
+fn the_step_of_a_member_that_was_removed_is_free_at_once() {
+    let mut scene = scene(r#"(grid: (shape: Square4, rows: ["....."]))"#);
+    let member = scene.trip("0,0", "4,0");
+    scene.frame(0.5);
+    scene.crowd.remove(&scene.map, member).unwrap();
+    for cell in ["0,0", "1,0"] {
+        assert!(scene.crowd.add(&scene.map, scene.id(cell), 1, &Rules::new()).is_ok());
+    }
+}
