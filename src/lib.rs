@@ -40,5 +40,5 @@ pub use query::{Field, Query, Range, Search};
 pub use spatial::{Hit, LinkPoint};
 pub use travel::{
     Course, Crowd, Event, Events, Exit, Follower, Group, GroupEvents, Lost, Member, MemberId, Opened, Pace, Progress,
-    Restored, Save, Stick, Toll, Walker,
+    Restored, Save, Stick, Toll, TripSearch, Walker,
 };

@@ -71,9 +71,15 @@ impl Rank {
 }
 
 /// The route towards a goal from the node that a way leads to, if there is one that the query accepts.
-fn route_from(query: Query, model: &CostModel, way: &Way, goal: NodeId) -> Result<Route> {
+fn route_from(
+    query: Query,
+    model: &CostModel,
+    way: &Way,
+    goal: NodeId,
+    search: impl FnOnce(NodeId, NodeId) -> Result<Outcome>,
+) -> Result<Route> {
     let start = way.footing.target();
-    let route = match query.search(start, if way.onward { goal } else { start })?.outcome {
+    let route = match search(start, if way.onward { goal } else { start })? {
         Outcome::Found(route) | Outcome::Partial(route) => route,
         Outcome::Searching => return Err(Error::Unfinished),
         Outcome::Unreachable => return Err(Error::Unreachable),
@@ -223,12 +229,23 @@ impl Course {
 
     /// The cheapest course from a footing, and the footing turned to take it. `query` is the footing's view.
     pub(super) fn plan(query: Query, footing: &Footing, goal: NodeId, smooth: bool) -> Result<(Self, Footing)> {
+        Self::plan_with(query, footing, goal, smooth, |from, to| Ok(query.search(from, to)?.outcome))
+    }
+
+    /// The same, with each route between two nodes found by `search`.
+    pub(super) fn plan_with(
+        query: Query,
+        footing: &Footing,
+        goal: NodeId,
+        smooth: bool,
+        mut search: impl FnMut(NodeId, NodeId) -> Result<Outcome>,
+    ) -> Result<(Self, Footing)> {
         let model = &query.cost_model()?;
         model.graph.index(goal)?;
         let mut best: Option<(Rank, Self, Footing)> = None;
         let mut failure = Error::Unreachable;
         for way in footing.ways(model) {
-            let mut course = match route_from(query, model, &way, goal) {
+            let mut course = match route_from(query, model, &way, goal, &mut search) {
                 Ok(route) => {
                     Self { lead: way.footing.leg.map(|leg| (leg, way.cost)), size: model.rules.size, ..route.into() }
                 }

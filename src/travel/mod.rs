@@ -23,6 +23,7 @@ mod toll;
 mod trace;
 mod track;
 mod trail;
+mod trip_search;
 mod wake;
 mod walker;
 
@@ -39,4 +40,5 @@ pub use save::{Lost, Restored, Save};
 pub use toll::Toll;
 #[cfg(feature = "svg")]
 pub(crate) use track::Track;
+pub use trip_search::TripSearch;
 pub use walker::Walker;

@@ -206,10 +206,9 @@ impl Walker {
         self.note_pace(&order.model);
     }
 
-    /// The course to a goal, and the footing turned to take it. A trip to that goal is left only for a better one.
-    fn course_to(&self, order: &Order, goal: NodeId) -> Result<(Course, Footing)> {
+    /// The course to a goal, and the footing turned to take it. A trip to that goal is left only if the fresh one is better.
+    fn course_to(&self, order: &Order, goal: NodeId, fresh: Result<(Course, Footing)>) -> Result<(Course, Footing)> {
         let Order { query, model, footing, .. } = order;
-        let fresh = Course::plan(*query, footing, goal, self.smoothing);
         let is_smoothed = self.smoothing && model.graph.has_board();
         let Some((trail, at)) = self.plan.trip().filter(|&(trail, at)| {
             trail.wanted == goal
@@ -241,7 +240,9 @@ impl Walker {
 
     /// Exactly the course that [`travel_to`](Self::travel_to) would take now.
     pub fn preview(&self, query: Query, goal: NodeId) -> Result<Course> {
-        self.course_to(&self.order(query)?, goal).map(|(course, _)| course)
+        let order = self.order(query)?;
+        let fresh = Course::plan(order.query, &order.footing, goal, self.smoothing);
+        self.course_to(&order, goal, fresh).map(|(course, _)| course)
     }
 
     /// Sets off for a node. Between nodes it takes the cheaper of going on and turning back.
@@ -256,12 +257,24 @@ impl Walker {
     /// [`Error::Unreachable`], which [`barrier`](Self::barrier) explains, or as for [`Query::route`].
     /// It then carries on as it was.
     pub fn travel_to(&mut self, query: Query, goal: NodeId) -> Result<()> {
-        if self.checked == Some(query.fingerprint()) && self.is_bound_for(query, goal) {
-            self.patrol = None;
+        if self.keeps_trip(query, goal) {
             return Ok(());
         }
-        let mut order = self.order(query)?;
-        let (course, footing) = self.course_to(&order, goal)?;
+        let order = self.order(query)?;
+        let fresh = Course::plan(order.query, &order.footing, goal, self.smoothing);
+        self.set_out(order, goal, fresh)
+    }
+
+    /// Takes the trip that it is on as the one that was ordered, if a search could find no other. Says whether it did.
+    pub(super) fn keeps_trip(&mut self, query: Query, goal: NodeId) -> bool {
+        let is_kept = self.checked == Some(query.fingerprint()) && self.is_bound_for(query, goal);
+        self.patrol.take_if(|_| is_kept);
+        is_kept
+    }
+
+    /// Sets off for a goal, given what came of planning a fresh course to it.
+    pub(super) fn set_out(&mut self, mut order: Order, goal: NodeId, fresh: Result<(Course, Footing)>) -> Result<()> {
+        let (course, footing) = self.course_to(&order, goal, fresh)?;
         order.pending.rerouted |= self
             .plan
             .trip()

@@ -11,6 +11,7 @@ mod progress;
 mod replaying;
 mod saves;
 mod shapes;
+mod slicing;
 mod tolls;
 mod walking;
 mod wandering;
