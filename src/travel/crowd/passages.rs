@@ -78,10 +78,27 @@ struct Sighting {
     exit: Option<[NodeId; 2]>,
 }
 
-fn sight(map: &Map, member: &Member) -> Option<Sighting> {
+/// How many steps lead to the first narrow node in sight. A node that proves wide is not looked at from afar again.
+fn steps_to_narrows(map: &Map, member: &mut Member) -> Option<usize> {
+    let model = CostModel::new(&map.graph, &member.rules, None);
+    if is_narrow(&model, member.node) {
+        return Some(0);
+    }
+    let trip = member.trip.as_mut()?;
+    let left = trip.waypoints.len();
+    for at in (left.saturating_sub(SIGHT)..trip.wide_from.min(left)).rev() {
+        if is_narrow(&model, trip.waypoints[at].node) {
+            return Some(left - at);
+        }
+        trip.wide_from = at;
+    }
+    None
+}
+
+fn sight(map: &Map, member: &mut Member) -> Option<Sighting> {
+    let distance = steps_to_narrows(map, member)?;
     let model = member.model(map);
     let nodes = || [member.node].into_iter().chain(member.ahead());
-    let distance = nodes().take(SIGHT + 1).position(|node| is_narrow(&model, node))?;
     let mut steps = nodes().zip(member.ahead()).map(|(from, to)| [from, to]);
     let [outside, inside] = distance.checked_sub(1).map_or(Some([member.node; 2]), |before| steps.nth(before))?;
     let exit = steps.find(|&[_, to]| !is_narrow(&model, to)).map(|step| mouth(&model, step));
@@ -118,7 +135,7 @@ impl Crowd {
         if held.is_some_and(|it| it.exit[1] != member.node) && !is_fork(&member.model(map), member.node) {
             return None;
         }
-        let Some(Sighting { distance, entrance, exit }) = sight(map, member) else {
+        let Some(Sighting { distance, entrance, exit }) = sight(map, &mut self.members[me]) else {
             self.set_passage(me, None);
             return None;
         };

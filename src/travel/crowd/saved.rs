@@ -225,6 +225,7 @@ impl SavedMember {
                 waypoints,
                 headway: saved.headway,
                 jammed_at: saved.jammed_at,
+                wide_from: usize::MAX,
                 shunned: saved.shunned.iter().map(node).collect(),
             };
             if trip.holds(&model) {

@@ -51,13 +51,15 @@ pub(super) struct Trip {
     pub jammed_at: Option<Remainder>,
     /// The nodes on which it found someone that it could not pass.
     pub shunned: Vec<NodeId>,
+    /// The waypoints from this index on are known not to be narrow. Pricing the route forgets that.
+    pub wide_from: usize,
 }
 
 impl Trip {
     /// A trip that ends where it starts.
     pub fn staying(node: NodeId, now: Tick) -> Self {
         let headway = Headway::fresh(Remainder::default(), now);
-        Self { from: node, waypoints: Vec::new(), headway, jammed_at: None, shunned: Vec::new() }
+        Self { from: node, waypoints: Vec::new(), headway, jammed_at: None, shunned: Vec::new(), wide_from: usize::MAX }
     }
 
     pub fn new(model: &CostModel, route: &Route, now: Tick) -> Self {
@@ -136,6 +138,7 @@ impl Trip {
     /// Sums the costs of all steps but the last so many. The steps must hold.
     pub fn price(&mut self, model: &CostModel, priced: usize) {
         let graph = model.graph;
+        self.wide_from = usize::MAX;
         for at in priced..self.waypoints.len() {
             let from = self.waypoints.get(at + 1).map_or(self.from, |before| before.node);
             let Waypoint { node, link, .. } = self.waypoints[at];
