@@ -1,6 +1,6 @@
 //! Draws maps, routes and ranges with lines.
 
-use crate::agent::{AgentMember, AgentState, AgentWalker, MapCrowd, Ties, TravelRules};
+use crate::agent::{AgentMember, AgentState, AgentWalker, AllRules, MapCrowd, Ties, TravelRules};
 use crate::map::LiveMap;
 use bevy::color::palettes::css;
 use bevy::ecs::schedule::ScheduleConfigs;
@@ -153,7 +153,7 @@ fn draw_ranges(
     mut gizmos: Gizmos<MapGizmos>,
     mut agents: Query<(Ties, &AgentState, Ref<ShowRangeGizmo>, &mut ShownRange)>,
     maps: Query<&LiveMap>,
-    rules: Query<&TravelRules>,
+    rules: AllRules,
 ) {
     let colour = gizmos.config_ext.range;
     for (ties, state, budget, mut shown) in &mut agents {

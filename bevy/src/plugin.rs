@@ -44,7 +44,7 @@ impl Plugin for DownhillPlugin {
         .add_systems(PreUpdate, map::upkeep().in_set(DownhillSystems::Maps))
         .add_systems(
             PostUpdate,
-            (map::locate_maps.before(DownhillSystems::Travel), agent::travel().in_set(DownhillSystems::Travel)),
+            (map::locate_maps.before(DownhillSystems::Travel), agent::travel.in_set(DownhillSystems::Travel)),
         );
 
         #[cfg(feature = "taps")]

@@ -12,6 +12,7 @@ use bevy_northstar::prelude::{
 use std::time::{Duration, Instant};
 
 const FRAME: f32 = 1.0 / 60.0;
+const MINUTE: usize = 3600;
 /// In cells a second.
 const SPEED: f32 = 4.0;
 /// A run ends when all have arrived, or after this many times as long as the longest trip takes alone.
@@ -29,15 +30,14 @@ fn app() -> App {
     app
 }
 
-pub fn compare<N: Neighborhood + Default + 'static>(board: &Board) -> Result {
+pub fn compare<N: Neighborhood + Default + 'static>(board: &Board) {
     println!(
-        "\n| Agents | Frame, µs | First 10 s | Worst | Arrived | Frames | Walked over the shortest | Time over alone | Overlaps |"
+        "| Agents | First 10 s, µs a frame | Next 10 s | First minute | Worst frame | Arrived | Walked over the shortest | Time over alone | Overlaps |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let mut empty = app();
-    let began = Instant::now();
-    (0..1000).for_each(|_| empty.update());
-    println!("| an empty app | {:.0} |", began.elapsed().as_secs_f64() * 1e3);
+    let frames: Vec<f64> = (0..MINUTE).map(|_| time_frame(&mut empty)).collect();
+    println!("| an empty app | {} |", summary(&frames));
     run("downhill", ours(board, false), board);
     run("downhill, prepared", ours(board, true), board);
     for chunk in [8, 16, 32] {
@@ -45,7 +45,20 @@ pub fn compare<N: Neighborhood + Default + 'static>(board: &Board) -> Result {
             run(&format!("northstar, {mode:?}, chunks of {chunk}"), theirs::<N>(board, chunk, mode), board);
         }
     }
-    Ok(())
+    run("northstar, AStar", theirs::<N>(board, 16, PathfindMode::AStar), board);
+}
+
+fn time_frame(app: &mut App) -> f64 {
+    let began = Instant::now();
+    app.update();
+    began.elapsed().as_secs_f64() * 1e6
+}
+
+/// The same spans of game time are compared. The first holds every first route, and in the second most still walk.
+fn summary(frames: &[f64]) -> String {
+    let mean = |frames: &[f64]| frames.iter().sum::<f64>() / frames.len() as f64;
+    let [first, next, minute] = [0..600, 600..1200, 0..MINUTE].map(|span| mean(&frames[span]));
+    format!("{first:.0} | {next:.0} | {minute:.0} | {:.0}", frames.iter().copied().fold(0.0, f64::max))
 }
 
 fn ours(board: &Board, is_prepared: bool) -> App {
@@ -136,10 +149,9 @@ fn run(name: &str, mut app: App, board: &Board) {
     let mut watches = vec![Watch::default(); agents.len()];
     let (mut frames, mut overlaps) = (Vec::new(), 0);
     let mut centres = HashSet::new();
-    while watches.iter().any(|watch| watch.arrived_in.is_none()) && (frames.len() as f64) < most_frames {
-        let began = Instant::now();
-        app.update();
-        frames.push(began.elapsed().as_secs_f64() * 1e6);
+    let is_anyone_out = |watches: &[Watch]| watches.iter().any(|watch| watch.arrived_in.is_none());
+    while frames.len() < MINUTE || is_anyone_out(&watches) && (frames.len() as f64) < most_frames {
+        frames.push(time_frame(&mut app));
         centres.clear();
         for (&(entity, goal), watch) in agents.iter().zip(&mut watches) {
             let here = app.world().get::<Transform>(entity).expect("it was spawned with one").translation.xy();
@@ -155,13 +167,5 @@ fn run(name: &str, mut app: App, board: &Board) {
     let best: f64 = arrived().map(|(.., best)| best).sum();
     let walked = arrived().map(|(watch, ..)| watch.walked).sum::<f64>() / best;
     let time = arrived().map(|(_, frame, _)| frame as f64).sum::<f64>() / frames_for(best);
-    let mean = |frames: &[f64]| frames.iter().sum::<f64>() / frames.len() as f64;
-    println!(
-        "| {name} | {:.0} | {:.0} | {:.0} | {} | {} | {walked:.3} | {time:.3} | {overlaps} |",
-        mean(&frames),
-        mean(&frames[..frames.len().min(600)]),
-        frames.iter().copied().fold(0.0, f64::max),
-        arrived().count(),
-        frames.len(),
-    );
+    println!("| {name} | {} | {} | {walked:.3} | {time:.3} | {overlaps} |", summary(&frames), arrived().count());
 }

@@ -2,6 +2,7 @@
 
 use crate::tiles::Board;
 use bevy::prelude::*;
+use bevy_downhill::prelude::NodeId;
 use bevy_northstar::prelude::{Neighborhood, PathfindArgs, PathfindMode};
 use std::hint::black_box;
 use std::time::Instant;
@@ -9,7 +10,7 @@ use std::time::Instant;
 /// The first so many trips are timed, and the best of three passes counts.
 const ROUTES: usize = 300;
 
-pub fn compare<N: Neighborhood + Default>(board: &Board) -> Result {
+pub fn compare<N: Neighborhood + Default>(board: &Board) {
     println!("\n| Route | µs | Found | Length over the shortest | Preparing, ms |\n|---|--:|--:|--:|--:|");
     let mut map = board.map.clone();
     for name in ["downhill", "downhill, prepared"] {
@@ -19,7 +20,7 @@ pub fn compare<N: Neighborhood + Default>(board: &Board) -> Result {
         }
         let preparing = began.elapsed().as_secs_f64();
         let route = |[start, goal]: [UVec2; 2]| map.route(board.node(start), board.node(goal)).ok();
-        let cell = |&node| Some(IVec2::from(map.node(node).ok()?.cell()?).as_uvec2());
+        let cell = |&node: &NodeId| Some(IVec2::from(map.node(node).ok()?.cell()?).as_uvec2());
         report(name, board, preparing, route, |route| route.waypoints().iter().filter_map(cell).collect());
     }
     for chunk in [8, 16, 32] {
@@ -38,7 +39,6 @@ pub fn compare<N: Neighborhood + Default>(board: &Board) -> Result {
             });
         }
     }
-    Ok(())
 }
 
 fn report<R>(

@@ -39,7 +39,8 @@ impl Tiles {
     pub fn board(&self, diagonals: bool) -> Result<Board<'_>> {
         let shape = if diagonals { Shape::Square8 } else { Shape::Square4 };
         let cell = |cell| if self.is_open(IVec2::from(cell).as_uvec2()) { Cell::open() } else { Cell::wall() };
-        let map = Map::builder().grid(Grid::from_fn(shape, self.size.as_ivec2().into(), cell)?).build()?;
+        let map =
+            Map::builder().grid(Grid::from_fn(shape, (self.size.x as usize, self.size.y as usize), cell)?).build()?;
 
         let open: Vec<NodeId> = map.nodes().filter(|node| !node.is_wall()).map(|node| node.id()).collect();
         let room_of =

@@ -4,7 +4,7 @@ use super::components::{Agent, AgentWalker};
 use super::crowd::MapCrowd;
 use super::event::{AgentEvent, PendingEvents};
 use super::order::{Order, OrderFailed, SearchBudget};
-use super::rules::{Ties, TravelRules};
+use super::rules::{AllRules, Ties, TravelRules};
 use crate::map::LiveMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -39,7 +39,7 @@ impl Outbox<'_, '_> {
 pub(super) fn advance_walkers(
     mut agents: Query<(Ties, &Agent, &mut AgentWalker)>,
     maps: Query<&LiveMap>,
-    rules: Query<&TravelRules>,
+    rules: AllRules,
     budget: Res<SearchBudget>,
     time: Res<Time>,
     mut outbox: Outbox,

@@ -53,9 +53,15 @@ pub(super) fn add_crowd(new: On<Insert<LiveMap>>, maps: Query<&LiveMap>, mut com
 }
 
 /// Notes each member's entity, and removes the members whose entity is gone or has left.
-pub(super) fn call_roll(mut maps: Query<(&LiveMap, &mut MapCrowd, Option<&MapAgents>)>, members: Query<&AgentMember>) {
+pub(super) fn call_roll(
+    mut maps: Query<(&LiveMap, &mut MapCrowd, Option<&MapAgents>)>,
+    members: Query<&AgentMember>,
+    changed: Query<(), Changed<AgentMember>>,
+    mut removed: RemovedComponents<AgentMember>,
+) {
+    let has_anyone_changed = removed.read().count() > 0 || !changed.is_empty();
     for (map, mut crowd, agents) in &mut maps {
-        if crowd.is_empty() {
+        if !has_anyone_changed && !crowd.entities.is_empty() {
             continue;
         }
         crowd.entities.clear();

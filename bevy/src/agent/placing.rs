@@ -3,7 +3,7 @@
 use super::components::{Agent, AgentMember, AgentWalker, MapAgents, OnMap};
 use super::crowd::MapCrowd;
 use super::order::{Order, OrderFailed, PendingOrders};
-use super::rules::{Ties, TravelRules};
+use super::rules::{AllRules, Ties};
 use super::state::AgentState;
 use crate::map::{LiveMap, Place};
 use bevy::prelude::*;
@@ -22,7 +22,7 @@ pub(super) fn place_agents(
         (Without<AgentWalker>, Without<AgentMember>),
     >,
     mut maps: Query<(Ref<LiveMap>, &mut MapCrowd)>,
-    rules: Query<&TravelRules>,
+    rules: AllRules,
 ) {
     for (ties, agent, state, unplaced) in &agents {
         let Ok((map, mut crowd)) = maps.get_mut(ties.map()) else { continue };
@@ -59,12 +59,15 @@ pub(super) fn switch_agents(
     mut commands: Commands,
     agents: Query<(Ties, &Agent, &AgentState, AnyOf<(&AgentWalker, &AgentMember)>)>,
     crowds: Query<&MapCrowd>,
-    rules: Query<&TravelRules>,
+    rules: AllRules,
     mut pending: ResMut<PendingOrders>,
 ) {
     for (ties, agent, state, (_, member)) in &agents {
-        let size = member.and_then(|id| Some(crowds.get(ties.map()).ok()?.member(**id).ok()?.rules().size()));
-        if size == agent.in_crowd.then(|| ties.rules(&rules).size()) && member.is_some() == agent.in_crowd {
+        let has_its_size = |member: &AgentMember| {
+            let size = || Some(crowds.get(ties.map()).ok()?.member(member.id).ok()?.rules().size());
+            member.copied == ties.version(&rules) || size() == Some(ties.rules(&rules).size())
+        };
+        if member.is_some() == agent.in_crowd && member.is_none_or(has_its_size) {
             continue;
         }
         commands.entity(ties.entity).try_remove::<(AgentWalker, AgentMember)>();

@@ -1,6 +1,7 @@
 //! Whose rules an agent obeys.
 
 use super::components::OnMap;
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use downhill::Rules;
@@ -33,6 +34,8 @@ pub struct TravelRules(pub Rules);
 #[reflect(Component, Debug)]
 pub struct SharedRules(#[entities] pub Entity);
 
+pub(crate) type AllRules<'w, 's> = Query<'w, 's, Ref<'static, TravelRules>>;
+
 /// The entities that an agent is tied to.
 #[derive(QueryData)]
 pub(crate) struct Ties {
@@ -52,8 +55,13 @@ impl TiesItem<'_, '_> {
         if self.has_rules { self.entity } else { self.shared.map_or(self.map(), |shared| shared.0) }
     }
 
-    pub fn rules<'a>(&self, all: &'a Query<&TravelRules>) -> &'a Rules {
-        or_none(all.get(self.holder()).ok())
+    pub fn rules<'a>(&self, all: &'a AllRules) -> &'a Rules {
+        or_none(all.get(self.holder()).ok().map(Ref::into_inner))
+    }
+
+    /// Whose rules it obeys, and when those last changed.
+    pub fn version(&self, all: &AllRules) -> Option<(Entity, Tick)> {
+        all.get(self.holder()).ok().map(|rules| (self.holder(), rules.last_changed()))
     }
 }
 

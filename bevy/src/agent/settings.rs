@@ -2,7 +2,7 @@
 
 use super::components::{Agent, AgentMember, AgentWalker};
 use super::crowd::MapCrowd;
-use super::rules::{Ties, TravelRules, or_none};
+use super::rules::{AllRules, Ties};
 use crate::map::LiveMap;
 use bevy::prelude::*;
 
@@ -21,11 +21,10 @@ pub(super) fn apply_to_walkers(
 pub(super) fn apply_to_members(
     mut agents: Query<(Ties, Ref<Agent>, &mut AgentMember)>,
     mut maps: Query<(&LiveMap, &mut MapCrowd)>,
-    rules: Query<Ref<TravelRules>>,
+    rules: AllRules,
 ) {
     for (ties, agent, mut member) in &mut agents {
-        let rules = rules.get(ties.holder()).ok();
-        let version = rules.as_ref().map(|rules| (ties.holder(), rules.last_changed()));
+        let version = ties.version(&rules);
         if !agent.is_changed() && !member.is_added() && member.copied == version {
             continue;
         }
@@ -34,7 +33,7 @@ pub(super) fn apply_to_members(
         result = result.and(crowd.set_speed(member.id, if agent.paused { 0.0 } else { agent.speed }));
         // A new member has its rules already, and a restored one has paid tolls from them.
         if member.copied != version && !member.is_added() {
-            result = result.and(crowd.set_rules(map, member.id, or_none(rules.as_deref())));
+            result = result.and(crowd.set_rules(map, member.id, ties.rules(&rules)));
         }
         member.copied = version;
         if let Err(error) = result {

@@ -52,13 +52,15 @@ impl AgentState {
         }
     }
 
-    fn of_member(member: &Member, map: &LiveMap) -> Self {
+    fn of_member(member: &Member, map: &LiveMap, earlier: Option<&Self>) -> Self {
+        let heading = map.to_local(member.heading());
+        let facing = earlier.filter(|earlier| earlier.heading == heading).map(|earlier| earlier.facing);
         Self {
             node: member.node(),
             goal: member.goal(),
             position: map.to_local(member.pos()),
-            heading: map.to_local(member.heading()),
-            facing: member.facing(map),
+            heading,
+            facing: facing.unwrap_or_else(|| member.facing(map)),
             is_moving: member.is_moving(),
         }
     }
@@ -110,7 +112,11 @@ pub(super) fn move_entities(
         let (walker, member) = it.body;
         let member = member.and_then(|id| crowd.member(**id).ok());
         let state = walker.map(|walker| AgentState::of_walker(walker, map));
-        let Some(state) = state.or_else(|| member.map(|member| AgentState::of_member(member, map))) else { continue };
+        let Some(state) =
+            state.or_else(|| member.map(|member| AgentState::of_member(member, map, it.state.as_deref())))
+        else {
+            continue;
+        };
         match &mut it.state {
             Some(held) => drop(held.set_if_neq(state)),
             None => drop(commands.entity(it.entity).try_insert(state)),

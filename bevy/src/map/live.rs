@@ -100,6 +100,7 @@ impl LiveMap {
         if self.is_level() { Vec3::Y } else { Vec3::Z }
     }
 
+    #[inline]
     fn local_from_map(&self) -> Mat3 {
         let down_the_screen = if self.is_level() { Vec3::Z } else { Vec3::NEG_Y };
         match self.axes() {

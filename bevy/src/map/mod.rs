@@ -20,5 +20,5 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn upkeep() -> ScheduleConfigs<ScheduleSystem> {
-    (load::load_maps, prepare::prepare_maps).chain()
+    (prepare::prepare_maps, load::load_maps.run_if(any_with_component::<MapHandle>)).chain()
 }

@@ -8,7 +8,11 @@ use downhill::{Cell, Grid, Shape};
 /// Hexes with long walls, round which a search has far to go.
 fn maze(game: &mut Game) -> Entity {
     let cell = |(column, row)| if column % 9 == 4 && row % 30 > 0 { Cell::wall() } else { Cell::open().terrain("mud") };
-    let map = Map::builder().terrain("mud", 3).grid(Grid::from_fn(Shape::HexOddRows, (90, 90), cell).unwrap()).build().unwrap();
+    let map = Map::builder()
+        .terrain("mud", 3)
+        .grid(Grid::from_fn(Shape::HexOddRows, (90, 90), cell).unwrap())
+        .build()
+        .unwrap();
     game.spawn(LiveMap::new(map))
 }
 
