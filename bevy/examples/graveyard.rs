@@ -148,8 +148,8 @@ fn travel_or_clear(
     hero: Single<(Entity, &AgentState, &mut TravelRules), With<Hero>>,
     mut commands: Commands,
 ) -> Result {
-    let (hero, state, mut rules) = hero.into_inner();
-    if state.is_moving || state.node != tap.node {
+    let (hero, at, mut rules) = hero.into_inner();
+    if at.is_moving || at.node != tap.node {
         commands.entity(hero).queue(Order::travel_to(tap.node));
         return Ok(());
     }

@@ -118,7 +118,7 @@ impl Pen<'_, '_, '_> {
 
 /// A size for stages that suits the map's units: an eighth of a usual link.
 fn stage_radius(map: &LiveMap) -> f32 {
-    let end = |node| map.pos(node).map(|pos| map.to_local(pos)).unwrap_or_default();
+    let end = |node| map.pos(node).map_or_default(|pos| map.to_local(pos));
     let lengths = map.links().filter(|link| !link.is_jump()).map(|link| end(link.from()).distance(end(link.to())));
     let (sum, count) = lengths.take(256).fold((0.0, 0.0), |(sum, count), length| (sum + length, count + 1.0));
     if sum > 0.0 { sum / count / 8.0 } else { 0.5 }

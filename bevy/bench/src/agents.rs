@@ -114,11 +114,10 @@ fn walk(mut agents: Query<(Entity, &NextPos, &mut AgentPos, &mut Transform, &mut
     }
 }
 
+type Failed = Or<(With<PathfindingFailed>, With<RerouteFailed>)>;
+
 /// It leaves failures to the game too. This asks again after half a second.
-fn retry(
-    mut agents: Query<(Entity, &mut Pathfind, &mut Walk), Or<(With<PathfindingFailed>, With<RerouteFailed>)>>,
-    mut commands: Commands,
-) {
+fn retry(mut agents: Query<(Entity, &mut Pathfind, &mut Walk), Failed>, mut commands: Commands) {
     for (entity, mut request, mut walk) in &mut agents {
         walk.waited += 1;
         if walk.waited == 30 {

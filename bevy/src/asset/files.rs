@@ -84,6 +84,7 @@ mod tests {
 
     impl Source for Folder {
         async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+            bevy::tasks::futures_lite::future::yield_now().await;
             let text = match path.to_str() {
                 Some("world.ron") => r#"(includes: [(file: "moor.ron", prefix: "moor/")])"#,
                 Some("moor.ron") => r#"(nodes: [(id: "cairn", pos: (0, 0))])"#,

@@ -117,7 +117,7 @@ fn a_finger_hits_a_raised_stage_of_a_turned_map_in_3d() {
 #[test]
 fn a_cell_or_a_wall_has_to_be_hit() {
     let mut screen = Screen::new();
-    screen.spawn_map(r##"(grid: (shape: Square4, cell_size: (20, 20), rows: [".#", ".."]))"##);
+    screen.spawn_map(r#"(grid: (shape: Square4, cell_size: (20, 20), rows: [".#", ".."]))"#);
     screen.flat_camera(Transform::default(), None);
     let tapped = [[641.0, 399.0], [661.0, 361.0], [639.0, 361.0]].map(|position| screen.click(position));
     assert_eq!(tapped, [Some("0,1".into()), Some("1,0".into()), None]);

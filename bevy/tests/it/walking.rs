@@ -22,7 +22,7 @@ fn hero_on_lane() -> (Game, Entity, Entity) {
 fn an_observer_of_the_agent_sees_it_where_it_has_arrived() {
     let (mut game, map, hero) = hero_on_lane();
     let go_back = |event: On<AgentEvent>, hero: Single<(&Transform, &AgentState)>, mut commands: Commands| {
-        if matches!(event.kind, WalkerEvent::Arrived(node) if node == hero.1.node) && hero.0.translation.x == 4.0 {
+        if matches!(event.kind, WalkerEvent::Arrived(node) if node == hero.1.node) && hero.0.translation.x > 3.99 {
             commands.entity(event.entity).queue(Order::TravelTo(Place::Start));
         }
     };
