@@ -3,10 +3,10 @@
 use super::build::{Build, FEWEST_NODES, Index};
 use super::cch::{CchScratch, Customized, Potentials};
 use super::landmarks::Alt;
-use super::problem::{Answer, Problem, Surveyed};
+use super::problem::{Answer, IndexedGraph, Problem};
 use super::progress::Meter;
 use super::slice::Slice;
-use super::trial::{Plain, Trials};
+use super::trial::{PlainScratch, Trials};
 use crate::cost::Rules;
 use crate::geometry::Spot;
 use crate::graph::{Direction, Graph};
@@ -21,6 +21,14 @@ pub(crate) struct Accelerator {
     successor: Option<Box<Build>>,
     /// How many nodes edits have touched since it was built.
     edited: usize,
+}
+
+/// The nodes that an edit touched.
+#[derive(Clone, Copy)]
+pub(crate) struct Touched<'a> {
+    pub all: &'a [u32],
+    /// It may leave out the hubs at which only links changed.
+    pub focus: &'a [u32],
 }
 
 /// What a route is worked out in, beside the values.
@@ -51,7 +59,7 @@ impl Heuristic for Informed<'_> {
 
 impl Accelerator {
     /// The one that suits a map, with weights for the terrain costs of these travellers where it has any.
-    pub fn new(map: &Surveyed, travellers: &[Rules], meter: Option<&Meter>) -> Self {
+    pub fn new(map: &IndexedGraph, travellers: &[Rules], meter: Option<&Meter>) -> Self {
         let mut accelerator = Self::unbuilt();
         accelerator.catch_up(map, travellers, &mut { Slice::ENDLESS }, meter);
         accelerator
@@ -77,7 +85,8 @@ impl Accelerator {
     pub fn route(&self, problem: &Problem, search: &mut Scratch<Dense>, scratch: &mut RouteScratch) -> Answer {
         let RouteScratch { portals, jumps, cch: cch_scratch } = scratch;
         let pass = problem.pass(Direction::Forward);
-        let jumping = JumpSearch::new(&pass, problem.jumps, problem.to);
+        let jumping = JumpSearch::new(&pass, problem.jump_grid, problem.to);
+        // A clear straight line needs no preparation.
         if let Some(route) = jumping.and_then(|jumping| jumping.direct(search, jumps)) {
             return Answer::Route(route);
         }
@@ -87,10 +96,10 @@ impl Accelerator {
                 let Some(cch) = Customized::for_routes(cch, problem.model, jumping.is_some()) else {
                     return Answer::Unknown;
                 };
-                if jumping.is_none() && cch.is_crowded(problem.model) && self.trials.is_easy(problem) {
+                if jumping.is_none() && cch.has_many_marks(problem.model) && self.trials.is_easy(problem) {
                     return Answer::Unaided;
                 }
-                match self.trials.run(problem, jumping, &mut Plain { search, portals, jumps }) {
+                match self.trials.run(problem, jumping, &mut PlainScratch { search, portals, jumps }) {
                     Answer::Unknown => cch.route(problem, search, cch_scratch, jumping.is_none()),
                     answer => answer,
                 }
@@ -103,9 +112,9 @@ impl Accelerator {
     pub fn cost(&self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
         let Index::Cch(cch) = &self.index else { return None };
         let pass = problem.pass(Direction::Forward);
-        let jumps = JumpSearch::new(&pass, problem.jumps, problem.to).is_some();
-        (!self.trials.favours_plain(problem, jumps)).then_some(())?;
-        Customized::for_routes(cch, problem.model, jumps)?.cost(problem, scratch)
+        let is_jumping = JumpSearch::new(&pass, problem.jump_grid, problem.to).is_some();
+        (!self.trials.favours_plain(problem, is_jumping)).then_some(())?;
+        Customized::for_routes(cch, problem.model, is_jumping)?.cost(problem, scratch)
     }
 
     /// An admissible heuristic for a pass that ends on `goal`, never below `distance`.
@@ -126,7 +135,7 @@ impl Accelerator {
     }
 
     /// Takes note of an edit that touched these nodes, or with `None` any. The work is left to [`Self::catch_up`].
-    pub fn note(&mut self, map: &Surveyed, travellers: &[Rules], touched: Option<&[u32]>) {
+    pub fn note(&mut self, map: &IndexedGraph, travellers: &[Rules], touched: Option<Touched>) {
         let graph = map.graph;
         if let Index::NextHops(table) = &mut self.index
             && graph.bound() < FEWEST_NODES
@@ -134,12 +143,14 @@ impl Accelerator {
             return table.clear(graph, map.bounds.scale);
         }
         // Past this, starting again is quicker than following each change.
-        let Some(touched) = touched.filter(|touched| touched.len() <= graph.bound() / 32 + 64) else {
+        let Some(Touched { all, focus }) = touched.filter(|touched| touched.all.len() <= graph.bound() / 32 + 64)
+        else {
             *self = Self::unbuilt();
             return;
         };
-        self.edited += touched.len();
-        let nodes = || graph.affected_by(touched, travellers.iter().map(|rules| rules.size).max().unwrap_or(1));
+        self.edited += all.len();
+        let size = travellers.iter().map(|rules| rules.size).max().unwrap_or(1);
+        let nodes = || [&graph.affected_by(focus, size), all].concat();
         self.successor.iter_mut().for_each(|successor| successor.note(&nodes()));
         match &mut self.index {
             Index::Cch(cch) => cch.note(nodes().into_iter()),
@@ -151,8 +162,15 @@ impl Accelerator {
         }
     }
 
-    /// Does a slice of the work that edits have left.
-    pub fn catch_up(&mut self, map: &Surveyed, travellers: &[Rules], slice: &mut Slice, meter: Option<&Meter>) {
+    /// Does a slice of the work that edits have left. Returns whether that may have changed its heuristic.
+    pub fn catch_up(
+        &mut self,
+        map: &IndexedGraph,
+        travellers: &[Rules],
+        slice: &mut Slice,
+        meter: Option<&Meter>,
+    ) -> bool {
+        let mut has_changed = self.is_mending();
         loop {
             let wants_successor = match &mut self.index {
                 Index::Cch(cch) => {
@@ -172,9 +190,10 @@ impl Accelerator {
             if wants_successor {
                 self.successor.get_or_insert_default();
             }
-            let Some(successor) = &mut self.successor else { return };
+            let Some(successor) = &mut self.successor else { return has_changed };
             let built = (!slice.is_spent()).then(|| successor.advance(map, travellers, slice, meter));
-            let Some(index) = built.flatten() else { return };
+            let Some(index) = built.flatten() else { return has_changed };
+            has_changed = true;
             *self = Self { index, trials: std::mem::take(&mut successor.trials), successor: None, edited: 0 };
         }
     }
@@ -184,10 +203,10 @@ impl Accelerator {
         self.successor.is_some() || self.is_mending()
     }
 
-    /// Whether some of that is on the index in use, whose heuristic then changes from slice to slice.
-    pub fn is_mending(&self) -> bool {
+    /// Whether some of that is on the index in use.
+    fn is_mending(&self) -> bool {
         match &self.index {
-            Index::Cch(cch) => cch.has_work(),
+            Index::Cch(cch) => cch.is_mending(),
             Index::Landmarks(landmarks) => landmarks.is_behind(),
             Index::None | Index::NextHops(_) => false,
         }
@@ -199,7 +218,7 @@ impl Accelerator {
     }
 
     /// Serves the travellers that have been added to the list. False if it has to be built again.
-    pub fn add_travellers(&mut self, map: &Surveyed, travellers: &[Rules]) -> bool {
+    pub fn add_travellers(&mut self, map: &IndexedGraph, travellers: &[Rules]) -> bool {
         self.successor.is_none()
             && match &mut self.index {
                 Index::Cch(cch) => cch.add_travellers(map.graph, travellers),

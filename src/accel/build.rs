@@ -3,7 +3,7 @@
 use super::cch::{BuildState, Cch, CchBuild};
 use super::landmarks::Landmarks;
 use super::next_hop::NextHopTable;
-use super::problem::Surveyed;
+use super::problem::IndexedGraph;
 use super::progress::Meter;
 use super::slice::Slice;
 use super::trial::Trials;
@@ -51,7 +51,7 @@ impl Build {
     /// Carries on. The index that it ends with may have some catching up of its own to do.
     pub fn advance(
         &mut self,
-        map: &Surveyed,
+        map: &IndexedGraph,
         travellers: &[Rules],
         slice: &mut Slice,
         meter: Option<&Meter>,

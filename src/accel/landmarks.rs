@@ -108,7 +108,7 @@ impl Landmarks {
         let first = best[0].1?;
         Some(Alt {
             distance,
-            marks: best
+            consulted: best
                 .map(|(_, field)| field.unwrap_or(first))
                 .map(|field| (&field.values.table.0[..], field.values.get(to))),
         })
@@ -123,7 +123,7 @@ impl Landmarks {
 pub(crate) struct Alt<'a> {
     distance: DistanceHeuristic<'a>,
     /// Every node's cost to a landmark, and the goal's.
-    marks: [(&'a [f64], f64); CONSULTED],
+    consulted: [(&'a [f64], f64); CONSULTED],
 }
 
 impl Heuristic for Alt<'_> {
@@ -131,7 +131,7 @@ impl Heuristic for Alt<'_> {
 
     #[inline(always)]
     fn key(&mut self, node: u32, value: f64, spot: Spot) -> f64 {
-        let bounds = self.marks.iter().map(|&(costs, goal)| costs[node as usize] - goal);
+        let bounds = self.consulted.iter().map(|&(costs, goal)| costs[node as usize] - goal);
         // A node that cannot reach a landmark comes last, but is still reached: a partial route may end there.
         value + bounds.fold(self.distance.at(spot), |most, bound| if bound > most { bound } else { most }).min(1e100)
     }

@@ -11,7 +11,7 @@ mod progress;
 mod slice;
 mod trial;
 
-pub(crate) use accelerator::{Accelerator, RouteScratch};
-pub(crate) use problem::{Answer, Problem, Surveyed};
+pub(crate) use accelerator::{Accelerator, RouteScratch, Touched};
+pub(crate) use problem::{Answer, IndexedGraph, Problem};
 pub(crate) use progress::Meter;
 pub(crate) use slice::Slice;

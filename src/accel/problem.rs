@@ -7,10 +7,10 @@ use crate::search::{CostBounds, DistanceHeuristic, JumpGrid, Pass, PortalScratch
 
 /// A map, with the indexes that it has whether or not it is prepared.
 #[derive(Clone, Copy)]
-pub(crate) struct Surveyed<'a> {
+pub(crate) struct IndexedGraph<'a> {
     pub graph: &'a Graph,
     pub bounds: &'a CostBounds,
-    pub jumps: &'a JumpGrid,
+    pub jump_grid: &'a JumpGrid,
     pub rooms: &'a Partition,
 }
 
@@ -19,7 +19,7 @@ pub(crate) struct Surveyed<'a> {
 pub(crate) struct Problem<'a> {
     pub model: &'a CostModel<'a>,
     pub bounds: &'a CostBounds,
-    pub jumps: &'a JumpGrid,
+    pub jump_grid: &'a JumpGrid,
     pub from: u32,
     pub to: u32,
 }

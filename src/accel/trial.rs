@@ -3,7 +3,7 @@
 //! A hierarchy's time goes mostly by a trip's length. That of plain search goes by what is in the way, which on many
 //! boards is little.
 
-use super::problem::{Answer, Problem, Surveyed};
+use super::problem::{Answer, IndexedGraph, Problem};
 use super::slice::Slice;
 use crate::cost::CostModel;
 use crate::graph::Direction;
@@ -52,13 +52,13 @@ const fn band(cells: u32) -> usize {
 }
 
 /// The scratch memory of plain search.
-pub(super) struct Plain<'a> {
+pub(super) struct PlainScratch<'a> {
     pub search: &'a mut Scratch<Dense>,
     pub portals: &'a mut PortalScratch,
     pub jumps: &'a mut JumpScratch,
 }
 
-impl Plain<'_> {
+impl PlainScratch<'_> {
     fn run(&mut self, problem: &Problem, jumping: Option<JumpSearch>, allowance: &mut usize) -> Answer {
         let (pass, to) = (problem.pass(Direction::Forward), problem.to);
         let stop = match jumping {
@@ -80,7 +80,7 @@ impl Plain<'_> {
 struct Finding {
     /// The best trial.
     quarters: u8,
-    /// Whether it so often took long that the hierarchy gains even where its routes need repair.
+    /// Whether a fifth or more of the trips outlasted the longest trial. The hierarchy then gains even if it needs repair.
     is_slow: bool,
 }
 
@@ -94,7 +94,7 @@ pub(super) struct Trials {
 impl Trials {
     /// Tries plain search, for as long as that has paid on such trips.
     #[inline]
-    pub fn run(&self, problem: &Problem, jumping: Option<JumpSearch>, plain: &mut Plain) -> Answer {
+    pub fn run(&self, problem: &Problem, jumping: Option<JumpSearch>, plain: &mut PlainScratch) -> Answer {
         let method = if jumping.is_some() { Method::Jumping } else { Method::AStar };
         let allowance = |cells| Some(method.allowance(cells, self.bands.get(band(cells))?[method as usize].quarters));
         match length(problem).and_then(allowance) {
@@ -103,9 +103,9 @@ impl Trials {
         }
     }
 
-    /// Whether a search that `jumps` is likely to have the route before the hierarchy has even its cost.
-    pub fn favours_plain(&self, problem: &Problem, jumps: bool) -> bool {
-        jumps && self.finding(problem, Method::Jumping).is_some_and(|finding| finding.quarters >= 4)
+    /// Whether a search that `is_jumping` is likely to have the route before the hierarchy has even its cost.
+    pub fn favours_plain(&self, problem: &Problem, is_jumping: bool) -> bool {
+        is_jumping && self.finding(problem, Method::Jumping).is_some_and(|finding| finding.quarters >= 4)
     }
 
     /// Whether A* has been seen to do well on such a trip.
@@ -118,12 +118,12 @@ impl Trials {
     }
 
     /// Samples the bands that are still to do, between some of `nodes`. Returns whether all are done.
-    pub fn sample(&mut self, map: &Surveyed, nodes: &[u32], slice: &mut Slice) -> bool {
-        let Surveyed { graph, .. } = *map;
+    pub fn sample(&mut self, map: &IndexedGraph, nodes: &[u32], slice: &mut Slice) -> bool {
+        let IndexedGraph { graph, .. } = *map;
         let side = graph.board.layout.columns.max(graph.board.layout.rows);
         let count = (nodes.len() / 256).clamp(4, 16);
         let (mut search, mut portals, mut jumps) = Default::default();
-        let mut plain = Plain { search: &mut search, portals: &mut portals, jumps: &mut jumps };
+        let mut plain = PlainScratch { search: &mut search, portals: &mut portals, jumps: &mut jumps };
         let model = &CostModel::ungated(graph);
         while graph.has_board() && self.bands.len() <= band(side) {
             if slice.is_spent() {
@@ -160,9 +160,9 @@ struct SampledWork {
 }
 
 impl SampledWork {
-    fn add(&mut self, trip: &Problem, method: Method, plain: &mut Plain) {
+    fn add(&mut self, trip: &Problem, method: Method, plain: &mut PlainScratch) {
         let pass = trip.pass(Direction::Forward);
-        let jumping = JumpSearch::new(&pass, trip.jumps, trip.to).filter(|_| method == Method::Jumping);
+        let jumping = JumpSearch::new(&pass, trip.jump_grid, trip.to).filter(|_| method == Method::Jumping);
         let Some(cells) = length(trip).filter(|_| jumping.is_some() == (method == Method::Jumping)) else { return };
         let mut left = method.allowance(cells, LONGEST);
         plain.search.wipe();
@@ -185,10 +185,10 @@ impl SampledWork {
     }
 }
 
-impl<'a> Surveyed<'a> {
+impl<'a> IndexedGraph<'a> {
     /// Trips of one band that may have a route, from all over the map. They depend on nothing but the map.
     fn trips(&self, model: &'a CostModel, nodes: &[u32], wanted: usize) -> impl Iterator<Item = Problem<'a>> {
-        let Self { graph, bounds, jumps, rooms } = *self;
+        let Self { graph, bounds, jump_grid, rooms } = *self;
         let reach = 2 << (FIRST_BAND + wanted as u32);
         // Each of three Weyl sequences spreads the tries evenly over one range.
         let spread =
@@ -199,7 +199,7 @@ impl<'a> Surveyed<'a> {
             let layout = &graph.board.layout;
             let ((column, row), floor) = layout.place(from);
             let to = layout.on_floor(floor, layout.index((column + x, row + y))?);
-            let trip = Problem { model, bounds, jumps, from, to };
+            let trip = Problem { model, bounds, jump_grid, from, to };
             let is_joined = rooms.component(from).is_some() && rooms.component(from) == rooms.component(to);
             (is_joined && length(&trip).map(band) == Some(wanted)).then_some(trip)
         })

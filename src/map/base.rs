@@ -242,9 +242,7 @@ impl Map {
     /// # Errors
     /// [`Error::Unknown`](crate::Error::Unknown) for a terrain that the map lacks, or for a flag that is missing from the map's list.
     pub fn check_rules(&self, rules: &Rules) -> Result<()> {
-        rules.flags().try_for_each(|flag| self.graph.check_flag(flag))?;
-        rules.terrains.keys().try_for_each(|name| self.graph.terrains.index(name).map(drop))?;
-        CostModel::new(&self.graph, rules, None).check()
+        rules.check([self])
     }
 
     /// All but the nodes and links, for comparing.

@@ -197,7 +197,7 @@ impl Edit<'_> {
     /// Adds columns, rows or floors of `fill` around the board, and gives the new cells in order.
     ///
     /// Every cell keeps its id, its coordinates and its position, so those before the first have negative numbers.
-    /// It takes as long as building the map, and as preparing it if it is prepared.
+    /// It takes as long as building the map. A prepared map is prepared again by later edits and [`Map::catch_up`].
     ///
     /// ```
     /// use downhill::{Cell, Grid, Growth, Map, Shape};

@@ -1,7 +1,7 @@
 //! Preparing a map, here or on another thread.
 
 use super::base::Map;
-use crate::accel::{Accelerator, Meter};
+use crate::accel::{Accelerator, Meter, Touched};
 use crate::cost::{NO_RULES, Rules};
 use crate::error::{Error, Result};
 use crate::graph::fresh_state;
@@ -72,7 +72,7 @@ impl Map {
     pub fn preparation(&self, mut progress: impl FnMut(f64) + Send) -> Preparation {
         let meter = Meter::new(&mut progress);
         let travellers = if self.is_prepared() { self.indexes.travellers.clone() } else { vec![Rules::new()] };
-        let accelerator = Accelerator::new(&self.indexes.surveyed(&self.graph), &travellers, Some(&meter));
+        let accelerator = Accelerator::new(&self.indexes.indexed(&self.graph), &travellers, Some(&meter));
         meter.reach(1.0);
         Preparation { accelerator, travellers, state: self.graph.history.state }
     }
@@ -81,7 +81,7 @@ impl Map {
     ///
     /// # Errors
     /// [`Error::Stale`] if it is of another map or of a clone that was edited, or if the edits since
-    /// changed a terrain's multiplier or touched more than 65,536 nodes. The map is then as it was.
+    /// grew the board, changed a terrain's multiplier or touched more than 65,536 nodes. The map is then as it was.
     pub fn adopt(&mut self, preparation: Preparation) -> Result<()> {
         let mut touched: Vec<u32> = self.graph.history.since(preparation.state).ok_or(Error::Stale)?.collect();
         touched.sort_unstable();
@@ -90,7 +90,7 @@ impl Map {
         self.indexes.preparation = fresh_state();
         let earlier = std::mem::replace(&mut self.indexes.travellers, preparation.travellers);
         if !touched.is_empty() {
-            self.indexes.update_accelerator(&self.graph, Some(&touched));
+            self.indexes.update_accelerator(&self.graph, Some(Touched { all: &touched, focus: &touched }));
         }
         for rules in earlier {
             if !self.indexes.travellers.contains(&rules) {

@@ -58,7 +58,7 @@ pub struct Reloaded {
 }
 
 impl Reloaded {
-    /// Whether nothing changed but comments, layout and order. The map's revision is then as it was.
+    /// Whether nothing changed but comments, layout and the order of nodes and links. The map's revision is then as it was.
     #[must_use]
     pub const fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.links.is_empty() && self.edges.is_empty() && !self.settings
@@ -79,13 +79,15 @@ impl Map {
     /// ```
     pub fn reload_from(&mut self, mut new: Self) -> Reloaded {
         new.graph.inherit(&self.graph);
-        let reloaded = Reloaded {
+        let mut reloaded = Reloaded {
             nodes: node_diff(self, &new),
             links: link_diff(self, &new),
             edges: edge_diff(self, &new),
             settings: self.settings() != new.settings(),
         };
         let touched = touched(&self.graph, &new.graph, &reloaded);
+        // Terrains in another order make an equal map, but all that refers to one by its place starts afresh.
+        reloaded.settings |= touched.is_none() && reloaded.is_empty();
         self.graph = new.graph;
         self.source = new.source;
         self.numbering.take();

@@ -1,7 +1,7 @@
 //! All that is derived from a graph to answer questions quickly, and keeping it true.
 
 use super::pool::Pool;
-use crate::accel::{Accelerator, Problem, Slice, Surveyed};
+use crate::accel::{Accelerator, IndexedGraph, Problem, Slice, Touched};
 use crate::connectivity::Connectivity;
 use crate::cost::{CostModel, Rules};
 use crate::graph::{Graph, Side, fresh_state};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Indexes {
     pub bounds: CostBounds,
-    pub jumps: JumpGrid,
+    pub jump_grid: JumpGrid,
     pub connectivity: Connectivity,
     pub accelerator: Accelerator,
     /// The terrain costs that the map is prepared for, its own first. Empty if it is not prepared.
@@ -29,7 +29,7 @@ impl Indexes {
     pub fn new(graph: &Graph) -> Self {
         Self {
             bounds: CostBounds::new(graph),
-            jumps: JumpGrid::new(graph),
+            jump_grid: JumpGrid::new(graph),
             connectivity: Connectivity::new(graph),
             accelerator: Accelerator::default(),
             travellers: Vec::new(),
@@ -45,12 +45,12 @@ impl Indexes {
         self.connectivity.update(graph, focus, terrain_changed, edge);
         if terrain_changed {
             self.bounds = CostBounds::new(graph);
-            self.jumps = JumpGrid::new(graph);
+            self.jump_grid = JumpGrid::new(graph);
         } else {
             self.bounds.update(graph, focus);
-            self.jumps.update(graph, touched);
+            self.jump_grid.update(graph, touched);
         }
-        self.update_accelerator(graph, (!terrain_changed).then_some(touched));
+        self.update_accelerator(graph, (!terrain_changed).then_some(Touched { all: touched, focus }));
     }
 
     /// Starts afresh on a graph that has little in common with the last, and prepares it for the same travellers.
@@ -70,27 +70,27 @@ impl Indexes {
     }
 
     pub const fn problem<'a>(&'a self, model: &'a CostModel<'a>, from: u32, to: u32) -> Problem<'a> {
-        Problem { model, bounds: &self.bounds, jumps: &self.jumps, from, to }
+        Problem { model, bounds: &self.bounds, jump_grid: &self.jump_grid, from, to }
     }
 
-    pub const fn surveyed<'a>(&'a self, graph: &'a Graph) -> Surveyed<'a> {
-        Surveyed { graph, bounds: &self.bounds, jumps: &self.jumps, rooms: &self.connectivity.rooms }
+    pub const fn indexed<'a>(&'a self, graph: &'a Graph) -> IndexedGraph<'a> {
+        IndexedGraph { graph, bounds: &self.bounds, jump_grid: &self.jump_grid, rooms: &self.connectivity.rooms }
     }
 
     /// Lends the accelerator, with all else that it is made from.
     fn with_accelerator<R>(
         &mut self,
         graph: &Graph,
-        work: impl FnOnce(&mut Accelerator, &Surveyed, &[Rules]) -> R,
+        work: impl FnOnce(&mut Accelerator, &IndexedGraph, &[Rules]) -> R,
     ) -> R {
         let mut accelerator = std::mem::take(&mut self.accelerator);
-        let result = work(&mut accelerator, &self.surveyed(graph), &self.travellers);
+        let result = work(&mut accelerator, &self.indexed(graph), &self.travellers);
         self.accelerator = accelerator;
         result
     }
 
     /// Tells a prepared map's accelerator of an edit that touched these nodes, or with `None` any, and gives it one slice.
-    pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<&[u32]>) {
+    pub fn update_accelerator(&mut self, graph: &Graph, touched: Option<Touched>) {
         if !self.travellers.is_empty() {
             self.with_accelerator(graph, |accelerator, map, travellers| accelerator.note(map, travellers, touched));
             self.catch_up(graph, self.accelerator.slice(graph));
@@ -99,15 +99,10 @@ impl Indexes {
 
     /// Does a slice of the work that edits have left the accelerator.
     pub fn catch_up(&mut self, graph: &Graph, mut slice: Slice) {
-        if !self.accelerator.is_behind() {
-            return;
-        }
-        let was_mending = self.accelerator.is_mending();
-        self.with_accelerator(graph, |accelerator, map, travellers| {
-            accelerator.catch_up(map, travellers, &mut slice, None);
-        });
-        // A successor that is only part built makes no difference to a search.
-        if was_mending || self.accelerator.is_mending() || !self.accelerator.is_behind() {
+        let work = |accelerator: &mut Accelerator, map: &IndexedGraph, travellers: &[Rules]| {
+            accelerator.catch_up(map, travellers, &mut slice, None)
+        };
+        if self.accelerator.is_behind() && self.with_accelerator(graph, work) {
             self.preparation = fresh_state();
         }
     }

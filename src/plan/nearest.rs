@@ -53,7 +53,7 @@ fn seek(
     allowance: &mut usize,
 ) -> Result<Route> {
     let Pass { model, source, .. } = pass;
-    let Workspace { search, heuristics, areas } = workspace;
+    let Workspace { search, routing, areas } = workspace;
     let (listed, head_start) = match targets {
         Targets::Listed(nodes) => (&nodes[..], if nodes.len() > FEW { nodes.len() / 4 } else { 0 }),
         Targets::Tagged(nodes) => (&[][..], nodes.len() / 4),
@@ -61,7 +61,7 @@ fn seek(
         Targets::Tested(_) => (&[][..], usize::MAX),
     };
     pass.aim = closest(model.graph, source, listed.iter().copied());
-    let distance = DistanceHeuristic::new(&pass, constraints.bounded(listed), &mut heuristics.portals);
+    let distance = DistanceHeuristic::new(&pass, constraints.bounded(listed), &mut routing.portals);
     let is_goal = |node: u32| targets.contains(model.graph, node) && (node == source || model.may_stop(node));
     let mut run = |allowance: &mut usize| {
         if constraints.is_none() && !model.class.spends {

@@ -10,15 +10,15 @@ use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 #[derive(Default)]
 pub(crate) struct Workspace {
     pub search: Scratch<Dense>,
-    pub heuristics: RouteScratch,
+    pub routing: RouteScratch,
     pub areas: AreaSearch,
 }
 
 /// A workspace on a cache line of its own, and the next slot, made when all before it were busy.
 #[derive(Default)]
-struct Berth {
+struct PoolSlot {
     workspace: Mutex<Option<Box<Workspace>>>,
-    next: CachePadded<OnceLock<Box<Berth>>>,
+    next: CachePadded<OnceLock<Box<PoolSlot>>>,
 }
 
 /// Keeps what other threads read off the line that the slot's own thread writes.
@@ -28,7 +28,7 @@ struct CachePadded<T>(T);
 
 /// As many workspaces as queries have ever run on the map at once.
 #[derive(Default)]
-pub(crate) struct Pool(Box<Berth>);
+pub(crate) struct Pool(Box<PoolSlot>);
 
 impl Clone for Pool {
     fn clone(&self) -> Self {

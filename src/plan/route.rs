@@ -65,8 +65,8 @@ impl Planner {
         let outcome = indexes.pool.lend(|workspace| {
             self.without_search(indexes, model, workspace).map_or_else(
                 || {
-                    let Workspace { search, heuristics, .. } = workspace;
-                    self.search(indexes, model, search, heuristics, self.options.max_expansions)
+                    let Workspace { search, routing, .. } = workspace;
+                    self.search(indexes, model, search, routing, self.options.max_expansions)
                 },
                 Ok,
             )
@@ -98,10 +98,10 @@ impl Planner {
             self.task = Task::Partial(partial::likely_ends(indexes, model, from, to));
             return None;
         }
-        // 2. Ask the accelerator.
+        // 2. Ask the accelerator, which even on a map that is not prepared tries the straight line.
         if options.strategy == Strategy::Exact && !self.is_labelled {
             let problem = indexes.problem(model, from, to);
-            match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.heuristics) {
+            match indexes.accelerator.route(&problem, &mut workspace.search, &mut workspace.routing) {
                 Answer::Route(route) if !model.can_afford(&route) => self.is_labelled = true,
                 Answer::Route(route) => return Some(self.proved(route)),
                 Answer::NoRoute if !options.partial && !self.cross_occupied(indexes, model) => {
@@ -122,7 +122,7 @@ impl Planner {
         indexes: &Indexes,
         model: &mut CostModel,
         scratch: &mut Scratch<T>,
-        heuristics: &mut RouteScratch,
+        routing: &mut RouteScratch,
         mut allowance: usize,
     ) -> Result<Outcome> {
         self.options.constraints.free_start(model, self.from);
@@ -131,25 +131,25 @@ impl Planner {
             model.cross(self.crossing);
             let pass = self.pass(indexes, model);
             let before = allowance;
-            let jumps = self.jumping(indexes, &pass);
-            let stop = if let Some(jumps) = jumps {
-                jumps.run(scratch, &mut heuristics.jumps, &mut allowance)
+            let jumping = self.jumping(indexes, &pass);
+            let stop = if let Some(jumping) = jumping {
+                jumping.run(scratch, &mut routing.jumps, &mut allowance)
             } else if self.is_labelled {
-                self.run_labels(indexes, &pass, scratch, heuristics, &mut allowance)?
+                self.run_labels(indexes, &pass, scratch, routing, &mut allowance)?
             } else {
-                self.run_pass(indexes, &pass, scratch, heuristics, &mut allowance)
+                self.run_pass(indexes, &pass, scratch, routing, &mut allowance)
             };
             self.expanded += before - allowance;
             let outcome = match stop {
                 // 4. Walk downhill.
-                Stop::Reached(end) => match self.route_to(indexes, &pass, scratch, heuristics, end) {
-                    Some(route) if jumps.is_some() && model.can_afford(&route) => Some(self.proved(route)),
+                Stop::Reached(end) => match self.route_to(indexes, &pass, scratch, routing, end) {
+                    Some(route) if jumping.is_some() && model.can_afford(&route) => Some(self.proved(route)),
                     Some(route) => self.found(model, route),
                     None => Some(Outcome::Unreachable),
                 },
                 Stop::Exhausted if self.cross_occupied(indexes, model) => None,
                 // Jumps leave most cells without a value, so the nearest is still to be found.
-                Stop::Exhausted if jumps.is_some() && self.options.partial => {
+                Stop::Exhausted if jumping.is_some() && self.options.partial => {
                     self.task = Task::Partial(Vec::new());
                     None
                 }
@@ -176,7 +176,7 @@ impl Planner {
     #[inline]
     fn jumping<'a>(&self, indexes: &'a Indexes, pass: &'a Pass) -> Option<JumpSearch<'a>> {
         let is_exact = self.options.strategy == Strategy::Exact && !self.is_labelled;
-        (is_exact && matches!(self.task, Task::Forward)).then(|| JumpSearch::new(pass, &indexes.jumps, self.to))?
+        (is_exact && matches!(self.task, Task::Forward)).then(|| JumpSearch::new(pass, &indexes.jump_grid, self.to))?
     }
 
     /// The route to a state that the pass has settled.
@@ -186,11 +186,11 @@ impl Planner {
         indexes: &Indexes,
         pass: &Pass,
         scratch: &mut Scratch<T>,
-        heuristics: &mut RouteScratch,
+        routing: &mut RouteScratch,
         end: u32,
     ) -> Option<Route> {
         match self.jumping(indexes, pass) {
-            Some(jumps) => jumps.route(scratch, &mut heuristics.jumps, end),
+            Some(jumping) => jumping.route(scratch, &mut routing.jumps, end),
             None => pass.route_to_state(scratch, &self.options.constraints, end),
         }
     }
@@ -210,24 +210,24 @@ impl Planner {
         indexes: &Indexes,
         pass: &Pass,
         scratch: &mut Scratch<T>,
-        heuristics: &mut RouteScratch,
+        routing: &mut RouteScratch,
         allowance: &mut usize,
     ) -> Stop {
         if let Task::Partial(ends) = &self.task {
-            let distance = DistanceHeuristic::new(pass, ends, &mut heuristics.portals);
+            let distance = DistanceHeuristic::new(pass, ends, &mut routing.portals);
             return pass.run(scratch, distance, |node| ends.binary_search(&node).is_ok(), allowance);
         }
         let graph = pass.model.graph;
         let goal = pass.direction.ends(self.from, self.to).1;
         let line = || Line::new(graph, pass.source, goal);
-        let distance = DistanceHeuristic::new(pass, &[goal], &mut heuristics.portals);
+        let distance = DistanceHeuristic::new(pass, &[goal], &mut routing.portals);
         match self.options.strategy {
             Strategy::Greedy => pass.run(scratch, Greedy { graph, goal, line: line() }, goal, allowance),
             Strategy::Weighted(weight) if weight > 1.0 + 1e-6 => {
                 pass.run(scratch, Weighted { distance, weight, line: line() }, goal, allowance)
             }
             Strategy::Exact if self.is_aided => {
-                match indexes.accelerator.heuristic(pass, goal, distance, &mut heuristics.cch) {
+                match indexes.accelerator.heuristic(pass, goal, distance, &mut routing.cch) {
                     Some(informed) => pass.run(scratch, informed, goal, allowance),
                     None => pass.run(scratch, distance, goal, allowance),
                 }
@@ -244,7 +244,7 @@ impl Planner {
         indexes: &Indexes,
         pass: &Pass,
         scratch: &mut Scratch<T>,
-        heuristics: &mut RouteScratch,
+        routing: &mut RouteScratch,
         allowance: &mut usize,
     ) -> Result<Stop> {
         let constraints = &self.options.constraints;
@@ -253,10 +253,10 @@ impl Planner {
             if let Task::Partial(ends) = &self.task { (&ends[..], None) } else { (&[end][..], Some(end)) };
         let goal = &|node| goals.binary_search(&node).is_ok();
         let bounded = constraints.bounded(goals);
-        let distance = DistanceHeuristic::new(pass, bounded, &mut heuristics.portals);
+        let distance = DistanceHeuristic::new(pass, bounded, &mut routing.portals);
         let sources = &[(pass.source, SOURCE)];
         let informed = finish.filter(|_| !bounded.is_empty());
-        match informed.and_then(|end| indexes.accelerator.heuristic(pass, end, distance, &mut heuristics.cch)) {
+        match informed.and_then(|end| indexes.accelerator.heuristic(pass, end, distance, &mut routing.cch)) {
             Some(heuristic) => {
                 pass.run_labels(scratch, constraints, sources, LabelSearch { heuristic, goal, finish, allowance })
             }
@@ -335,7 +335,7 @@ impl Planner {
         let end = ends.min_by(|a, b| value(a).total_cmp(&value(b)));
         // No way leads down if the query's closure has closed it since.
         let pass = self.pass(indexes, model);
-        let route = indexes.pool.lend(|it| self.route_to(indexes, &pass, scratch, &mut it.heuristics, end?));
+        let route = indexes.pool.lend(|it| self.route_to(indexes, &pass, scratch, &mut it.routing, end?));
         route.filter(|route| model.can_afford(route)).unwrap_or_else(|| Route::new(model, self.from, &[]))
     }
 }

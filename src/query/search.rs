@@ -36,7 +36,7 @@ impl Query<'_> {
         let problem = indexes.problem(model, graph.index(from)?, graph.index(to)?);
         let is_exact = self.options.strategy == Strategy::Exact && self.options.constraints.is_none();
         let cost = (is_exact && !graph.is_wall(problem.from) && !graph.is_wall(problem.to))
-            .then(|| indexes.pool.lend(|workspace| indexes.accelerator.cost(&problem, &mut workspace.heuristics.cch)));
+            .then(|| indexes.pool.lend(|workspace| indexes.accelerator.cost(&problem, &mut workspace.routing.cch)));
         cost.flatten().map_or_else(|| self.route(from, to).map(|route| route.cost()), Ok)
     }
 

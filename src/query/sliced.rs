@@ -86,7 +86,7 @@ impl Search {
             .lend(|workspace| {
                 let known = is_first.then(|| self.planner.without_search(indexes, &model, workspace)).flatten();
                 known.map_or_else(
-                    || self.planner.search(indexes, &mut model, scratch, &mut workspace.heuristics, expansions),
+                    || self.planner.search(indexes, &mut model, scratch, &mut workspace.routing, expansions),
                     Ok,
                 )
             })

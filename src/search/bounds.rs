@@ -73,7 +73,7 @@ impl CostBounds {
             totals: [0.0; 2],
             noted: 0,
         };
-        let mut cheapest = bounds.survey(graph);
+        let mut cheapest = bounds.absorb_all_but_cheapest(graph);
         bounds.find_roads(graph, &mut cheapest);
         bounds.listed = Self::worth_listing(graph, &cheapest);
         for (_, node) in cheapest {
@@ -85,7 +85,7 @@ impl CostBounds {
         let costs = graph.sample_costs(|hop| graph.base_cost(hop.link, hop.node));
         let dear = costs[costs.len() * 31 / 32].min(16.0 * costs[costs.len() / 2]);
         bounds.scale = (WINDOW as f64 / (2.5 * dear)).min(1e100);
-        bounds.settle(graph);
+        bounds.update_metric(graph);
         bounds
     }
 
@@ -103,7 +103,7 @@ impl CostBounds {
     }
 
     /// Takes in every node but those with the cheapest steps into them, which it returns in order with their rates' bits.
-    fn survey(&mut self, graph: &Graph) -> Vec<(u64, u32)> {
+    fn absorb_all_but_cheapest(&mut self, graph: &Graph) -> Vec<(u64, u32)> {
         let mut cheapest = BinaryHeap::new();
         let mut arrivals = Vec::new();
         for node in 0..graph.bound() as u32 {
@@ -231,8 +231,8 @@ impl CostBounds {
         }
     }
 
-    fn settle(&mut self, graph: &Graph) {
-        self.least = [&mut self.minima, &mut self.paved].map(|minima| minima.settle(graph));
+    fn update_metric(&mut self, graph: &Graph) {
+        self.least = [&mut self.minima, &mut self.paved].map(|minima| minima.recompute(graph));
         self.own = Metric::new(graph, self.least[0][0], self.least[0][1]);
     }
 
@@ -270,7 +270,7 @@ impl CostBounds {
                 self.absorb(graph, node, Self::arrivals(self.unit, graph, node));
             }
         }
-        self.settle(graph);
+        self.update_metric(graph);
         if self.noted > graph.bound() / 2 + graph.links.len() {
             *self = Self::new(graph);
         }

@@ -51,7 +51,7 @@ impl Minima {
 pub(super) struct TerrainMinima {
     #[serde(with = "flat")]
     all: Vec<Minima>,
-    /// The terrains whose minima have fallen since the last [`Self::settle`].
+    /// The terrains whose minima have fallen since the last [`Self::recompute`].
     lowered: Vec<u32>,
     leading: Vec<u32>,
     /// The least among the other terrains at the map's own multipliers, without offsets and with them.
@@ -75,7 +75,7 @@ impl TerrainMinima {
         self.all.resize(factors.len(), Minima::EMPTY);
     }
 
-    /// Takes in a step. It counts from the next [`Self::settle`].
+    /// Takes in a step. It counts from the next [`Self::recompute`].
     #[inline]
     pub fn lower(&mut self, terrain: u32, step: Minima) {
         let old = &mut self.all[terrain as usize];
@@ -92,7 +92,7 @@ impl TerrainMinima {
     }
 
     /// Counts the steps taken in, and gives the least costs under the map's own multipliers.
-    pub fn settle(&mut self, graph: &Graph) -> Least {
+    pub fn recompute(&mut self, graph: &Graph) -> Least {
         let own = |terrain: u32| graph.terrains.factors[terrain as usize];
         let mut lowered = std::mem::take(&mut self.lowered);
         lowered.retain(|terrain| !self.leading.contains(terrain));

@@ -3,7 +3,7 @@
 use crate::edits::edit_in_style;
 use crate::plain::{AS_BUILT, Judge, Style, Traveller, Twin, for_seeds};
 use crate::ties::straying;
-use downhill::{Cell, Edge, Grid, Link, Map, NodeId, Presence, Rules, Shape, Strategy};
+use downhill::{Cell, Edge, Grid, Link, Map, Multiplier, NodeId, Presence, Rules, Shape, Strategy};
 use fastrand::Rng;
 
 const SQUARES: [Shape; 3] = [Shape::Square4, Shape::Square8, Shape::Square8];
@@ -126,4 +126,45 @@ fn what_was_asked_before_changes_no_route() {
         let rules = &travellers[rng.usize(..3)];
         assert_eq!(used.query(rules).search(from, to), used.clone().query(rules).search(from, to));
     }
+}
+
+#[test]
+fn a_bridge_leads_over_blocked_terrain() {
+    for shape in [Shape::Square4, Shape::Square8] {
+        let cell = |(column, _)| if (15..=16).contains(&column) { Cell::open().terrain("sea") } else { Cell::open() };
+        let builder = Map::builder().terrain("sea", Multiplier::Blocked).terrain("road", 1);
+        let mut edited = builder.grid(Grid::from_fn(shape, (40, 40), cell).unwrap()).build().unwrap();
+        edited.edit(|edit| edit.set_edge(Edge::along(["14,5", "15,5", "16,5"]).terrain("road"))).unwrap();
+        for map in [&Map::from_ron(&edited.to_ron()).unwrap(), &edited] {
+            assert_eq!(map.route(map.id("2,5").unwrap(), map.id("28,5").unwrap()).unwrap().cost(), 26.0);
+        }
+    }
+}
+
+#[test]
+fn lakes_and_bogs_with_edges_on_their_shores_are_crossed_as_they_should_be() {
+    for_seeds(60, |rng| {
+        let style = Style::new(rng, 1300).edged(rng).mostly_uniform(rng);
+        let shape = SQUARES[rng.usize(..3)];
+        let mut world = { style }.board(rng, shape);
+        world.terrains = [None, Some(1.0), Some(3.0)].into_iter().chain(world.terrains.drain(..).skip(3)).collect();
+        let (mut cell, terrain) = (rng.usize(..world.cells()), [0, 0, 2][rng.usize(..3)]);
+        for _ in 0..40 {
+            let sides = world.sides(cell);
+            let [next, other] = [(); 2].map(|()| sides[rng.usize(..sides.len())]);
+            world.places[cell].terrain = Some(terrain);
+            let border = style.border(rng, &world, [other, cell]);
+            world.borders.insert(border.key(), border);
+            cell = next;
+        }
+        let twin = Twin::new(world, AS_BUILT);
+        Judge::among(
+            &twin,
+            &Traveller::default(),
+            (0..6).map(|_| rng.usize(..1300)).chain([cell]).collect(),
+            |judge| {
+                judge.check_routes(rng, 20);
+            },
+        );
+    });
 }

@@ -415,3 +415,14 @@ fn a_small_graph_keeps_its_inexact_routes() {
         assert_eq!(greedy(&prepared), greedy(&plain));
     }
 }
+
+#[test]
+fn preparing_for_a_boat_lets_no_large_traveller_walk_on_the_sea() {
+    let cell = |at| if is_baffle(at) { Cell::wall() } else { Cell::open().terrain("sea") };
+    let (mut map, mut boat, mut ogre) = (board(Shape::Square4, 70, cell), Rules::new(), Rules::new());
+    map.prepare_for(boat.set_multiplier("sea", 1).unwrap());
+    let query = map.query(ogre.set_size(2).unwrap());
+    for row in 10..60 {
+        assert_eq!(query.route(map.cell((2, 5)).unwrap(), map.cell((3, row)).unwrap()), Err(Error::Unreachable));
+    }
+}

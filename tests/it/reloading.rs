@@ -255,3 +255,11 @@ fn with_every_feature_a_reloaded_or_grown_map_answers_as_a_fresh_one() {
         }
     });
 }
+
+#[test]
+fn a_reload_is_empty_only_if_the_revision_stays() {
+    let text = |terrains: &str| format!(r#"(terrains: {{{terrains}}}, nodes: [(id: "a", pos: (0, 0))])"#);
+    let mut map = Map::from_ron(&text(r#""mud": 3, "road": 0.5"#)).unwrap();
+    let reloaded = map.reload(&text(r#""road": 0.5, "mud": 3"#)).unwrap();
+    assert_eq!(reloaded.is_empty(), map.revision() == 0);
+}

@@ -99,7 +99,7 @@ impl Cch {
         meter: Option<&Meter>,
     ) -> bool {
         // Only a build that is done in one slice reports its progress.
-        let work = meter.map_or(0, |_| self.tree.regions.iter().map(super::tree::Region::work).sum());
+        let work = meter.map_or(0, |_| self.tree.regions.iter().map(super::tree::Region::triangles).sum());
         let phase = Phase::new(meter, [0.5, 1.0], work * travellers.len() as u64);
         loop {
             if let Some((under_way, weights)) = filling.as_mut().zip(self.weights.last_mut())
@@ -120,7 +120,7 @@ impl Cch {
     /// Adds weights for the travellers that have none yet. False if edits have moved the blocks, or are still to do.
     pub fn add_travellers(&mut self, graph: &Graph, travellers: &[Rules]) -> bool {
         self.as_planted
-            && !self.is_behind()
+            && !self.has_stale_arcs()
             && self.customize(graph, travellers, &mut None, &mut { Slice::ENDLESS }, None)
     }
 }

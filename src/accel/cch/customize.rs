@@ -1,9 +1,10 @@
 //! Customization: works out the arcs of new regions from the bottom up, by the multifrontal method (Duff and Reid, "The
 //! Multifrontal Solution of Indefinite Sparse Symmetric Linear Equations", 1983) with min and + for + and ×.
 
+use super::arc_ref::{ArcRef, Halves, NO_HALVES, handle};
 use super::subgraph::ground;
 use super::tree::{EliminationTree, Region};
-use super::weights::{ArcRef, FAR, Halves, NO_HALVES, Quantizer, Scale, Weights, handle};
+use super::weights::{FAR, Quantizer, Scale, Weights};
 use crate::accel::parallel;
 use crate::accel::progress::Phase;
 use crate::accel::slice::{PER_NODE, Slice};
@@ -99,7 +100,7 @@ impl Filling {
     ) -> bool {
         while let Some(task) = self.stack.pop() {
             let (last, work) = match &task {
-                Fill::Top(top) => (*top, tree.region(*top).time() * weights.directions.len() as u64),
+                Fill::Top(top) => (*top, tree.region(*top).work() * weights.directions.len() as u64),
                 Fill::Subtrees(tops) => {
                     let nodes: usize = tops.iter().map(|&top| tree.families[top as usize].size as usize).sum();
                     match tops[..] {
@@ -180,7 +181,7 @@ impl Job<'_, '_> {
             share.costs[arcs.start - share.start..][..arcs.len()].copy_from_slice(&triangle.costs[..arcs.len()]);
             share.halves[arcs.start - share.start..][..arcs.len()].copy_from_slice(&triangle.halves[..arcs.len()]);
         }
-        self.phase.add(region.work());
+        self.phase.add(region.triangles());
         front
     }
 

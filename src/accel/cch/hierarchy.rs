@@ -61,13 +61,13 @@ impl Cch {
     }
 
     /// Whether some arcs may be wrong.
-    pub fn is_behind(&self) -> bool {
+    pub fn has_stale_arcs(&self) -> bool {
         self.backlog.is_weighing || !self.backlog.changed.is_empty()
     }
 
     /// Whether that is so, or the tree may be unbalanced.
-    pub fn has_work(&self) -> bool {
-        self.is_behind() || !self.backlog.added.is_empty()
+    pub fn is_mending(&self) -> bool {
+        self.has_stale_arcs() || !self.backlog.added.is_empty()
     }
 
     /// Whether every change has been looked at, so that the weights know if any step has become cheaper.
@@ -79,7 +79,7 @@ impl Cch {
     pub fn is_outgrown(&self) -> bool {
         // The separators and the weights' scale were chosen for the map as it was.
         self.nodes > self.first_nodes + self.first_nodes / 8 + 16
-            || self.weights.iter().any(|weights| weights.scale.lopsided > self.nodes / 256 + 32)
+            || self.weights.iter().any(|weights| weights.scale.asymmetric_steps > self.nodes / 256 + 32)
     }
 
     /// Whether plain search is nearly as quick.

@@ -1,8 +1,9 @@
 //! The elimination tree query: search upwards from both ends until the two meet, and go on while a cheaper meeting is possible.
 
+use super::arc_ref::ArcRef;
 use super::tree::{EliminationTree, ROOT};
 use super::upward::{LANES, UpwardSearch};
-use super::weights::{ArcRef, FAR, Weights};
+use super::weights::{FAR, Weights};
 use crate::graph::Graph;
 use crate::search::Line;
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};

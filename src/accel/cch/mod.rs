@@ -4,6 +4,8 @@
 //! numbers that never exceed the true costs. So a route whose true cost is close enough to its weight is proved
 //! cheapest, and otherwise the weights are still an admissible heuristic.
 
+mod agenda;
+mod arc_ref;
 mod arena;
 mod build;
 mod catch_up;

@@ -31,7 +31,7 @@ pub(super) struct Place {
 }
 
 impl ArcFinder {
-    pub fn survey(&mut self, tree: &EliminationTree, region: u32) {
+    pub fn locate_columns(&mut self, tree: &EliminationTree, region: u32) {
         let width = tree.region(region).width;
         self.regions.clear();
         self.owners.clear();

@@ -67,7 +67,7 @@ impl Planting {
             self.done += 1;
             self.rows += rows.len();
             self.arcs += tree.region(region).arcs().len();
-            self.work += tree.region(region).work();
+            self.work += tree.region(region).triangles();
             let fits = self.arcs + tree.arc_arena.end as usize <= EliminationTree::arc_limit(graph);
             (fits && self.work < 1 << 37).then_some(())?;
             slice.spend(50 * members.len() as u64);

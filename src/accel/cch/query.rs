@@ -1,12 +1,13 @@
 //! What the hierarchy offers one traveller: a shortest path with gates open, a proof that a route is cheapest, and a
 //! heuristic.
 
+use super::arc_ref::ArcRef;
 use super::hierarchy::Cch;
 use super::meet::{Meeting, meet};
 use super::potentials::{PotentialCache, Potentials};
 use super::tree::EliminationTree;
 use super::unpack::Unpacker;
-use super::weights::{ArcRef, CLOSE, FAR, Weights};
+use super::weights::{CLOSE, FAR, Weights};
 use crate::accel::problem::Problem;
 use crate::cost::{CostModel, Route};
 use crate::graph::Hop;
@@ -17,11 +18,11 @@ use crate::search::{DistanceHeuristic, Pass, PortalScratch};
 const TOLERANCE: f64 = 9e-6;
 
 /// The hierarchy is of no use once the rules mark over one node in this many.
-const SWAMPED: usize = 12;
+const MARKS_FOR_HEURISTIC: usize = 12;
 /// With over one in this many, a detour seldom rejoins the path in time.
-const THRONGED: usize = 32;
+const MARKS_FOR_DETOUR: usize = 32;
 /// With over one in this many, most long routes need repair, and only a slow search is worth sparing.
-const CROWDED: usize = 2000;
+const MARKS_FOR_REPAIR: usize = 2000;
 
 /// Scratch memory for the hierarchy's queries.
 #[derive(Clone, Debug, Default)]
@@ -50,10 +51,13 @@ impl<'a> Customized<'a> {
     #[inline]
     pub fn new(cch: &'a Cch, model: &CostModel) -> Option<Self> {
         let mut admissible = cch.weights.iter().rev().filter(|weights| weights.are_admissible(model));
-        let weights = admissible.clone().find(|weights| weights.fit(model)).or_else(|| admissible.next())?;
+        // Repair looks for snags on plain ground only if the traveller has terrain costs of its own.
+        let can_repair = |weights: &&Weights| model.class.is_repriced || weights.scale.rules.terrains.is_empty();
+        let weights =
+            admissible.clone().find(|weights| weights.are_for(model)).or_else(|| admissible.find(can_repair))?;
         // Plain search is quicker than repairing a route that the rules spoil all along. On a small map, less will do that.
-        let gains = SWAMPED * model.rules.marks.iter().len() <= cch.nodes
-            && (model.class.is_plain || !cch.is_small() || model.closure.is_none() && weights.fit(model));
+        let gains = MARKS_FOR_HEURISTIC * model.rules.marks.iter().len() <= cch.nodes
+            && (model.class.is_plain || !cch.is_small() || model.closure.is_none() && weights.are_for(model));
         (gains && cch.is_examined() && !weights.agenda.has_gains).then_some(Self {
             tree: &cch.tree,
             nodes: cch.nodes,
@@ -61,19 +65,19 @@ impl<'a> Customized<'a> {
         })
     }
 
-    /// For whole routes, if those are quicker than the plain search, which `jumps` or does not.
+    /// For whole routes, if those are quicker than the plain search, which `is_jumping` or is not.
     #[inline]
-    pub fn for_routes(cch: &'a Cch, model: &CostModel, jumps: bool) -> Option<Self> {
-        let customized = Self::new(cch, model).filter(|_| !cch.is_behind())?;
-        (!jumps || !customized.is_crowded(model) && customized.weights.fit(model)).then_some(customized)
+    pub fn for_routes(cch: &'a Cch, model: &CostModel, is_jumping: bool) -> Option<Self> {
+        let customized = Self::new(cch, model).filter(|_| !cch.has_stale_arcs())?;
+        (!is_jumping || !customized.has_many_marks(model) && customized.weights.are_for(model)).then_some(customized)
     }
 
-    pub(super) fn is_thronged(self, model: &CostModel) -> bool {
-        THRONGED * model.rules.marks.iter().len() > self.nodes
+    pub(super) fn has_too_many_marks_to_detour(self, model: &CostModel) -> bool {
+        MARKS_FOR_DETOUR * model.rules.marks.iter().len() > self.nodes
     }
 
-    pub fn is_crowded(self, model: &CostModel) -> bool {
-        CROWDED * model.rules.marks.iter().len() > self.nodes
+    pub fn has_many_marks(self, model: &CostModel) -> bool {
+        MARKS_FOR_REPAIR * model.rules.marks.iter().len() > self.nodes
     }
 
     /// Puts the cheapest way with every gate open in the scratch's hops. Returns a cost that no route is below.
@@ -88,14 +92,14 @@ impl<'a> Customized<'a> {
 
     /// Whether every step is open to this traveller at the cost that it was weighed with.
     pub(super) fn suits(self, model: &CostModel) -> bool {
-        model.class.is_plain || model.class.is_unhindered && self.weights.fit(model)
+        model.class.is_plain || model.class.is_unhindered && self.weights.are_for(model)
     }
 
     /// Whether an open route is exact, given that none costs less than `lower_bound`.
     pub(super) fn proves(self, model: &CostModel, route: &Route, lower_bound: f64, is_spliced: bool) -> bool {
         let graph = model.graph;
         let excess = route.cost() - lower_bound;
-        // A way that costs so little more than it must can circle, or take more links than it needs, only among steps that cost less still.
+        // A route this near its bound can hold a loop or a spare link only among nearly free steps.
         let next_to_nothing = 2.0 / self.weights.scale.units + excess.abs() + 1e-15 * route.cost();
         if (self.weights.has_weightless || is_spliced)
             && route.costs().windows(3).fold(false, |any, costs| any | (costs[2] - costs[0] <= next_to_nothing))
@@ -120,7 +124,7 @@ impl<'a> Customized<'a> {
 
     /// The cost of the cheapest route, if it can be had without looking at the route's steps.
     pub fn cost(self, problem: &Problem, scratch: &mut CchScratch) -> Option<f64> {
-        (self.weights.shortfall <= CLOSE && self.weights.scale.lopsided == 0 && self.suits(problem.model))
+        (self.weights.shortfall <= CLOSE && self.weights.scale.asymmetric_steps == 0 && self.suits(problem.model))
             .then_some(())?;
         let weight = meet(&mut scratch.meeting, self.tree, self.weights, [problem.from, problem.to]);
         (weight < FAR).then(|| f64::from(weight) / self.weights.scale.units)

@@ -1,10 +1,12 @@
 //! Partial customization: brings arcs up to date after steps have changed, touching only those that the change reaches.
 
+use super::agenda::{Agenda, Note};
+use super::arc_ref::{ArcRef, Halves, NO_HALVES};
 use super::customize::straying;
 use super::pairs::{ArcFinder, Place};
 use super::subgraph::ground;
 use super::tree::EliminationTree;
-use super::weights::{Agenda, ArcRef, Arcs, FAR, Halves, NO_HALVES, Note, Quantizer, Weights};
+use super::weights::{Arcs, FAR, Quantizer, Weights};
 use crate::accel::slice::Slice;
 use crate::graph::{Graph, NONE};
 
@@ -17,7 +19,7 @@ pub(super) struct Update<'a> {
     /// Whether the map has changed since the rows were listed.
     has_changed_since: bool,
     finder: ArcFinder,
-    surveyed: u32,
+    located_region: u32,
     stack: Vec<(u32, usize, usize)>,
     hits: Vec<usize>,
     /// What has been done that no slice has counted yet.
@@ -34,7 +36,7 @@ impl<'a> Update<'a> {
             agenda: &mut weights.agenda,
             has_changed_since,
             finder: ArcFinder::default(),
-            surveyed: NONE,
+            located_region: NONE,
             stack: Vec::new(),
             hits: Vec::new(),
             work: 0,
@@ -46,7 +48,7 @@ impl<'a> Update<'a> {
         while !slice.is_spent()
             && let Some(((_, region, row), notes)) = self.agenda.rows.pop_first()
         {
-            self.settle(region, row, notes);
+            self.recustomize_row(region, row, notes);
             slice.spend(std::mem::take(&mut self.work) as u64);
         }
         self.agenda.has_gains &= !self.agenda.rows.is_empty();
@@ -149,7 +151,7 @@ impl<'a> Update<'a> {
     }
 
     /// Makes a row right, and passes its changes on.
-    fn settle(&mut self, region: u32, row: usize, mut notes: Vec<Note>) {
+    fn recustomize_row(&mut self, region: u32, row: usize, mut notes: Vec<Note>) {
         let layout = *self.tree.region(region);
         // The sort is stable, so the note that stays is the one with the oldest state.
         notes.sort_by_key(|note| (note.direction, note.column));
@@ -171,9 +173,9 @@ impl<'a> Update<'a> {
         if notes.is_empty() {
             return;
         }
-        if std::mem::replace(&mut self.surveyed, region) != region {
+        if std::mem::replace(&mut self.located_region, region) != region {
             self.work += 20 * usize::from(layout.width);
-            self.finder.survey(self.tree, region);
+            self.finder.locate_columns(self.tree, region);
         }
         let arcs = layout.row(row)..layout.arc(row, layout.width.into());
         let mut before: Vec<Vec<u32>> =

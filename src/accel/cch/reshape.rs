@@ -3,6 +3,7 @@
 //! A node joins the lowest separator that can separate its neighbours. A region that has grown by
 //! a good part of its size is cut afresh, so mining out a cave leaves the tree balanced.
 
+use super::arc_ref::{ArcRef, NO_HALVES};
 use super::customize::{Filling, layout};
 use super::dissect::Dissecting;
 use super::hierarchy::Cch;
@@ -10,7 +11,7 @@ use super::pairs::ArcFinder;
 use super::plant::Planting;
 use super::subgraph::Subgraph;
 use super::tree::{EliminationTree, Family, ROOT, Region, WIDEST};
-use super::weights::{ArcRef, FAR, NO_HALVES};
+use super::weights::FAR;
 use crate::accel::progress::Phase;
 use crate::accel::slice::{PER_NODE, Slice};
 use crate::graph::{Graph, NONE};
@@ -182,7 +183,7 @@ impl Cch {
         let mut finder = ArcFinder::default();
         let new = *tree.region(index);
         tree.lifts.copy_within(old.columns(), new.first as usize);
-        finder.survey(tree, index);
+        finder.locate_columns(tree, index);
         let starts: Vec<usize> = (0..old.rows.into()).map(|row| old.row(row)).collect();
         for direction in self.weights.iter_mut().flat_map(|weights| &mut weights.directions) {
             for row in 0..old.rows.into() {
@@ -248,7 +249,7 @@ impl Cch {
             filling.advance(graph, tree, weights, slice, &phase);
             for (&top, front) in planting.tops.iter().zip(filling.fronts) {
                 // The ways across the region cost what they did, but are now made of other arcs.
-                finder.survey(tree, top);
+                finder.locate_columns(tree, top);
                 let own = layout(tree.region(top));
                 let width = usize::from(tree.region(top).width);
                 for (one, other) in

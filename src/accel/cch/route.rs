@@ -19,7 +19,7 @@ impl Customized<'_> {
         let Some(mut lower_bound) = self.shortest_path(problem, scratch) else { return Answer::Unknown };
         let mut is_spliced = false;
         let prepared = || CostModel::new(model.graph, &self.weights.scale.rules, None);
-        if self.weights.scale.lopsided > 0 {
+        if self.weights.scale.asymmetric_steps > 0 {
             // A step that is closed one way has the weight of the other.
             let prepared = prepared();
             if scratch.hops.iter().any(|hop| prepared.ungated_cost(hop.link, hop.node).is_infinite()) {
@@ -32,7 +32,7 @@ impl Customized<'_> {
                 if !may_detour || repair.is_too_spoilt(spoilt.clone(), lower_bound) {
                     return Answer::Unaided;
                 }
-                if self.is_thronged(model) {
+                if self.has_too_many_marks_to_detour(model) {
                     return Answer::Unknown;
                 }
                 match repair.detour(self, spoilt) {

@@ -58,14 +58,14 @@ impl Region {
     }
 
     /// How many pairs of arcs its rows join.
-    pub fn work(&self) -> u64 {
+    pub fn triangles(&self) -> u64 {
         let cube = |side: u16| u64::from(side).pow(3);
         (cube(self.width) - cube(self.width - self.rows)) / 6 + 20 * u64::from(self.width)
     }
 
     /// The work of filling it one way, as a [`Slice`](crate::accel::Slice) counts that.
-    pub fn time(&self) -> u64 {
-        self.work() / 5 + 6 * u64::from(self.width).pow(2)
+    pub fn work(&self) -> u64 {
+        self.triangles() / 5 + 6 * u64::from(self.width).pow(2)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Path unpacking: expands shortcut arcs into single steps.
 
-use super::weights::{ArcRef, Weights};
+use super::arc_ref::ArcRef;
+use super::weights::Weights;
 use crate::graph::{Board, Graph, Hop};
 
 /// A way as a linked list of stretches, which are split where they stand.

@@ -1,7 +1,8 @@
 //! The upward search of an elimination tree query: the costs from one node up to every separator around it, region by region.
 
+use super::arc_ref::ArcRef;
 use super::tree::{EliminationTree, Region};
-use super::weights::{ArcRef, Arcs, FAR};
+use super::weights::{Arcs, FAR};
 use crate::graph::Graph;
 use crate::search::Line;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};

@@ -1,83 +1,18 @@
 //! The costs of a tree's arcs for one kind of traveller, as whole numbers that never exceed the true costs.
 
+use super::agenda::Agenda;
+use super::arc_ref::{ArcRef, Halves, NO_HALVES, handle};
 use super::tree::{EliminationTree, MARGIN};
 use crate::cost::{CostModel, Rules};
 use crate::flat;
 use crate::graph::{Board, Clearance, Fit, Graph, Hop, NONE};
-use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// No way, or one too dear to count. Two of these still add up without overflow.
 pub(super) const FAR: u32 = u32::MAX / 2;
 
 /// A weight serves as the cost itself if it is this close.
 pub(super) const CLOSE: f64 = 1e-6;
-
-/// A stretch of a route: one step, or an arc that stands for two shorter stretches.
-///
-/// The low bit says which way it is walked: for an arc, set from column to row; for a step, set from the link's second end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
-#[repr(transparent)]
-pub(super) struct ArcRef(pub u32);
-
-impl ArcRef {
-    pub const NONE: Self = Self(NONE);
-    const STEP: u32 = 1 << 31;
-    const IMPLIED: u32 = 1 << 30;
-
-    #[inline(always)]
-    pub const fn of_arc(arc: usize) -> Self {
-        Self((arc as u32) << 1)
-    }
-
-    /// The step along `hop` from `node`.
-    #[inline]
-    pub fn of_step(graph: &Graph, node: u32, hop: Hop) -> Self {
-        match graph.stored(hop.link) {
-            Some(link) => Self(Self::STEP | hop.link << 1 | u32::from(link.to == node)),
-            None => Self(Self::STEP | Self::IMPLIED | hop.link << 1 | u32::from(Board::first_end(hop.link) != node)),
-        }
-    }
-
-    #[inline(always)]
-    pub const fn is_step(self) -> bool {
-        self.0 & Self::STEP != 0
-    }
-
-    #[inline(always)]
-    pub const fn arc(self) -> usize {
-        (self.0 >> 1) as usize
-    }
-
-    #[inline(always)]
-    pub const fn direction(self) -> usize {
-        (self.0 & 1) as usize
-    }
-
-    /// The same stretch, walked the other way if `direction` is 1.
-    #[inline(always)]
-    pub const fn turned(self, direction: usize) -> Self {
-        Self(self.0 ^ direction as u32)
-    }
-
-    /// The link of a step.
-    #[inline(always)]
-    pub const fn link(self) -> u32 {
-        (self.0 & Self::IMPLIED) << 1 | (self.0 & (Self::IMPLIED - 1)) >> 1
-    }
-}
-
-/// What an arc is made of, in order from its row to its column. A single step has [`ArcRef::NONE`] second.
-pub(super) type Halves = [ArcRef; 2];
-
-pub(super) const NO_HALVES: Halves = [ArcRef::NONE; 2];
-
-/// What other arcs refer to an arc by. A single step stands for itself, which saves a load when unpacking.
-#[inline(always)]
-pub(super) fn handle(arc: usize, halves: Halves) -> ArcRef {
-    if halves[1] == ArcRef::NONE { halves[0] } else { ArcRef::of_arc(arc) }
-}
 
 /// Every arc, walked one way.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -106,7 +41,7 @@ pub(super) struct Scale {
     /// How many steps have been seen that weigh more one way than the other, though one weight serves both ways.
     ///
     /// That is the lesser, so a few such steps need no second set of arcs. A route by the dearer way takes a search.
-    pub lopsided: usize,
+    pub asymmetric_steps: usize,
 }
 
 impl Scale {
@@ -114,7 +49,7 @@ impl Scale {
         Quantizer {
             model: CostModel::new(graph, &self.rules, None),
             scale: self.units,
-            takes_lesser: self.lopsided > 0,
+            takes_lesser: self.asymmetric_steps > 0,
         }
     }
 }
@@ -128,7 +63,7 @@ pub(super) struct Quantizer<'a> {
 }
 
 impl Quantizer<'_> {
-    /// The weight of the step along `hop` from `node`, or for way 1, back.
+    /// The weight of the step along `hop` from `node`, or back if `direction` is 1.
     #[inline]
     pub fn weigh(&self, node: u32, hop: Hop, direction: usize) -> u32 {
         let weight = self.weigh_into(hop.link, if direction == 0 { hop.node } else { node });
@@ -169,26 +104,6 @@ pub(super) struct Weights {
     pub agenda: Agenda,
 }
 
-/// An arc of some row that has changed or may have, and what it was before.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Note {
-    pub direction: usize,
-    pub column: usize,
-    pub cost: u32,
-    pub handle: ArcRef,
-    /// Whether it has to be worked out again, as opposed to already being right.
-    pub suspect: bool,
-}
-
-/// What partial customization has still to do.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Agenda {
-    /// By height, region and row, so that a row is taken only after all that it is made from.
-    pub rows: BTreeMap<(u32, u32, usize), Vec<Note>>,
-    /// Whether a step has become cheaper. If none has, the weights are a consistent heuristic even meanwhile.
-    pub has_gains: bool,
-}
-
 impl Weights {
     /// Weights with no arcs yet, scaled for routes of about `span` links.
     pub fn new(graph: &Graph, rules: Rules, span: u32) -> Self {
@@ -201,7 +116,7 @@ impl Weights {
         // 985 × √2 is only just above 1393, so diagonals lose next to nothing even at a coarse scale.
         let units = 985.0 * f64::from_bits((finest / 985.0).to_bits() & 0x7FF << 52);
         let mut weights = Self {
-            scale: Scale { rules, units, lopsided: 0 },
+            scale: Scale { rules, units, asymmetric_steps: 0 },
             agenda: Agenda::default(),
             directions: vec![Arcs::default()],
             shortfall: 0.0,
@@ -209,7 +124,7 @@ impl Weights {
             has_hazards: false,
         };
         weights.inspect(graph, 0..graph.bound() as u32);
-        if std::mem::take(&mut weights.scale.lopsided) > 0 {
+        if std::mem::take(&mut weights.scale.asymmetric_steps) > 0 {
             weights.directions.push(Arcs::default());
         }
         weights
@@ -218,7 +133,7 @@ impl Weights {
     /// Looks at the steps out of `nodes` for rounding, and for a cost that differs by direction.
     pub fn inspect(&mut self, graph: &Graph, nodes: impl Iterator<Item = u32>) {
         let quantizer = self.scale.quantizer(graph);
-        let mut lopsided = 0;
+        let mut asymmetric_steps = 0;
         let mut seen = [(NONE, NONE); 2];
         for node in nodes {
             let is_edged = graph.board.moves(node).is_edged();
@@ -244,11 +159,12 @@ impl Weights {
                 self.has_hazards |= self.scale.rules.map_offsets && graph.offset(hop.link, hop.node) > 0.0;
                 if self.directions.len() == 1 && weight != quantizer.weigh_into(hop.link, node) {
                     // A one-way pipe would mislead every trip that could take it backwards.
-                    lopsided += if graph.has_board() && !Board::is_implied(hop.link) { graph.bound() } else { 1 };
+                    let weight = if graph.has_board() && !Board::is_implied(hop.link) { graph.bound() } else { 1 };
+                    asymmetric_steps = weight.saturating_add(asymmetric_steps);
                 }
             });
         }
-        self.scale.lopsided = self.scale.lopsided.saturating_add(lopsided);
+        self.scale.asymmetric_steps = self.scale.asymmetric_steps.saturating_add(asymmetric_steps);
     }
 
     #[inline(always)]
@@ -298,7 +214,7 @@ impl Weights {
     }
 
     /// Whether these are the traveller's own size and terrain costs. Rules that change none on this map have the map's.
-    pub fn fit(&self, model: &CostModel) -> bool {
+    pub fn are_for(&self, model: &CostModel) -> bool {
         let Rules { map_offsets, terrains, size, .. } = &self.scale.rules;
         *map_offsets == model.rules.map_offsets
             && (*size == model.rules.size || !model.graph.has_board())

@@ -91,21 +91,21 @@ impl Canonical {
 
     /// The sweep and then the scan that cover so many columns and rows.
     #[inline(always)]
-    pub fn rays(&self, columns: i32, rows: i32) -> [Ray; 2] {
+    pub fn legs(&self, columns: i32, rows: i32) -> [JumpLeg; 2] {
         let (wide, tall) = (columns.unsigned_abs(), rows.unsigned_abs());
-        let along = |steps| Ray { bearing: bearing_of(columns, 0), steps };
-        let across = |steps| Ray { bearing: bearing_of(0, rows), steps };
+        let along = |steps| JumpLeg { bearing: bearing_of(columns, 0), steps };
+        let across = |steps| JumpLeg { bearing: bearing_of(0, rows), steps };
         if !self.has_diagonals() {
             return [along(wide), across(tall)];
         }
-        let sweep = Ray { bearing: bearing_of(columns, rows), steps: wide.min(tall) };
+        let sweep = JumpLeg { bearing: bearing_of(columns, rows), steps: wide.min(tall) };
         [sweep, if wide > tall { along(wide - tall) } else { across(tall - wide) }]
     }
 }
 
 /// Some steps in one bearing. With none, the bearing means nothing.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ray {
+pub(super) struct JumpLeg {
     pub bearing: usize,
     pub steps: u32,
 }

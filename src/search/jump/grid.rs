@@ -1,7 +1,7 @@
 //! The board as jump point search sees it, and keeping that true through edits.
 
-use super::canonical::{Canonical, Ray};
-use super::lanes::{Landing, Lanes};
+use super::canonical::{Canonical, JumpLeg};
+use super::lanes::{Lanes, StepEnd};
 use super::survey::{JumpRole, Price, Square, survey};
 use crate::cost::CostModel;
 use crate::flat;
@@ -146,13 +146,13 @@ impl JumpGrid {
             let beyond = |bearing: usize| {
                 (own.steps >> bearing & 1 == 1).then(|| self.squares[self.after(cell, bearing, 1) as usize])
             };
-            let landing = |from: Square, to: Square| {
+            let step_end = |from: Square, to: Square| {
                 let stops = to.role == JumpRole::BORDER || self.canonical.is_forced(bearing, from.steps, to.steps);
-                if stops { Landing::JumpPoint } else { Landing::Clear }
+                if stops { StepEnd::JumpPoint } else { StepEnd::Clear }
             };
-            let out = beyond(bearing).map_or(Landing::DeadEnd, |ahead| landing(own, ahead));
+            let out = beyond(bearing).map_or(StepEnd::DeadEnd, |ahead| step_end(own, ahead));
             if arrivals && let Some(behind) = beyond(7 - bearing) {
-                self.lanes.set(place - 1, landing(behind, own));
+                self.lanes.set(place - 1, step_end(behind, own));
             }
             self.lanes.set(place, out);
         }
@@ -196,8 +196,8 @@ impl JumpGrid {
 
     /// The sweep and then the scan that lead from one cell to another.
     #[inline(always)]
-    pub(super) fn rays(&self, from: Coordinates, to: Coordinates) -> [Ray; 2] {
-        self.canonical.rays(to.column as i32 - from.column as i32, to.row as i32 - from.row as i32)
+    pub(super) fn legs(&self, from: Coordinates, to: Coordinates) -> [JumpLeg; 2] {
+        self.canonical.legs(to.column as i32 - from.column as i32, to.row as i32 - from.row as i32)
     }
 
     /// The search cost of so many steps of a sweep and of a scan.

@@ -1,6 +1,6 @@
 //! The jump points that the canonical ordering leads to from one cell, and whether it leads to the goal.
 
-use super::canonical::Ray;
+use super::canonical::JumpLeg;
 use super::grid::{Coordinates, JumpGrid};
 use super::survey::JumpRole;
 use crate::geometry::{SIDES, bearings};
@@ -78,9 +78,9 @@ impl JumpGrid {
         count
     }
 
-    /// Whether the steps of a ray are all uniform, with no jump point before its end.
-    fn is_clear(&self, start: u32, ray: Ray) -> bool {
-        ray.steps == 0 || self.lanes.scan(self.place(self.coordinates(start), ray.bearing)).steps >= ray.steps
+    /// Whether the steps of a leg are all uniform, with no jump point before its end.
+    fn is_clear(&self, start: u32, leg: JumpLeg) -> bool {
+        leg.steps == 0 || self.lanes.scan(self.place(self.coordinates(start), leg.bearing)).steps >= leg.steps
     }
 }
 
@@ -106,7 +106,7 @@ impl GoalSight {
     /// The jump to it from a cell, if there is one.
     #[inline(always)]
     pub fn jump_from(&self, grid: &JumpGrid, start: u32) -> Option<Jump> {
-        let [sweep, scan] = grid.rays(grid.coordinates(start), self.goal);
+        let [sweep, scan] = grid.legs(grid.coordinates(start), self.goal);
         let is_clear = scan.steps <= self.sight[7 - scan.bearing % 8]
             && grid.is_clear(start, sweep)
             && grid.is_clear(grid.after(start, sweep.bearing, sweep.steps), scan);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a step comes to. A dead end outranks a jump point, so two can be combined with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Landing {
+pub(super) enum StepEnd {
     Clear = 0,
     /// There is no such step.
     DeadEnd = 1,
@@ -107,14 +107,14 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, place: u32, landing: Landing) {
+    pub fn set(&mut self, place: u32, step_end: StepEnd) {
         self.bits[place as usize / 4] &= !(3 << (2 * (place % 4)));
-        self.add(place, landing);
+        self.add(place, step_end);
     }
 
     #[inline(always)]
-    pub fn add(&mut self, place: u32, landing: Landing) {
-        self.bits[place as usize / 4] |= (landing as u8) << (2 * (place % 4));
+    pub fn add(&mut self, place: u32, step_end: StepEnd) {
+        self.bits[place as usize / 4] |= (step_end as u8) << (2 * (place % 4));
     }
 
     /// Takes a place from lanes of the same size, with the few that share its byte.

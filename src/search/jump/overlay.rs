@@ -4,7 +4,7 @@
 
 use super::canonical::bearing_of;
 use super::grid::JumpGrid;
-use super::lanes::Landing;
+use super::lanes::StepEnd;
 use super::survey::JumpRole;
 use crate::cost::{CostModel, Fingerprint, Presence};
 use crate::geometry::{AROUND, bearings, is_slanted};
@@ -78,10 +78,10 @@ impl JumpGrid {
             Some([column.wrapping_add_signed(x), row.wrapping_add_signed(y)])
                 .filter(|at| at[0] < *columns && at[1] < *rows)
         };
-        let mut add = |offset: (i32, i32), bearing: usize, landing: Landing| {
+        let mut add = |offset: (i32, i32), bearing: usize, step_end: StepEnd| {
             if let Some([column, row]) = shifted(offset).filter(|_| canonical.all >> bearing & 1 == 1) {
                 places.push(lanes.by_bearing[bearing].place(column, row));
-                lanes.add(places[places.len() - 1], landing);
+                lanes.add(places[places.len() - 1], step_end);
             }
         };
         squares[cell as usize].steps = 0;
@@ -94,20 +94,20 @@ impl JumpGrid {
                     let (past, corner) = (bearing_of(along.0, along.1), bearing_of(along.0 - x, along.1 - y));
                     // The steps that bring the cells behind the mark into view have forced bearings after them.
                     if cuts_corners {
-                        add((x - along.0, y - along.1), past, Landing::JumpPoint);
-                        add(along, bearing_of(x - along.0, y - along.1), Landing::JumpPoint);
+                        add((x - along.0, y - along.1), past, StepEnd::JumpPoint);
+                        add(along, bearing_of(x - along.0, y - along.1), StepEnd::JumpPoint);
                     } else {
-                        add((x, y), past, Landing::JumpPoint);
+                        add((x, y), past, StepEnd::JumpPoint);
                         lost |= 1 << corner;
                     }
                 }
             }
             square.steps &= !lost;
-            bearings(lost).for_each(|bearing| add((x, y), bearing, Landing::DeadEnd));
+            bearings(lost).for_each(|bearing| add((x, y), bearing, StepEnd::DeadEnd));
             if !is_blocked {
                 square.role = JumpRole::BORDER;
                 (0..8).for_each(|bearing| {
-                    add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, Landing::JumpPoint);
+                    add((x - AROUND[bearing].0, y - AROUND[bearing].1), bearing, StepEnd::JumpPoint);
                 });
             }
         }

@@ -61,7 +61,7 @@ impl<'a> JumpSearch<'a> {
         let [from, to] = [source, self.goal].map(|cell| grid.coordinates(cell));
         search.hops.clear();
         Straightener { grid, hops: &mut search.hops }.add_line(from, to).ok()?;
-        let [sweep, scan] = grid.rays(from, to);
+        let [sweep, scan] = grid.legs(from, to);
         let least = DistanceHeuristic::new(self.pass, &[self.goal], &mut scratch.portals).at(graph.spot(source));
         (grid.cost(sweep.steps, scan.steps) <= least).then(|| Route::new(model, source, &search.hops))
     }

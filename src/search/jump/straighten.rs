@@ -32,10 +32,10 @@ impl Straightener<'_> {
             while let Some(after) = ends.next_if(|&after| self.is_swept_over(here, next, after)) {
                 next = after;
             }
-            let [sweep, scan] = grid.rays(here, next);
+            let [sweep, scan] = grid.legs(here, next);
             so_far = [so_far[0] + sweep.steps, so_far[1] + scan.steps];
             // Steps can be put in any order only as long as they are those of a way with nothing to go round.
-            if so_far != grid.rays(bends[0], next).map(|ray| ray.steps) {
+            if so_far != grid.legs(bends[0], next).map(|leg| leg.steps) {
                 self.add_bends(bends);
                 bends.clear();
                 bends.push(here);
@@ -53,8 +53,8 @@ impl Straightener<'_> {
     /// Whether one jump between two cells would sweep over a third.
     #[inline(always)]
     fn is_swept_over(&self, from: Coordinates, over: Coordinates, to: Coordinates) -> bool {
-        let [part, scan] = self.grid.rays(from, over);
-        let [whole, _] = self.grid.rays(from, to);
+        let [part, scan] = self.grid.legs(from, over);
+        let [whole, _] = self.grid.legs(from, to);
         scan.steps == 0 && part.bearing == whole.bearing && part.steps <= whole.steps
     }
 
@@ -70,7 +70,7 @@ impl Straightener<'_> {
                     aim = 1;
                     break;
                 }
-                let steps_to = |bend: Coordinates| grid.rays(first, bend).iter().map(|ray| ray.steps).sum::<u32>();
+                let steps_to = |bend: Coordinates| grid.legs(first, bend).iter().map(|leg| leg.steps).sum::<u32>();
                 let walked = stuck.swept + stuck.scanned;
                 aim = bends[..aim].partition_point(|&bend| steps_to(bend) < walked).max(2).min(aim - 1);
             }
@@ -81,7 +81,7 @@ impl Straightener<'_> {
     /// Goes round a bend whose corner cannot be cut whole, by a line between a cell before it and one after, which it returns.
     fn cut_corner(&mut self, [start, bend, end]: [Coordinates; 3], mut stuck: Stuck) -> Coordinates {
         let grid = self.grid;
-        let [into, out] = [(start, bend), (bend, end)].map(|(from, to)| grid.rays(from, to));
+        let [into, out] = [(start, bend), (bend, end)].map(|(from, to)| grid.legs(from, to));
         let sweeps_first = into[0].steps > 0;
         let [mut before, mut after] = if sweeps_first { [into[0], out[1]] } else { [into[1], out[0]] };
         let first = self.hops.len();
@@ -109,11 +109,11 @@ impl Straightener<'_> {
     /// Adds the uniform steps nearest a line, slipping past what it can. If it gets stuck, it adds none.
     #[inline]
     pub fn add_line(&mut self, from: Coordinates, to: Coordinates) -> Result<(), Stuck> {
-        let [sweep, scan] = self.grid.rays(from, to);
+        let [sweep, scan] = self.grid.legs(from, to);
         let total = sweep.steps + scan.steps;
         let first = self.hops.len();
         self.hops.resize(first + total as usize, Hop::default());
-        let [sweep_stride, scan_stride] = [sweep, scan].map(|ray| self.grid.after(0, ray.bearing, 1));
+        let [sweep_stride, scan_stride] = [sweep, scan].map(|leg| self.grid.after(0, leg.bearing, 1));
         let mut cell = from.cell;
         let mut sweeps_left = sweep.steps;
         let mut error = 0;
@@ -123,8 +123,8 @@ impl Straightener<'_> {
             let open = self.grid.squares[cell as usize].steps;
             if open >> select_unpredictable(sweeps, sweep.bearing, scan.bearing) & 1 == 0 {
                 sweeps = !sweeps;
-                let (ray, left) = if sweeps { (sweep, sweeps_left) } else { (scan, total - walked - sweeps_left) };
-                if left == 0 || open >> ray.bearing & 1 == 0 {
+                let (leg, left) = if sweeps { (sweep, sweeps_left) } else { (scan, total - walked - sweeps_left) };
+                if left == 0 || open >> leg.bearing & 1 == 0 {
                     self.hops.truncate(first);
                     let swept = sweep.steps - sweeps_left;
                     return Err(Stuck { swept, scanned: walked - swept });

@@ -104,7 +104,7 @@ impl<P: Parents, const PLAIN: bool> Jumps<'_, P, PLAIN> {
         if predecessor == Predecessor::BY_STEP {
             return square.steps & grid.canonical.all;
         }
-        let [sweep, scan] = grid.rays(grid.coordinates(predecessor.parent()), grid.coordinates(node));
+        let [sweep, scan] = grid.legs(grid.coordinates(predecessor.parent()), grid.coordinates(node));
         grid.onward(node, if scan.steps > 0 { scan.bearing } else { sweep.bearing })
     }
 

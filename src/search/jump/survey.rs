@@ -108,8 +108,11 @@ pub(super) fn survey(graph: &Graph, cell: u32, is_uniform: impl Fn(u32) -> bool)
     }
     // Under other terrain costs, an edge may let a diagonal by that it holds under the map's.
     let open = if moves.is_edged() { moves.mask() } else { moves.base_mask() };
+    // An edge's own terrain may lead into a cell that is closed to all other steps, as a bridge does.
+    let leads_on =
+        |bearing: usize| !is_closed(beyond(bearing)) || board.edges_around(cell, moves).get(bearing).is_some();
     let is_border = moves.on_rim() && board.layout.is_wrapped()
         || !graph.half_edges(cell).is_empty()
-        || bearings(open & !steps).any(|bearing| !is_closed(beyond(bearing)));
+        || bearings(open & !steps).any(leads_on);
     Square { steps, role: if is_border { JumpRole::BORDER } else { JumpRole::INNER } }
 }
