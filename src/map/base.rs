@@ -2,7 +2,7 @@
 
 use super::refs::{LinkRef, NodeRef};
 use crate::build::{Changes, data};
-use crate::cost::{CostModel, Route, Rules};
+use crate::cost::{Route, Rules};
 use crate::error::Result;
 use crate::geometry::{Axes, Layout, Point, Pos};
 use crate::graph::{Graph, LinkId, Multiplier, NodeId, TerrainId};
