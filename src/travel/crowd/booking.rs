@@ -48,7 +48,12 @@ impl Crowd {
 
     /// Someone else who holds a node that a member would cover.
     pub(super) fn blocker(&self, map: &Map, me: Slot, node: NodeId) -> Option<Slot> {
-        self.reservations.other_holder(me, &self.members[me].body(map, node))
+        let member = &self.members[me];
+        if member.is_large() {
+            self.reservations.other_holder(me, &member.body(map, node))
+        } else {
+            self.reservations.other_holder(me, &[node])
+        }
     }
 
     /// Books a step that has no blocker.

@@ -78,14 +78,15 @@ struct Sighting {
     exit: Option<[NodeId; 2]>,
 }
 
-/// How many steps lead to the first narrow node in sight. A node that proves wide is not looked at from afar again.
+/// How many steps lead to the first narrow node in sight. A node that proves wide is not looked at again.
 fn steps_to_narrows(map: &Map, member: &mut Member) -> Option<usize> {
     let model = CostModel::new(&map.graph, &member.rules, None);
-    if is_narrow(&model, member.node) {
-        return Some(0);
-    }
     let trip = member.trip.as_mut()?;
     let left = trip.waypoints.len();
+    // It stands on the waypoint that was last taken off the route.
+    if trip.wide_from > left && is_narrow(&model, member.node) {
+        return Some(0);
+    }
     for at in (left.saturating_sub(SIGHT)..trip.wide_from.min(left)).rev() {
         if is_narrow(&model, trip.waypoints[at].node) {
             return Some(left - at);

@@ -3,7 +3,7 @@
 use super::member::Member;
 use crate::cost::{Closed, CostModel, Route, Step};
 use crate::error::Result;
-use crate::graph::NodeId;
+use crate::graph::{Board, NodeId};
 use crate::map::Map;
 use crate::plan::{Goals, Strategy};
 
@@ -84,6 +84,10 @@ impl Member {
     /// Whether it can make way by a step and lose nothing but time: it pays no toll, can walk on, and can get back.
     pub(super) fn can_spare(&self, model: &CostModel, map: &Map, step: &Step) -> bool {
         let graph = model.graph;
+        // With no gates or edges, a step between cells can always be taken back.
+        if model.class.is_plain && Board::is_implied(graph.link_at(step.link)) && graph.board.edges.is_empty() {
+            return true;
+        }
         let (from, to) = (graph.at(step.from), graph.at(step.to));
         model.walk_through(to).is_ok()
             && !model.takes_toll(graph.hop(step.link, step.to))
