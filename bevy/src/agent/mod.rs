@@ -31,11 +31,11 @@ pub(crate) fn plugin(app: &mut App) {
     let mut travel = Schedule::new(Travel);
     travel.set_executor(SingleThreadedExecutor::new()).add_systems(
         (
-            placing::switch_agents,
+            placing::switch_agents.run_if(settings::has_any_changed),
             crowd::call_roll,
             placing::place_agents,
             settings::apply_to_walkers,
-            settings::apply_to_members,
+            settings::apply_to_members.run_if(settings::has_any_changed),
             obey::carry_out_orders,
             advance::advance_walkers,
             advance::advance_crowds,

@@ -2,9 +2,18 @@
 
 use super::components::{Agent, AgentMember, AgentWalker};
 use super::crowd::MapCrowd;
-use super::rules::{AllRules, Ties};
+use super::rules::{AllRules, SharedRules, Ties, TravelRules};
 use crate::map::LiveMap;
 use bevy::prelude::*;
+
+/// A run condition, which spares looking up every member's rules in every frame.
+pub(super) fn has_any_changed(
+    changed: Query<(), Or<(Changed<Agent>, Changed<AgentMember>, Changed<TravelRules>, Changed<SharedRules>)>>,
+    mut lost_rules: RemovedComponents<TravelRules>,
+    mut lost_shares: RemovedComponents<SharedRules>,
+) -> bool {
+    lost_rules.read().chain(lost_shares.read()).count() > 0 || !changed.is_empty()
+}
 
 pub(super) fn apply_to_walkers(
     mut agents: Query<(Entity, &Agent, &mut AgentWalker), Or<(Changed<Agent>, Added<AgentWalker>)>>,

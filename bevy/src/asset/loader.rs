@@ -58,6 +58,7 @@ impl AssetLoader for MapLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let path = context.path().path().to_owned();
+        #[allow(clippy::let_unit_value, reason = "with no importer there are no settings")]
         let settings = settings.to_owned();
         let job = move |read: Read| {
             let mut read = |wanted: &Path| if wanted == path { Ok(bytes.clone()) } else { read(wanted) };

@@ -121,6 +121,20 @@ fn a_change_to_its_rules_reaches_it_and_a_toll_comes_back() {
 }
 
 #[test]
+fn a_member_that_loses_its_shared_rules_loses_their_key() {
+    let mut game = Game::new();
+    let map = game.spawn_map(r#"(grid: (shape: Square4, legend: {'.': (), '+': (needs: "key")}, rows: ["..+."]))"#);
+    let guild = game.spawn(TravelRules(Rules::new().set_flag("key").clone()));
+    let thief = join(&mut game, map, "0,0");
+    game.insert(thief, SharedRules(guild));
+    game.order(thief, Order::travel_to("3,0"));
+    game.frames(3);
+    game.world_mut().entity_mut(thief).remove::<SharedRules>();
+    game.frames(20);
+    assert_eq!(game.heard().events.last().unwrap().kind, WalkerEvent::Blocked(game.id(map, "1,0")));
+}
+
+#[test]
 fn a_paused_member_ends_its_step_and_goes_on_later() {
     let mut game = Game::new();
     let map = game.spawn_map(YARD);
