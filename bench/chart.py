@@ -13,7 +13,8 @@ LEFT, ROW, WIDTH, TOP = 230, 30, 520, 60
 
 ratios = {}
 for row in map(json.loads, sys.stdin):
-    if row["suite"] in COLOURS and row["rival"] and row["peer_us"]:
+    is_copy = row["workload"].startswith(("cut corners/", "Square4/"))
+    if row["suite"] in COLOURS and row["rival"] and row["peer_us"] and not is_copy:
         best = ratios.setdefault(row["workload"], {})
         best[row["suite"]] = min(best.get(row["suite"], float("inf")), row["peer_us"] / row["ours_us"])
 

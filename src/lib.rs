@@ -29,6 +29,7 @@ pub use error::{Error, FileError, Result};
 pub use geometry::{Axes, Dir, Layout, Point, Pos, Shape};
 pub use graph::{Gate, LinkId, Multiplier, NodeId, TerrainId};
 #[cfg(feature = "tiled")]
+#[expect(deprecated)]
 pub use io::import::TiledImport;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub use io::import::{Import, Imported};

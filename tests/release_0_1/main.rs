@@ -30,8 +30,8 @@ fn its_maps_open_and_survive_saving() {
 #[test]
 fn its_tiled_maps_import() {
     run(|| -> Result<()> {
-        downhill::TiledImport::new().load("data/tiled/cellar.tmx")?;
-        downhill::TiledImport::new().terrain("mud", 3).load("data/tiled/marsh.tmx")?;
+        downhill::Import::new().load("data/tiled/cellar.tmx")?;
+        downhill::Import::new().terrain("mud", 3).load("data/tiled/marsh.tmx")?;
         Ok(())
     });
 }

@@ -43,6 +43,8 @@ pub struct Router<'a> {
     pub name: &'static str,
     /// Whether it does the same job as we do. If not, the cost of its routes is reported and not checked.
     pub is_rival: bool,
+    /// The share by which a rival that claims to be exact is forgiven a dearer route.
+    pub forgiven: f64,
     pub finder: Box<dyn Finder + 'a>,
 }
 
@@ -52,7 +54,7 @@ impl<'a> Router<'a> {
         search: impl FnMut(Trip) -> Option<R> + 'a,
         nodes: impl Fn(R) -> Vec<NodeId> + 'a,
     ) -> Self {
-        Self { name, is_rival: true, finder: Box::new(Search(search, nodes)) }
+        Self { name, is_rival: true, forgiven: 0.0, finder: Box::new(Search(search, nodes)) }
     }
 
     /// A peer that knows nodes by their numbers in `flat`.

@@ -63,7 +63,7 @@ pub fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> 
     let (columns, rows) = map.layout()?.size();
     let mut grid = PathingGrid::new(columns as usize, rows as usize, false);
     grid.allow_diagonal_move = shape == Shape::Square8;
-    // It is both faster and exact without this.
+    // It is both faster and nearer to exact without this.
     grid.improved_pruning = false;
     for (column, row) in map.nodes().filter(|node| node.is_wall()).filter_map(|node| node.cell()) {
         grid.grid.set(column, row, true);
@@ -76,5 +76,6 @@ pub fn grid_pathfinding<'a>(map: &'a Map, flat: &'a Flat) -> Option<Router<'a>> 
     };
     let search = move |(from, to)| grid.get_path_single_goal(point(from), point(to), false);
     let ids = |path: Vec<Point>| path.iter().flat_map(|point| map.cell((point.x, point.y))).collect();
-    Some(Router::new("grid_pathfinding", search, ids))
+    // Among scattered walls, it now and then misses the cheapest route by a fraction of a step.
+    Some(Router { forgiven: 0.01, ..Router::new("grid_pathfinding", search, ids) })
 }

@@ -101,7 +101,7 @@ impl Remote {
     }
 
     pub fn router<'a>(&'a mut self, flat: &'a Flat) -> Router<'a> {
-        Router { name: self.name, is_rival: true, finder: Box::new((self, flat)) }
+        Router { name: self.name, is_rival: true, forgiven: 0.0, finder: Box::new((self, flat)) }
     }
 }
 

@@ -70,7 +70,8 @@ impl Contest<'_> {
                     Err(error) => return Err(error).context(fault),
                 };
                 let (our_cost, our_steps) = *ours.get_or_insert((cost, nodes.len()));
-                let allowed = -1e-5 * our_cost..=1e-5 * our_cost + self.rounding * (nodes.len() + our_steps) as f64;
+                let rounding = self.rounding * (nodes.len() + our_steps) as f64;
+                let allowed = -1e-5 * our_cost..=(1e-5 + router.forgiven) * our_cost + rounding;
                 let agrees = !router.is_rival || allowed.contains(&(cost - our_cost));
                 ensure!(agrees, "{fault}: its route costs {cost} and ours {our_cost}");
                 (tally.theirs, tally.ours) = (tally.theirs + cost, tally.ours + our_cost);

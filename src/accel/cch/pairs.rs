@@ -24,7 +24,7 @@ struct Owner {
 
 /// Where an arc is.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct ArcPlace {
     pub region: u32,
     pub row: usize,
     pub column: usize,
@@ -78,8 +78,8 @@ impl ArcFinder {
         (owner.arcs.wrapping_add(column.into()) as usize, forwards)
     }
 
-    pub fn place(&self, one: usize, other: usize) -> Place {
+    pub fn place(&self, one: usize, other: usize) -> ArcPlace {
         let (Owner { rank, .. }, column, _) = self.meet(one, other);
-        Place { region: self.regions[(rank >> 16) as usize], row: usize::from(rank as u16), column: column.into() }
+        ArcPlace { region: self.regions[(rank >> 16) as usize], row: usize::from(rank as u16), column: column.into() }
     }
 }

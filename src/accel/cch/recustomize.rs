@@ -3,7 +3,7 @@
 use super::agenda::{Agenda, Note};
 use super::arc_ref::{ArcRef, Halves, NO_HALVES};
 use super::customize::straying;
-use super::pairs::{ArcFinder, Place};
+use super::pairs::{ArcFinder, ArcPlace};
 use super::subgraph::ground;
 use super::tree::EliminationTree;
 use super::weights::{Arcs, FAR, Quantizer, Weights};
@@ -59,7 +59,7 @@ impl<'a> Update<'a> {
         (1 - direction) & (self.directions.len() - 1)
     }
 
-    fn note(&mut self, place: Place, direction: usize, suspect: bool) {
+    fn note(&mut self, place: ArcPlace, direction: usize, suspect: bool) {
         let region = self.tree.region(place.region);
         let arc = region.arc(place.row, place.column);
         let note = Note {
@@ -74,7 +74,7 @@ impl<'a> Update<'a> {
     }
 
     /// The cheapest single step that an arc could be.
-    fn step(&self, place: Place, direction: usize) -> (u32, Halves) {
+    fn step(&self, place: ArcPlace, direction: usize) -> (u32, Halves) {
         let members = self.tree.members(place.region);
         let (node, other) = (members[place.row], members[place.column]);
         let hops = (node != NONE).then(|| self.graph.hops(node)).into_iter().flatten().filter(|hop| hop.node == other);
@@ -96,7 +96,7 @@ impl<'a> Update<'a> {
             .collect();
         linked.sort_unstable();
         for (column, member) in members.iter().enumerate().skip(row + 1) {
-            let (place, arc) = (Place { region, row, column }, layout.arc(row, column));
+            let (place, arc) = (ArcPlace { region, row, column }, layout.arc(row, column));
             let is_linked = linked.binary_search(member).is_ok();
             for direction in 0..self.directions.len() {
                 let cost = self.directions[direction].costs[arc];
@@ -115,7 +115,7 @@ impl<'a> Update<'a> {
     }
 
     /// Works an arc out afresh: the best of its own step and the ways through each lower row that has both its nodes.
-    fn rework(&mut self, place: Place, direction: usize) -> (u32, Halves) {
+    fn rework(&mut self, place: ArcPlace, direction: usize) -> (u32, Halves) {
         let graph = self.graph;
         let tree = self.tree;
         let mut best = self.step(place, direction);
@@ -163,7 +163,7 @@ impl<'a> Update<'a> {
         notes.retain(|note| {
             let arc = layout.arc(row, note.column);
             if note.suspect {
-                let (cost, halves) = self.rework(Place { region, row, column: note.column }, note.direction);
+                let (cost, halves) = self.rework(ArcPlace { region, row, column: note.column }, note.direction);
                 self.directions[note.direction].costs[arc] = cost;
                 self.directions[note.direction].halves[arc] = halves;
             }

@@ -1,7 +1,7 @@
 //! The search over states of play.
 
 use super::player::{Player, Position, Visited, choose};
-use super::state::{Act, Arrival, State};
+use super::state::{Act, State, WayIn};
 use super::world::{Spent, World};
 use crate::hash::{HashMap, HashSet};
 use foldhash::fast::FixedState;
@@ -18,7 +18,7 @@ pub(super) enum Next {
 }
 
 /// A settled state, as a search shows it.
-pub(super) struct Visit<'a> {
+pub(super) struct SettledState<'a> {
     pub position: &'a Position,
     pub home: &'a Visited,
     /// Its place in the log.
@@ -26,7 +26,7 @@ pub(super) struct Visit<'a> {
     pub log: &'a Log,
 }
 
-impl Visit<'_> {
+impl SettledState<'_> {
     /// The patches at home, and those that it went through on the way to this state.
     pub fn reached(&self, world: &World) -> impl Iterator<Item = usize> {
         let doors = self.log.0[self.entry].acts.iter().filter_map(Act::door);
@@ -36,9 +36,9 @@ impl Visit<'_> {
 
 /// The states that a search has shown, without their dead flags, and how it got to each.
 #[derive(Default)]
-pub(super) struct Log(IndexMap<State, Record, FixedState>);
+pub(super) struct Log(IndexMap<State, LogEntry, FixedState>);
 
-struct Record {
+struct LogEntry {
     before: Option<usize>,
     /// Those since the state before. The first of them was the choice.
     acts: Vec<Act>,
@@ -46,7 +46,7 @@ struct Record {
 }
 
 impl Log {
-    fn path(&self, entry: usize) -> impl Iterator<Item = (&State, &Record)> {
+    fn path(&self, entry: usize) -> impl Iterator<Item = (&State, &LogEntry)> {
         let entries: Vec<usize> = std::iter::successors(Some(entry), |&entry| self.0[entry].before).collect();
         entries.into_iter().rev().filter_map(|entry| self.0.get_index(entry))
     }
@@ -95,7 +95,7 @@ impl<'a> Explorer<'a> {
         &self,
         player: Player,
         first: State,
-        mut visit: impl FnMut(&Visit) -> Result<Next, Spent>,
+        mut visit: impl FnMut(&SettledState) -> Result<Next, Spent>,
     ) -> Result<Log, Spent> {
         let world = self.world;
         let mut log = Log::default();
@@ -111,9 +111,9 @@ impl<'a> Explorer<'a> {
                 let entry = log.0.len();
                 log.0.insert(
                     key,
-                    Record { before, acts: std::mem::take(&mut position.acts), state: position.state.clone() },
+                    LogEntry { before, acts: std::mem::take(&mut position.acts), state: position.state.clone() },
                 );
-                match visit(&Visit { position: &position, home: &home, entry, log: &log })? {
+                match visit(&SettledState { position: &position, home: &home, entry, log: &log })? {
                     Next::Expand => {
                         let choices = player.choices(world, &position, &home)?;
                         world.spend(choices.len())?;
@@ -194,7 +194,7 @@ impl<'a> Explorer<'a> {
     fn key(&self, state: &State) -> Result<State, Spent> {
         let world = self.world;
         let origin = match state.arrival {
-            Arrival::Walked(Some(door)) if !world.graph.facts.no_retreat || world.graph.leads(door.link, door.from) => {
+            WayIn::Walked(Some(door)) if !world.graph.facts.no_retreat || world.graph.leads(door.link, door.from) => {
                 door.from
             }
             _ => state.landing,

@@ -4,7 +4,7 @@
 //! taken at once and is no choice. What is left to choose is tolls, steps that may not be undone, and harmful gifts.
 
 use super::patches::Door;
-use super::state::{Act, Arrival, State};
+use super::state::{Act, State, WayIn};
 use super::world::{Passing, Spent, World, is_free, is_uncleared, passing};
 use crate::cost::{CostModel, Rules, Waiver};
 use foldhash::fast::FixedState;
@@ -37,7 +37,7 @@ impl Position {
 
     /// Whether it has walked onto an uncleared stage.
     pub fn is_held(&self, world: &World) -> bool {
-        self.state.arrival != Arrival::Placed && is_uncleared(&world.model(&self.rules), self.state.landing)
+        self.state.arrival != WayIn::Placed && is_uncleared(&world.model(&self.rules), self.state.landing)
     }
 
     /// Takes a gift some times. The lower bound gets it only if it `is_sure`.
@@ -49,8 +49,8 @@ impl Position {
         }
         gift.flags.iter().map(|&flag| world.gifts.flags[flag]).fold(&mut self.rules, Rules::set_flag);
         self.state.most.write_counts(&world.gifts, &mut self.rules);
-        if self.state.arrival != Arrival::Placed && !self.is_held(world) {
-            self.state.arrival = Arrival::Walked(None);
+        if self.state.arrival != WayIn::Placed && !self.is_held(world) {
+            self.state.arrival = WayIn::Walked(None);
         }
         self.acts.push(Act::Take(index));
     }
@@ -76,12 +76,12 @@ impl Position {
     /// Comes to rest at the far end of a door.
     pub fn land(&mut self, world: &World, door: Door) {
         self.state.landing = door.to;
-        self.state.arrival = Arrival::Walked(is_uncleared(&world.model(&self.rules), door.to).then_some(door));
+        self.state.arrival = WayIn::Walked(is_uncleared(&world.model(&self.rules), door.to).then_some(door));
     }
 
     /// The step back from the uncleared stage that it is on, if that is open. As for a walker, counts do not bear on it.
     pub fn way_back(&self, world: &World) -> Option<Door> {
-        let Arrival::Walked(Some(door)) = self.state.arrival else { return None };
+        let WayIn::Walked(Some(door)) = self.state.arrival else { return None };
         let back = door.reversed();
         let model = world.model(&self.rules).waiving(Waiver::Counts);
         let may_retreat = !world.graph.facts.no_retreat || world.graph.leads(back.link, back.to);
@@ -95,7 +95,7 @@ impl Position {
 
     /// Whether the doors at a node that it has reached can be taken.
     pub fn may_leave(&self, model: &CostModel, node: u32) -> bool {
-        !is_uncleared(model, node) || self.state.arrival == Arrival::Placed && node == self.state.landing
+        !is_uncleared(model, node) || self.state.arrival == WayIn::Placed && node == self.state.landing
     }
 }
 

@@ -72,7 +72,7 @@ impl Holdings {
 
 /// How the player came to a node, which decides how it may leave an uncleared stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Arrival {
+pub(super) enum WayIn {
     /// It started there, and may leave by any way.
     Placed,
     /// It walked there. The door is kept only on an uncleared stage, as the way back.
@@ -84,7 +84,7 @@ pub(super) enum Arrival {
 pub(super) struct State {
     /// Where the last step ended that might not be undone. The player can always get back there.
     pub landing: u32,
-    pub arrival: Arrival,
+    pub arrival: WayIn,
     /// What the play holds that took them all. It is a real play.
     pub most: Holdings,
     /// What each of them holds at least.

@@ -4,7 +4,7 @@
 //! bound. A state stands for all of them at once, by the most and the least that they hold. If the least can still
 //! finish, so can all. If the most cannot, that play is stranded. Only otherwise is one gift decided, each way in turn.
 
-use super::explore::{Explorer, Next, Target, Visit};
+use super::explore::{Explorer, Next, SettledState, Target};
 use super::player::{Player, Position};
 use super::replay::Play;
 use super::world::Spent;
@@ -100,7 +100,12 @@ fn stranded_plays<'a>(explorer: &Explorer<'a>, goals: &Target) -> Result<Vec<Pla
 }
 
 /// The first undecided gift of a play with which, and those before it, its lower bound can finish. It is found by bisection.
-fn deciding_gift(explorer: &Explorer, player: Player, visit: &Visit, goals: &Target) -> Result<Option<usize>, Spent> {
+fn deciding_gift(
+    explorer: &Explorer,
+    player: Player,
+    visit: &SettledState,
+    goals: &Target,
+) -> Result<Option<usize>, Spent> {
     let gifts = &explorer.world.gifts.all;
     let state = &visit.position.state;
     let undecided = visit.log.undecided(visit.entry, player);

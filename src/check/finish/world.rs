@@ -3,7 +3,7 @@
 use super::gifts::Gifts;
 use super::harm::Harm;
 use super::patches::{Door, Patches, Survey, is_stage};
-use super::state::{Arrival, Holdings, State};
+use super::state::{Holdings, State, WayIn};
 use crate::check::gates::Placed;
 use crate::cost::{CostModel, Purse, Rules};
 use crate::graph::Graph;
@@ -72,7 +72,7 @@ impl<'a> World<'a> {
 
     pub fn first_state(&self) -> State {
         let holdings = Holdings::new(&self.gifts, &self.first_rules);
-        State { landing: self.start, arrival: Arrival::Placed, most: holdings.clone(), least: holdings }
+        State { landing: self.start, arrival: WayIn::Placed, most: holdings.clone(), least: holdings }
     }
 
     pub fn rules(&self, holdings: &Holdings) -> Rules {

@@ -1,8 +1,8 @@
 //! Makes a board of the levels, with its walls, edges, named cells and extra links.
 
 use super::context::Context;
+use super::coverage::TileBudget;
 use super::draft::Draft;
-use super::footprint::TileBudget;
 use super::layers::Role;
 use super::painter::Painter;
 use super::palette::EMPTY;

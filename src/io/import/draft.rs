@@ -24,7 +24,7 @@ pub(super) struct Pile<'a> {
 }
 
 /// A line, or a part of one, that becomes a link.
-pub(super) struct Stretch<'a> {
+pub(super) struct LinkLine<'a> {
     pub item: &'a Item,
     pub ends: [SmolStr; 2],
     pub bends: Vec<Xy>,
@@ -168,11 +168,11 @@ impl<'a> Draft<'a> {
         })
     }
 
-    pub fn add_links(&mut self, stretches: Vec<Stretch<'a>>) -> Result<()> {
+    pub fn add_links(&mut self, stretches: Vec<LinkLine<'a>>) -> Result<()> {
         let context = self.context;
         self.link_items = stretches.iter().map(|stretch| stretch.item).collect();
         let ids = self.ids(&self.link_items, LINK)?;
-        for (Stretch { item, ends: [from, to], bends, measured }, id) in stretches.into_iter().zip(ids) {
+        for (LinkLine { item, ends: [from, to], bends, measured }, id) in stretches.into_iter().zip(ids) {
             let link = context.read(item, LINK, |traits| {
                 if let Some(name) = traits.misplaced(&["offset", "blocks_until", "gives", "gives_counts"]) {
                     let slip = format!("property {} sets nothing on a link; put it on a node", quote(name));

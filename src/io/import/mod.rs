@@ -6,10 +6,10 @@
 mod board;
 mod context;
 mod convert;
+mod coverage;
 mod data;
 mod draft;
 mod files;
-mod footprint;
 mod json;
 mod lattice;
 mod layers;
@@ -34,10 +34,11 @@ pub(super) use files::{Document, Files, Place};
 pub(super) use json::{Json, Members, without_zero_fraction};
 pub(super) use lattice::{interlocking, squares};
 #[cfg(feature = "tiled")]
+#[expect(deprecated)]
 pub use options::TiledImport;
 pub use options::{Import, Imported};
 pub(super) use properties::{Properties, Value};
 pub(super) use scene::{
     Collider, Content, Flips, Heading, Item, Layer, Level, Patch, Picture, Scene, Tile, TileRef, Tileset, Tilesets,
 };
-pub(super) use shapes::{Contour, Form, Frame};
+pub(super) use shapes::{Affine, Contour, Form};

@@ -35,8 +35,9 @@ pub struct Import {
     pub(super) empty: Option<Cell>,
 }
 
-/// Another name for [`Import`].
+/// The name that release 0.1 had for [`Import`].
 #[cfg(feature = "tiled")]
+#[deprecated(since = "0.2.0", note = "use `Import`")]
 pub type TiledImport = Import;
 
 /// The result of an [`Import`].

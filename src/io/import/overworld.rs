@@ -1,7 +1,7 @@
 //! Chooses the objects that are nodes, and joins lines to them.
 
 use super::context::Context;
-use super::draft::{Draft, Pile, Stretch};
+use super::draft::{Draft, LinkLine, Pile};
 use super::layers::Role;
 use super::properties::LINK;
 use super::scene::{Content, Item, Layer, Scene};
@@ -63,7 +63,7 @@ impl<'a> Overworld<'a> {
                 for end in ends {
                     is_joined[end] = true;
                 }
-                stretches.push(Stretch { item, ends: ends.map(|end| ids[end].clone()), bends, measured: None });
+                stretches.push(LinkLine { item, ends: ends.map(|end| ids[end].clone()), bends, measured: None });
             }
         }
         let lone = ids.iter().zip(is_joined).filter(|(_, is_joined)| !is_joined);

@@ -1,8 +1,8 @@
 //! Lays tiles and shapes over each other, cell by cell and edge by edge.
 
 use super::context::Context;
+use super::coverage::{Coverage, TileBudget};
 use super::files::Place;
-use super::footprint::{Footprint, TileBudget};
 use super::lattice::{self, Alignment, At};
 use super::layers::Role;
 use super::notes::about;
@@ -36,7 +36,7 @@ struct Print {
 
 /// What lies between two cells.
 #[derive(Clone, Copy)]
-struct Border {
+struct Boundary {
     entry: u32,
     /// The cell from which alone it can be crossed.
     only_from: Option<u32>,
@@ -49,7 +49,7 @@ pub(super) struct Painter<'a> {
     pub palette: Palette,
     pub cells: Vec<u32>,
     /// By the indices of the two cells, the lower first.
-    borders: BTreeMap<[u32; 2], Border>,
+    borders: BTreeMap<[u32; 2], Boundary>,
     /// How many tiles that are no walls lie on walls, and leave them so.
     pub harmless_on_walls: usize,
 }
@@ -86,7 +86,7 @@ impl<'a> Painter<'a> {
 
     fn ink(&mut self, stroke: &Stroke, place: &Place, owner: impl FnOnce() -> String) -> Ink {
         let Paint { cell, solidity, one_way } = stroke.paint.clone();
-        if one_way.is_some() && !stroke.footprint.cells.is_empty() {
+        if one_way.is_some() && !stroke.coverage.cells.is_empty() {
             let advice = "only an edge can be one-way; draw a line or a thin shape on the border of the cell";
             self.context.notes.warn("one-way cell", || format!("{}: {advice}", owner()));
         }
@@ -104,14 +104,14 @@ impl<'a> Painter<'a> {
                 hashbrown::hash_map::Entry::Occupied(known) => known.into_mut(),
                 hashbrown::hash_map::Entry::Vacant(new) => {
                     let strokes = stamper.tile(layer, self.context.layers.is(index, Role::Walls), number)?;
-                    self.context.budget.spend(64 + strokes.iter().map(|it| 16 * it.footprint.len()).sum::<usize>())?;
+                    self.context.budget.spend(64 + strokes.iter().map(|it| 16 * it.coverage.len()).sum::<usize>())?;
                     let place = layer.tilesets.find(number).and_then(|tile| tile.get()?.place.clone());
                     let place = place.as_ref().unwrap_or(&layer.place);
                     let axial = |&cell: &At| tiles.shape.to_axial(cell);
                     let print = |stroke: &Stroke| Print {
                         ink: self.ink(stroke, place, || format!("a tile on layer {}", quote(layer.name()))),
-                        cells: stroke.footprint.cells.iter().map(axial).collect(),
-                        steps: stroke.footprint.steps.iter().map(|step| step.each_ref().map(axial)).collect(),
+                        cells: stroke.coverage.cells.iter().map(axial).collect(),
+                        steps: stroke.coverage.steps.iter().map(|step| step.each_ref().map(axial)).collect(),
                     };
                     new.insert(strokes.iter().map(print).collect())
                 }
@@ -140,7 +140,7 @@ impl<'a> Painter<'a> {
         let is_wall = |&cell: &At| {
             self.layout.index_on(floor, cell).is_some_and(|index| self.palette.is_wall(self.cells[index as usize]))
         };
-        let Footprint { cells, steps } = &stroke.footprint;
+        let Coverage { cells, steps } = &stroke.coverage;
         if ink.solidity.is_none() && steps.is_empty() && !cells.is_empty() && cells.iter().all(is_wall) {
             let advice = "it lies only on walls, so it changes nothing; `wall=false` opens them";
             self.context.notes.warn("on walls", || format!("{}: {advice}", owner()));
@@ -155,7 +155,7 @@ impl<'a> Painter<'a> {
         }
         cells.iter().try_for_each(|&cell| self.cover(cell, floor, ink))?;
         steps.iter().try_for_each(|&step| self.cut(step, floor, ink))?;
-        Ok(stroke.footprint.len() > 0)
+        Ok(stroke.coverage.len() > 0)
     }
 
     fn stack(&mut self, lower: u32, ink: Ink) -> Result<u32> {
@@ -189,7 +189,7 @@ impl<'a> Painter<'a> {
         let lower = self.borders.get(&key).copied();
         self.context.budget.spend(if lower.is_none() { 32 } else { 0 })?;
         let entry = self.stack(lower.map_or(EMPTY, |lower| lower.entry), ink)?;
-        self.borders.insert(key, Border { entry, only_from: only_from.or(lower.and_then(|lower| lower.only_from)) });
+        self.borders.insert(key, Boundary { entry, only_from: only_from.or(lower.and_then(|lower| lower.only_from)) });
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The objects on a board that name cells, and the lines that link them.
 
-use super::draft::{Draft, Pile, Stretch};
+use super::draft::{Draft, LinkLine, Pile};
 use super::layers::Role;
 use super::painter::cell_name;
 use super::properties::{CELL, LINK, Traits};
@@ -71,7 +71,7 @@ fn is_marked(traits: &Traits) -> bool {
 }
 
 /// `None` if it ends where it starts.
-fn stretch<'a>(draft: &Draft, layout: &Layout, item: &'a Item) -> Result<Option<Stretch<'a>>> {
+fn stretch<'a>(draft: &Draft, layout: &Layout, item: &'a Item) -> Result<Option<LinkLine<'a>>> {
     let points = item.form.points();
     let floors = draft.context.scene.floors(item);
     let cells = item.form.ends().map(|end| layout.cell_at(end));
@@ -86,5 +86,5 @@ fn stretch<'a>(draft: &Draft, layout: &Layout, item: &'a Item) -> Result<Option<
     let across: f64 = spots.windows(2).map(|pair| layout.shape.cells_apart(minus(pair[1], pair[0]))).sum();
     let measured = short(across + f64::from(floors[0].abs_diff(floors[1])));
     let ends = [0, 1].map(|end| cell_name(layout, cells[end], floors[end]));
-    Ok((ends[0] != ends[1]).then_some(Stretch { item, ends, bends, measured: Some(measured) }))
+    Ok((ends[0] != ends[1]).then_some(LinkLine { item, ends, bends, measured: Some(measured) }))
 }

@@ -1,7 +1,7 @@
 //! Where each level lies, and the board that holds them all.
 
 use super::context::Context;
-use super::footprint::TileBudget;
+use super::coverage::TileBudget;
 use super::lattice::{self, Alignment, At, Window};
 use super::layers::Role;
 use super::painter::{each_tile, tiles_of};

@@ -5,7 +5,7 @@
 use super::files::Place;
 use super::json::without_zero_fraction;
 use super::properties::Properties;
-use super::shapes::{Form, Frame};
+use super::shapes::{Affine, Form};
 use crate::error::{self, Error, Result, quote};
 use crate::geometry::{Layout, Xy};
 use crate::hash::HashMap;
@@ -140,7 +140,7 @@ pub(crate) struct TileRef {
 pub(crate) struct Picture {
     pub tile: TileRef,
     /// From the pixels of the tile's image to those of the world.
-    pub frame: Frame,
+    pub frame: Affine,
     /// Where it stands, on an isometric map. What is above that is height.
     pub foot: Option<Xy>,
 }
@@ -298,11 +298,11 @@ impl Flips {
     }
 
     /// Mirrors an image of this size within its own box.
-    pub fn mirror(self, [width, height]: Xy) -> Frame {
+    pub fn mirror(self, [width, height]: Xy) -> Affine {
         let axis = |flip, side| if self.has(flip) { [side, -1.0] } else { [0.0, 1.0] };
         let [x, x_scale] = axis(Self::HORIZONTAL, width);
         let [y, y_scale] = axis(Self::VERTICAL, height);
-        Frame::scale([x_scale, y_scale]).then(Frame::shift([x, y]))
+        Affine::scale([x_scale, y_scale]).then(Affine::shift([x, y]))
     }
 }
 

@@ -13,13 +13,13 @@ pub(super) fn short(value: f64) -> f64 {
 
 /// An affine map of the plane.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
+pub(crate) struct Affine {
     origin: Xy,
     /// Where a step along each axis leads.
     steps: [Xy; 2],
 }
 
-impl Frame {
+impl Affine {
     pub const fn linear(x_step: Xy, y_step: Xy) -> Self {
         Self { origin: [0.0; 2], steps: [x_step, y_step] }
     }
@@ -62,7 +62,7 @@ pub(crate) enum Contour {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Closure {
+enum Closing {
     /// An object that can be a node, with its centre. A point is one of no size.
     Body(Xy),
     Polygon,
@@ -73,7 +73,7 @@ enum Closure {
 pub(crate) struct Form {
     /// At least one.
     points: Vec<Xy>,
-    closure: Closure,
+    closure: Closing,
 }
 
 impl Form {
@@ -91,27 +91,27 @@ impl Form {
         for (quarter, signs) in (0..).zip([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]]) {
             points.extend((0..=sides).map(|side| {
                 let degrees = 90.0 * (f64::from(quarter) + f64::from(side) / f64::from(ARC_SIDES));
-                let way = Frame::rotation(degrees).apply([1.0, 0.0]);
+                let way = Affine::rotation(degrees).apply([1.0, 0.0]);
                 [0, 1].map(|i| centre[i] + signs[i] * (half[i] - radii[i]) + way[i] * radii[i])
             }));
         }
         points.dedup();
-        Self { points, closure: Closure::Body(centre) }
+        Self { points, closure: Closing::Body(centre) }
     }
 
     pub fn line(mut points: Vec<Xy>, is_polygon: bool) -> Self {
         points.extend(points.is_empty().then_some([0.0; 2]));
-        Self { points, closure: if is_polygon { Closure::Polygon } else { Closure::Polyline } }
+        Self { points, closure: if is_polygon { Closing::Polygon } else { Closing::Polyline } }
     }
 
     /// Fails if that takes it past the limit on numbers.
-    pub fn moved(&self, frame: Frame) -> Result<Self> {
+    pub fn moved(&self, frame: Affine) -> Result<Self> {
         let place = |point| {
             let [x, y] = frame.apply(point);
             Ok([short(number("a coordinate", x)?), short(number("a coordinate", y)?)])
         };
         let closure =
-            if let Closure::Body(centre) = self.closure { Closure::Body(place(centre)?) } else { self.closure };
+            if let Closing::Body(centre) = self.closure { Closing::Body(place(centre)?) } else { self.closure };
         Ok(Self { points: self.points.iter().map(|&point| place(point)).collect::<Result<_>>()?, closure })
     }
 
@@ -124,11 +124,11 @@ impl Form {
     }
 
     pub const fn is_body(&self) -> bool {
-        matches!(self.closure, Closure::Body(_))
+        matches!(self.closure, Closing::Body(_))
     }
 
     pub fn is_polyline(&self) -> bool {
-        self.closure == Closure::Polyline
+        self.closure == Closing::Polyline
     }
 
     pub fn is_point(&self) -> bool {
@@ -141,7 +141,7 @@ impl Form {
     }
 
     pub fn centre(&self) -> Xy {
-        if let Closure::Body(centre) = self.closure {
+        if let Closing::Body(centre) = self.closure {
             return centre;
         }
         let [low, high] = self.bounds();

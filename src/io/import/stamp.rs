@@ -1,15 +1,15 @@
 //! Works out what a tile or an object does to a board, from its properties, names and collision shapes.
 
 use super::context::Context;
+use super::coverage::{Coverage, TileBudget};
 use super::data::{self, NodeNames};
-use super::footprint::{Footprint, TileBudget};
 use super::lattice::{self, At, Window};
 use super::layers::Role;
 use super::notes::about;
 use super::paint::{Implied, Paint};
 use super::properties::{CELL, Solidity, TILE, Traits};
 use super::scene::{Flips, Item, Layer, Level, Tile, TileRef};
-use super::shapes::{Form, Frame};
+use super::shapes::{Affine, Form};
 use super::words;
 use crate::error::{Result, quote};
 use crate::geometry::{Layout, minus, plus};
@@ -21,7 +21,7 @@ const REACH: i32 = 64;
 /// Some paint, and where it goes.
 pub(super) struct Stroke {
     pub paint: Paint,
-    pub footprint: Footprint,
+    pub coverage: Coverage,
 }
 
 /// What the stamps have shown, for the notes.
@@ -71,7 +71,7 @@ impl<'a> Stamper<'a, '_> {
                 let site = Site { layout: &level.lattice, window, home: (0, 0) };
                 strokes = self.colliders(found, in_cell(found, level), site, &mut paint)?;
             }
-            strokes.insert(0, Stroke { paint, footprint: Footprint::of_cell((0, 0)) });
+            strokes.insert(0, Stroke { paint, coverage: Coverage::of_cell((0, 0)) });
             Ok(strokes)
         };
         read().map_err(|cause| match tile.and_then(|tile| tile.place.as_ref()) {
@@ -115,7 +115,7 @@ impl<'a> Stamper<'a, '_> {
     }
 
     /// The strokes of a tile's collision shapes. If the tile has a gate, they are where that goes, and it leaves `own`.
-    fn colliders(&mut self, tile: &TileRef, frame: Frame, site: Site, own: &mut Paint) -> Result<Vec<Stroke>> {
+    fn colliders(&mut self, tile: &TileRef, frame: Affine, site: Site, own: &mut Paint) -> Result<Vec<Stroke>> {
         let colliders = tile.get().map_or(&[][..], |tile| &tile.colliders);
         if colliders.is_empty() {
             return Ok(Vec::new());
@@ -147,16 +147,16 @@ impl<'a> Stamper<'a, '_> {
                 Some(Solidity::Wall) => drop(self.findings.walls_from.insert("collision shapes".into())),
                 _ => {}
             }
-            strokes.push(Stroke { paint, footprint: self.standing(&collider.form.moved(frame)?, site)? });
+            strokes.push(Stroke { paint, coverage: self.standing(&collider.form.moved(frame)?, site)? });
         }
         Ok(strokes)
     }
 
-    /// The footprint of a part of a picture. Unless cells are squares seen from above, what is past its cell is height.
-    fn standing(&self, form: &Form, site: Site) -> Result<Footprint> {
-        let footprint = Footprint::new(form, site.layout, site.window, self.budget)?;
+    /// What a part of a picture covers. Unless cells are squares seen from above, what is past its cell is height.
+    fn standing(&self, form: &Form, site: Site) -> Result<Coverage> {
+        let coverage = Coverage::new(form, site.layout, site.window, self.budget)?;
         let is_flat = !site.layout.isometric && !site.layout.shape.has_shifts();
-        Ok(if is_flat || footprint.cells.is_empty() { footprint } else { Footprint::of_cell(site.home) })
+        Ok(if is_flat || coverage.cells.is_empty() { coverage } else { Coverage::of_cell(site.home) })
     }
 
     /// What an object does to the board, if anything. A node keeps what it gives, its tags and its data to itself.
@@ -191,14 +191,14 @@ impl<'a> Stamper<'a, '_> {
                 self.findings.walls_from.insert(format!("objects on {}", quote(layer)));
             }
             let Some(picture) = &item.picture else {
-                return Ok(vec![Stroke { paint, footprint: Footprint::new(&item.form, layout, window, self.budget)? }]);
+                return Ok(vec![Stroke { paint, coverage: Coverage::new(&item.form, layout, window, self.budget)? }]);
             };
             let mut strokes = self.colliders(&picture.tile, picture.frame, site, &mut paint)?;
             // A tree is solid where its shapes say, and not wherever its picture is.
             if strokes.is_empty() && (is_wall || terrain.is_some() || traits.bears_on_movement()) {
-                strokes.push(Stroke { paint, footprint: self.standing(&item.form, site)? });
+                strokes.push(Stroke { paint, coverage: self.standing(&item.form, site)? });
             } else if paint.cell.terrain.is_some() || paint.cell.offset.is_some() {
-                strokes.insert(0, Stroke { paint, footprint: Footprint::of_cell(site.home) });
+                strokes.insert(0, Stroke { paint, coverage: Coverage::of_cell(site.home) });
             }
             Ok(strokes)
         })
@@ -214,26 +214,26 @@ struct Site<'a> {
 }
 
 /// Where the image of tile (0, 0) is drawn: with its bottom left corner on that of the cell's box.
-fn in_cell(tile: &TileRef, level: &Level) -> Frame {
+fn in_cell(tile: &TileRef, level: &Level) -> Affine {
     let mut size = tile.size();
-    let mut frame = Frame::shift([0.0; 2]);
+    let mut frame = Affine::shift([0.0; 2]);
     if tile.set.fits_cells {
-        frame = Frame::scale([0, 1].map(|i| level.tile_size[i] / size[i]));
+        frame = Affine::scale([0, 1].map(|i| level.tile_size[i] / size[i]));
         size = level.tile_size;
     }
     let is_hex = level.lattice.shape.is_hex();
     if tile.flips.has(Flips::DIAGONAL) && !is_hex {
-        frame = frame.then(Frame::linear([0.0, 1.0], [1.0, 0.0]));
+        frame = frame.then(Affine::linear([0.0, 1.0], [1.0, 0.0]));
         size.reverse();
     }
     frame = frame.then(tile.flips.mirror(size));
     if is_hex {
         let sixths = u8::from(tile.flips.has(Flips::DIAGONAL)) + 2 * u8::from(tile.flips.has(Flips::THIRD_OF_A_TURN));
         let middle = size.map(|side| side / 2.0);
-        let turn = Frame::rotation(60.0 * f64::from(sixths));
-        frame = frame.then(Frame::shift(minus([0.0; 2], middle))).then(turn).then(Frame::shift(middle));
+        let turn = Affine::rotation(60.0 * f64::from(sixths));
+        frame = frame.then(Affine::shift(minus([0.0; 2], middle))).then(turn).then(Affine::shift(middle));
     }
     let [width, height] = level.tile_size;
     let corner = plus(lattice::centre(&level.lattice, (0, 0)), [-width / 2.0, height / 2.0 - size[1]]);
-    frame.then(Frame::shift(plus(corner, tile.set.offset)))
+    frame.then(Affine::shift(plus(corner, tile.set.offset)))
 }

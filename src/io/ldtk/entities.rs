@@ -1,11 +1,11 @@
 //! Entities, and the lines that their references and points draw.
 
-use super::fields::{self, Field};
+use super::fields::{self, FieldInstance};
 use crate::error::Result;
 use crate::geometry::{Xy, plus};
 use crate::hash::HashMap;
 use crate::io::import::{
-    Content, Contour, Form, Frame, Heading, Item, Json, Layer, Members, Place, Properties, Scene, Value, words,
+    Affine, Content, Contour, Form, Heading, Item, Json, Layer, Members, Place, Properties, Scene, Value, words,
 };
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
@@ -23,12 +23,12 @@ pub(super) struct Lead {
     content: Content,
     /// The entity's key and centre.
     from: (SmolStr, Xy),
-    to: Target,
+    to: EntityTarget,
     is_jump: bool,
     properties: Rc<Properties>,
 }
 
-enum Target {
+enum EntityTarget {
     Entity(SmolStr),
     Points(Vec<Xy>),
 }
@@ -49,7 +49,7 @@ impl EntityLayer {
         let at: Xy = entity.require("px")?.parse("two numbers")?;
         let pivot: Xy = entity.get("__pivot").map_or(Ok([0.0; 2]), |pivot| pivot.parse("two numbers"))?;
         let corner = [0, 1].map(|i| self.corner[i] + at[i] - pivot[i] * size[i]);
-        let form = Form::body(Contour::Box, size).moved(Frame::shift(corner)).map_err(|cause| place.blame(cause))?;
+        let form = Form::body(Contour::Box, size).moved(Affine::shift(corner)).map_err(|cause| place.blame(cause))?;
         let key = entity.string("iid")?;
         let mut item = Item {
             class: entity.require("__identifier")?.string()?,
@@ -70,12 +70,13 @@ impl EntityLayer {
     }
 
     /// Finds the lines that an entity's fields draw, and takes out the fields that belong to those that are links.
-    fn lead(&self, item: &Item, fields: &mut Vec<Field>, leads: &mut Vec<Lead>) {
-        let draws = |field: &Field| matches!(&field.kind[..], "EntityRef" | "Point");
+    fn lead(&self, item: &Item, fields: &mut Vec<FieldInstance>, leads: &mut Vec<Lead>) {
+        let draws = |field: &FieldInstance| matches!(&field.kind[..], "EntityRef" | "Point");
         let is_link_field = |name: &str| LINK_FIELDS.contains(&&name.replace('_', "").to_lowercase()[..]);
-        let is_jump =
-            |field: &Field| words::says_jump(&field.name) && field.kind == "EntityRef" || words::says_jump(&item.class);
-        let is_way = |field: &Field| draws(field) && (is_jump(field) || words::says_way(&field.name));
+        let is_jump = |field: &FieldInstance| {
+            words::says_jump(&field.name) && field.kind == "EntityRef" || words::says_jump(&item.class)
+        };
+        let is_way = |field: &FieldInstance| draws(field) && (is_jump(field) || words::says_way(&field.name));
         // `road_needs` is the field `needs` of the links that `road` draws.
         let mut ways: BTreeMap<SmolStr, Properties> =
             fields.iter().filter(|field| is_way(field)).map(|field| (field.name.clone(), Properties::new())).collect();
@@ -123,13 +124,13 @@ impl EntityLayer {
     }
 
     /// Each reference is a line of its own. Points make one line.
-    fn targets(&self, value: &Value) -> Vec<Target> {
+    fn targets(&self, value: &Value) -> Vec<EntityTarget> {
         let values = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
         let mut targets = Vec::new();
         let mut points = Vec::new();
         for value in values {
             match value {
-                Value::Object(key) => targets.push(Target::Entity(key.clone())),
+                Value::Object(key) => targets.push(EntityTarget::Entity(key.clone())),
                 Value::Class(cell) => {
                     if let [Some(&Value::Whole(column)), Some(&Value::Whole(row))] = [cell.get("cx"), cell.get("cy")] {
                         points.push(plus(self.corner, [column, row].map(|count| (count as f64 + 0.5) * self.side)));
@@ -138,7 +139,7 @@ impl EntityLayer {
                 _ => {}
             }
         }
-        targets.extend((!points.is_empty()).then_some(Target::Points(points)));
+        targets.extend((!points.is_empty()).then_some(EntityTarget::Points(points)));
         targets
     }
 }
@@ -156,8 +157,8 @@ pub(super) fn draw(scene: &mut Scene, leads: Vec<Lead>) -> Result<usize> {
         let defaults: Properties = defaults.map(|name| (name.into(), Value::Switch(true))).collect();
         let is_one_way = defaults.contains_key("oneway") || properties.get("oneway") == Some(&Value::Switch(true));
         let (rest, far_floor) = match to {
-            Target::Points(points) => (points, floor),
-            Target::Entity(to) => {
+            EntityTarget::Points(points) => (points, floor),
+            EntityTarget::Entity(to) => {
                 let Some(&(end, far_floor)) = entities.get(&to) else {
                     broken += 1;
                     continue;
@@ -171,7 +172,7 @@ pub(super) fn draw(scene: &mut Scene, leads: Vec<Lead>) -> Result<usize> {
                 (vec![end], far_floor)
             }
         };
-        let form = Form::line([vec![start], rest].concat(), false).moved(Frame::shift([0.0; 2]));
+        let form = Form::line([vec![start], rest].concat(), false).moved(Affine::shift([0.0; 2]));
         let item = Item::new(place.clone(), form.map_err(|cause| place.blame(cause))?);
         let layer = layers.entry((level, field.clone(), content)).or_insert_with(|| {
             let heading = Rc::new(Heading { name: field, ..Heading::default() });

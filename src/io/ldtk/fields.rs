@@ -4,14 +4,14 @@ use crate::error::Result;
 use crate::io::import::{Json, Members, Properties, Value};
 use smol_str::SmolStr;
 
-pub(super) struct Field {
+pub(super) struct FieldInstance {
     pub name: SmolStr,
     /// Its type, or that of its items.
     pub kind: SmolStr,
     pub value: Value,
 }
 
-pub(super) fn fields(owner: &Members) -> Result<Vec<Field>> {
+pub(super) fn fields(owner: &Members) -> Result<Vec<FieldInstance>> {
     let field = |field: &Members| {
         let stated = field.string("__type")?;
         let item = stated.strip_prefix("Array<").and_then(|rest| rest.strip_suffix('>'));
@@ -23,12 +23,12 @@ pub(super) fn fields(owner: &Members) -> Result<Vec<Field>> {
             }
             Some(one) => value(kind, one)?,
         };
-        Ok(Field { name: field.require("__identifier")?.string()?, kind: kind.into(), value })
+        Ok(FieldInstance { name: field.require("__identifier")?.string()?, kind: kind.into(), value })
     };
     owner.objects("fieldInstances")?.iter().map(field).collect()
 }
 
-pub(super) fn properties(fields: Vec<Field>) -> Properties {
+pub(super) fn properties(fields: Vec<FieldInstance>) -> Properties {
     fields.into_iter().map(|field| (field.name, field.value)).collect()
 }
 

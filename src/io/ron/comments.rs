@@ -4,7 +4,7 @@
 //! the same thing, and its comments go to the same side of that. The time is linear in the texts at each depth.
 
 use super::entries::{EdgeEntry, LinkEntry, NodeEntry};
-use super::locate::{Member, unquote};
+use super::locate::{Bracketed, unquote};
 use crate::build::{Token, Tokens, data};
 use crate::graph::Graph;
 use crate::hash::HashMap;
@@ -29,11 +29,11 @@ pub(super) fn may_have_any(text: &str) -> bool {
 
 /// `plain`, the text of `graph`, with the comments of `old`. `None` if that has no comments, or is no map file.
 pub(super) fn transfer(graph: &Graph, old: &str, plain: &str) -> Option<String> {
-    let root = may_have_any(old).then(|| Member::root(old))?;
+    let root = may_have_any(old).then(|| Bracketed::root(old))?;
     let first = Tokens::starting(old, root.start).next().map(|(_, span)| &old[span]);
     let waiting = Some(scan(old)).filter(|all| !all.is_empty() && matches!(first, None | Some("Map" | "(")))?;
     let mut transfer = Transfer { graph, plain, waiting, placed: Vec::new() };
-    transfer.member(&root, Some(&Member::root(plain)), 0, usize::MAX, 0);
+    transfer.member(&root, Some(&Bracketed::root(plain)), 0, usize::MAX, 0);
     transfer.place_while(plain.len(), |_| true);
     transfer.placed.sort_by_key(|comment| (comment.at, !comment.is_trailing));
     Some(render(plain, &transfer.placed))
@@ -92,7 +92,7 @@ impl<'a> Transfer<'a> {
     }
 
     /// Places the comments before, in and after `old`, up to its `limit`. Without a `new` they go to `fallback`.
-    fn member(&mut self, old: &Member, new: Option<&Member>, fallback: usize, limit: usize, depth: usize) {
+    fn member(&mut self, old: &Bracketed, new: Option<&Bracketed>, fallback: usize, limit: usize, depth: usize) {
         let start = new.map_or(fallback, |new| new.start);
         let is_before = |comment: &Comment| comment.at < old.value.start;
         if new.is_some() {
@@ -114,11 +114,11 @@ impl<'a> Transfer<'a> {
     }
 
     /// Places the comments between the brackets of `old`. `list` is its key, if it is a field of the map.
-    fn contents(&mut self, old: &Member, new: Option<&Member>, fallback: usize, list: &str, depth: usize) {
-        let olds: Vec<Member> = old.members().collect();
-        let news: Vec<Member> = new.iter().flat_map(|new| new.members()).collect();
+    fn contents(&mut self, old: &Bracketed, new: Option<&Bracketed>, fallback: usize, list: &str, depth: usize) {
+        let olds: Vec<Bracketed> = old.members().collect();
+        let news: Vec<Bracketed> = new.iter().flat_map(|new| new.members()).collect();
         let limit = |index: usize| olds.get(index).map_or(old.value.end, |next| next.start);
-        let opening = new.and_then(Member::inside).and_then(|mut tokens| tokens.next()).map(|(_, span)| span.start);
+        let opening = new.and_then(Bracketed::inside).and_then(|mut tokens| tokens.next()).map(|(_, span)| span.start);
         if let Some(opening) = opening {
             self.place_while(opening, |comment| comment.is_trailing && comment.at < limit(0));
         }
@@ -140,12 +140,12 @@ impl<'a> Transfer<'a> {
             }
             cursor = partner.map_or(cursor, |partner| news[partner].end_with_comma());
         }
-        self.place_apart(news.last().map_or(cursor, Member::end_with_comma), |comment| comment.at < old.value.end);
+        self.place_apart(news.last().map_or(cursor, Bracketed::end_with_comma), |comment| comment.at < old.value.end);
     }
 
     /// For each old member, the new one that stands for the same thing. Surer identities are tried first.
-    fn pair(&self, list: &str, olds: &[Member], news: &[Member]) -> Vec<Option<usize>> {
-        let identities = |members: &[Member]| -> Vec<Vec<Option<String>>> {
+    fn pair(&self, list: &str, olds: &[Bracketed], news: &[Bracketed]) -> Vec<Option<usize>> {
+        let identities = |members: &[Bracketed]| -> Vec<Vec<Option<String>>> {
             let each = members.iter().enumerate().map(|(index, member)| match (list, member.key()) {
                 ("nodes", _) => node_identities(member.written()).unwrap_or_default(),
                 ("links", _) => link_identities(self.graph, member.written()).unwrap_or_default(),

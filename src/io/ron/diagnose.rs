@@ -3,7 +3,7 @@
 //! The reader stops at its first mistake. To find the next, the field or entry at fault is blanked out and the text
 //! is read again. A mistake that only the blanking can have caused is blanked in its turn, and not reported.
 
-use super::locate::{Member, unquote};
+use super::locate::{Bracketed, unquote};
 use super::report::{self, Mistake};
 use crate::build::{Tokens, data};
 use crate::error::{Error, quote};
@@ -59,7 +59,7 @@ struct Omittable {
 
 impl Omittable {
     fn around(text: &str, byte: usize) -> Self {
-        let mut member = Member::root(text);
+        let mut member = Bracketed::root(text);
         let mut keys = Vec::new();
         while has_regions(&keys)
             && let Some(inner) = member.members().find(|inner| (inner.start..inner.value.end).contains(&byte))
@@ -159,7 +159,7 @@ impl DataCheck {
     /// The data in a sound map file that does not fit. Cells count as nodes.
     pub(super) fn in_text(self, text: &str) -> Vec<Mistake> {
         let Some((node, link)) = self.node.zip(self.link) else { return Vec::new() };
-        let map = Member::root(text);
+        let map = Bracketed::root(text);
         let legend = map.field("grid").and_then(|grid| grid.field("legend"));
         let nodes = legend.into_iter().chain(map.field("nodes")).flat_map(|list| list.members());
         let links = map.field("links").into_iter().flat_map(|list| list.members());
@@ -169,7 +169,7 @@ impl DataCheck {
     }
 }
 
-fn mismatch(entry: &Member, check: TypeCheck) -> Option<Mistake> {
+fn mismatch(entry: &Bracketed, check: TypeCheck) -> Option<Mistake> {
     let data = entry.field("data")?;
     let error = check(data.written()).err()?;
     let token = report::token_at_fault(data.written(), &error).unwrap_or_default();

@@ -7,7 +7,7 @@
 use super::comments;
 use super::diagnose::{self, DataCheck, MAX_MISTAKES};
 use super::locate::{self, Selector};
-use super::read::{self, Draft, Inclusion};
+use super::read::{self, Inclusion, ReadFile};
 use super::report::{self, as_text, strip_bom};
 use crate::build::Part;
 use crate::error::{self, Error, FileError, MAX_INCLUDE_DEPTH, Result, shown_path};
@@ -48,7 +48,7 @@ fn too_deep() -> Error {
 struct File {
     path: PathBuf,
     text: String,
-    draft: Draft,
+    draft: ReadFile,
     /// The place in the loader's list of each file that it includes, by the name that it has for it.
     included: HashMap<String, usize>,
     size: Size,

@@ -44,7 +44,7 @@ pub(super) fn path(part: Part) -> Vec<Selector> {
 
 /// One of the things between a pair of brackets: a value, perhaps with a key.
 #[derive(Clone, Debug)]
-pub(super) struct Member<'a> {
+pub(super) struct Bracketed<'a> {
     text: &'a str,
     /// Where it starts, key included.
     pub start: usize,
@@ -52,7 +52,7 @@ pub(super) struct Member<'a> {
     pub value: Range<usize>,
 }
 
-impl<'a> Member<'a> {
+impl<'a> Bracketed<'a> {
     /// The whole map, after any attributes.
     pub fn root(text: &'a str) -> Self {
         let mut tokens = Tokens::new(text).map(|(_, span)| span).peekable();
@@ -132,8 +132,8 @@ pub(super) fn unquote(written: &str) -> String {
         .unwrap_or_else(|_| written.into())
 }
 
-pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Member<'a>> {
-    path.iter().try_fold(Member::root(text), |member, selector| match *selector {
+pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Bracketed<'a>> {
+    path.iter().try_fold(Bracketed::root(text), |member, selector| match *selector {
         Selector::Index(index) => member.members().nth(index),
         Selector::Field(name) => member.field(name),
     })
@@ -141,7 +141,7 @@ pub(super) fn find<'a>(text: &'a str, path: &[Selector]) -> Option<Member<'a>> {
 
 /// The narrowest text that the fault is known to lie in.
 pub(super) fn blame(text: &str, fault: &Fault) -> Range<usize> {
-    let part = find(text, &path(fault.part)).unwrap_or_else(|| Member::root(text));
+    let part = find(text, &path(fault.part)).unwrap_or_else(|| Bracketed::root(text));
     let field = match (fault.part, fault.field) {
         (Part::Row { byte: Some(byte), .. }, _) => return character_span(text, part.value, byte),
         (_, "") => return part.key.unwrap_or(part.value),

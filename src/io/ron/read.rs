@@ -21,7 +21,7 @@ pub(super) type Document<'a> =
     MapEntry<GridEntry<Option<CellEntry>, List<Row<'a>>>, List<NodeEntry>, List<LinkEntry>, List<EdgeEntry>>;
 
 /// A file that has been read, but not yet joined to those that it includes.
-pub(super) struct Draft {
+pub(super) struct ReadFile {
     pub parts: Parts,
     pub includes: Vec<Inclusion>,
 }
@@ -33,7 +33,7 @@ pub(super) struct Inclusion {
     shift: Point,
 }
 
-impl Draft {
+impl ReadFile {
     /// `included` gives the map of a file, by the name that this one has for it.
     pub fn assemble(self, included: impl Fn(&str) -> Option<Arc<Graph>>) -> Result<Graph, Fault> {
         const NO_FILES: &str = "text alone cannot include a file; read this map with Map::load or Map::load_with";
@@ -50,7 +50,7 @@ pub(super) fn graph(text: &str, included: impl Fn(&str) -> Option<Arc<Graph>>) -
     draft(text)?.assemble(included).map_err(|fault| placed(text, fault))
 }
 
-pub(super) fn draft(text: &str) -> Result<Draft, Mistake> {
+pub(super) fn draft(text: &str) -> Result<ReadFile, Mistake> {
     draft_of(parse(text)?).map_err(|fault| placed(text, fault))
 }
 
@@ -130,7 +130,7 @@ fn check_version(version: u32) -> Result<()> {
     }
 }
 
-pub(super) fn draft_of(document: Document) -> Result<Draft, Fault> {
+pub(super) fn draft_of(document: Document) -> Result<ReadFile, Fault> {
     check_version(document.version.unwrap_or(VERSION)).map_err(|error| Part::Map.fault("version", error))?;
     let terrains = document.terrains.into_iter().flat_map(|terrains| terrains.0);
     let parts = Parts {
@@ -147,7 +147,7 @@ pub(super) fn draft_of(document: Document) -> Result<Draft, Fault> {
         edges: items(document.edges)?,
     };
     let includes: Result<_, Fault> = document.includes.into_iter().flatten().enumerate().map(request).collect();
-    Ok(Draft { parts, includes: includes? })
+    Ok(ReadFile { parts, includes: includes? })
 }
 
 fn request((index, entry): (usize, IncludeEntry)) -> Result<Inclusion, Fault> {

@@ -3,45 +3,49 @@
 use super::canvas::{Canvas, Sample, text};
 use super::labels::text_width;
 use super::outline::{Outline, Px, shift};
-use super::scene::Scene;
 use super::style::{self, Colour, FAVOUR, GROUND, HAZARD, INK, NIGHT, PATH, WALL};
+use super::subject::Subject;
 use crate::geometry::{Layout, length};
 use crate::graph::Kind;
 use std::collections::BTreeMap;
 use svg::node::element::Group;
 
-pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let graph = scene.graph;
+pub(super) fn draw(subject: &Subject, canvas: &mut Canvas) {
+    let graph = subject.graph;
     let board = &graph.board;
     let tallest = graph.kinds.all.iter().map(|kind| kind.height.0.abs()).fold(f64::MIN_POSITIVE, f64::max);
     let mut colours = vec![None; graph.kinds.all.len()];
     for &kind in &graph.kind_of[..graph.cells as usize] {
-        colours[kind as usize].get_or_insert_with(|| colour(scene, &graph.kinds.all[kind as usize], tallest, canvas));
+        colours[kind as usize].get_or_insert_with(|| colour(subject, &graph.kinds.all[kind as usize], tallest, canvas));
     }
-    let mut is_lit = vec![scene.values.is_empty(); graph.cells as usize];
-    scene.values.iter().take_while(|(node, _)| *node < graph.cells).for_each(|&(node, _)| is_lit[node as usize] = true);
+    let mut is_lit = vec![subject.values.is_empty(); graph.cells as usize];
+    subject
+        .values
+        .iter()
+        .take_while(|(node, _)| *node < graph.cells)
+        .for_each(|&(node, _)| is_lit[node as usize] = true);
     let fill = |floor, cell| {
         let node = board.layout.on_floor(floor, board.layout.index(cell)?) as usize;
         let colour = colours[graph.kind_of[node] as usize]?;
-        Some(match (scene.values.is_empty(), is_lit[node]) {
+        Some(match (subject.values.is_empty(), is_lit[node]) {
             (true, _) => colour,
             (_, true) => colour.mix(style::VALUE, 0.35),
             (_, false) => colour.mix(NIGHT, 0.35),
         })
     };
-    if !scene.values.is_empty() {
-        canvas.explain(Sample::Fill(GROUND.mix(style::VALUE, 0.35)), scene.meaning);
+    if !subject.values.is_empty() {
+        canvas.explain(Sample::Fill(GROUND.mix(style::VALUE, 0.35)), subject.meaning);
     }
-    if scene.frame.is_detailed() {
-        tiles(scene, &board.layout, fill, canvas);
+    if subject.frame.is_detailed() {
+        tiles(subject, &board.layout, fill, canvas);
     } else {
-        runs(scene, &board.layout, fill, canvas);
+        runs(subject, &board.layout, fill, canvas);
     }
-    if board.layout.floors > 1 && scene.frame.gutter >= 18.0 {
+    if board.layout.floors > 1 && subject.frame.gutter >= 18.0 {
         for floor in 0..board.layout.floors {
             let words = format!("floor {}", board.layout.floor_number(floor));
             let half = [text_width(&words, 12.0) / 2.0, 6.0];
-            let at = shift(scene.frame.corner(floor), [0.0, -6.0], 1.0);
+            let at = shift(subject.frame.corner(floor), [0.0, -6.0], 1.0);
             canvas.space.take([at[0] + half[0], at[1] - 4.0], half);
             let heading = text(&words, at);
             canvas.add(heading.set("font-size", 12).set("fill", PATH));
@@ -49,16 +53,16 @@ pub(super) fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colour {
+fn colour(subject: &Subject, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colour {
     if kind.wall {
         canvas.explain(Sample::Fill(WALL), "wall");
         return WALL;
     }
-    let (colour, meaning) = scene.terrain(kind.terrain).unwrap_or((GROUND, String::new()));
+    let (colour, meaning) = subject.terrain(kind.terrain).unwrap_or((GROUND, String::new()));
     canvas.explain(Sample::Fill(colour), &meaning);
     let rise = (kind.height.0 / tallest * 8.0).round() / 8.0;
     let colour = colour.mix(if rise > 0.0 { INK } else { NIGHT }, 0.3 * rise.abs());
-    if kind.offset.0 == 0.0 || scene.frame.is_detailed() {
+    if kind.offset.0 == 0.0 || subject.frame.is_detailed() {
         return colour;
     }
     // There is no room for a symbol.
@@ -68,34 +72,34 @@ fn colour(scene: &Scene, kind: &Kind, tallest: f64, canvas: &mut Canvas) -> Colo
 }
 
 /// Over art, plain ground is all but clear, so that walls and terrain stand out.
-fn paint(scene: &Scene, colour: Colour) -> Group {
-    if !scene.is_see_through {
+fn paint(subject: &Subject, colour: Colour) -> Group {
+    if !subject.is_see_through {
         return Group::new();
     }
     let opacity = if colour == GROUND { 0.08 } else { 0.55 };
     Group::new()
         .set("fill-opacity", opacity)
-        .set("stroke-opacity", if scene.frame.is_detailed() { 0.35 } else { opacity })
+        .set("stroke-opacity", if subject.frame.is_detailed() { 0.35 } else { opacity })
 }
 
 /// Each cell with its own corners.
-fn tiles(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+fn tiles(subject: &Subject, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     let mut outlines: BTreeMap<_, Outline> = BTreeMap::new();
-    for (cell, floor) in scene.cells().map(|node| layout.place(node)) {
-        let corners = layout.corners(cell).map(|pos| scene.frame.at(pos, floor));
+    for (cell, floor) in subject.cells().map(|node| layout.place(node)) {
+        let corners = layout.corners(cell).map(|pos| subject.frame.at(pos, floor));
         outlines.entry(fill(floor, cell).unwrap_or(NIGHT)).or_default().shape(corners);
     }
     for (colour, outline) in outlines {
-        canvas.paint(&outline, paint(scene, colour).set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
+        canvas.paint(&outline, paint(subject, colour).set("fill", colour).set("stroke", colour.mix(NIGHT, 0.25)));
     }
 }
 
 /// Run-length encoding: cells of one colour that follow each other in a row, or a staggered column, are one thick line.
-fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
+fn runs(subject: &Subject, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option<Colour>, canvas: &mut Canvas) {
     // Where there are more cells than pixels, only one in so many is looked at.
     let stride = |pixels: f64| (0.999 / pixels).ceil().clamp(1.0, 1e9) as usize;
     let shape = layout.shape;
-    let frame = &scene.frame;
+    let frame = &subject.frame;
     let [[first_place, first_line], [count, lines]] =
         [frame.cells.clone().map(|cells| cells.start), frame.cells.clone().map(|cells| cells.end)]
             .map(|it| shape.orient(it));
@@ -126,7 +130,7 @@ fn runs(scene: &Scene, layout: &Layout, fill: impl Fn(u32, (i32, i32)) -> Option
     let width = (pitch[1] * stride(pitch[1]) as f64 * 10.0).ceil() / 10.0 + overlap;
     for (colour, outline) in outlines {
         let paint =
-            paint(scene, colour).set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
+            paint(subject, colour).set("stroke", colour).set("stroke-width", Px(width)).set("stroke-linecap", "butt");
         canvas.paint(&outline, paint.set("shape-rendering", "crispEdges"));
     }
 }

@@ -8,7 +8,7 @@ use super::links;
 use super::nodes;
 #[cfg(feature = "png")]
 use super::raster;
-use super::scene::Scene;
+use super::subject::Subject;
 use super::view::View;
 use crate::cost::Route;
 use crate::error::{Error, Result, shown_path};
@@ -99,18 +99,18 @@ impl<'a> Drawing<'a> {
             None => Frame::new(graph),
         };
         let Self { meaning, is_see_through, .. } = *self;
-        let scene = Scene { graph, model, frame, values, meaning, ends, stops, is_see_through };
-        let mut canvas = Canvas::new(scene.frame.size);
+        let subject = Subject { graph, model, frame, values, meaning, ends, stops, is_see_through };
+        let mut canvas = Canvas::new(subject.frame.size);
         if graph.has_board() {
-            board::draw(&scene, &mut canvas);
-            edges::lines(&scene, &mut canvas);
+            board::draw(&subject, &mut canvas);
+            edges::lines(&subject, &mut canvas);
         }
-        links::draw(&scene, self.route, &mut canvas);
-        if scene.frame.is_detailed() {
-            edges::marks(&scene, &mut canvas);
+        links::draw(&subject, self.route, &mut canvas);
+        if subject.frame.is_detailed() {
+            edges::marks(&subject, &mut canvas);
         }
-        nodes::draw(&scene, &mut canvas);
-        Ok(if scene.frame.is_view { canvas.finish_bare() } else { canvas.finish(graph.title.as_deref()) })
+        nodes::draw(&subject, &mut canvas);
+        Ok(if subject.frame.is_view { canvas.finish_bare() } else { canvas.finish(graph.title.as_deref()) })
     }
 
     /// The picture, as the bytes of a PNG file. It needs the `png` feature.

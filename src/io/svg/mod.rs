@@ -13,8 +13,8 @@ mod nodes;
 mod outline;
 #[cfg(feature = "png")]
 mod raster;
-mod scene;
 mod style;
+mod subject;
 mod view;
 
 pub use drawing::Drawing;

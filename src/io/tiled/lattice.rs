@@ -3,7 +3,7 @@
 use super::element::Element;
 use crate::error::{Error, Result};
 use crate::geometry::{Layout, Xy, plus};
-use crate::io::import::{Frame, interlocking, squares};
+use crate::io::import::{Affine, interlocking, squares};
 
 /// To a millionth, so that a third is short to write and thousands of rows still do not drift by a pixel.
 fn fine(value: f64) -> f64 {
@@ -17,7 +17,7 @@ pub(super) struct Projection {
     pub lattice: Layout,
     pub tile_size: Xy,
     /// From the coordinates of objects to the screen.
-    pub frame: Frame,
+    pub frame: Affine,
 }
 
 impl Projection {
@@ -41,7 +41,7 @@ impl Projection {
     }
 
     pub fn flat(tile_size: Xy, corner: Xy) -> Self {
-        Self { lattice: squares(tile_size, corner), tile_size, frame: Frame::shift(corner) }
+        Self { lattice: squares(tile_size, corner), tile_size, frame: Affine::shift(corner) }
     }
 
     /// Objects are placed along the columns and rows, in units of a tile's height.
@@ -49,7 +49,7 @@ impl Projection {
         let [width, height] = tile_size;
         let top = plus(corner, [(f64::from(rows) * width / 2.0).floor(), 0.0]);
         let across = width / 2.0 / height.max(1.0);
-        let frame = Frame::linear([across, 0.5], [-across, 0.5]).then(Frame::shift(top));
+        let frame = Affine::linear([across, 0.5], [-across, 0.5]).then(Affine::shift(top));
         Self { lattice: Layout { isometric: true, ..squares(tile_size, top) }, tile_size, frame }
     }
 }

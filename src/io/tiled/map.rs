@@ -34,7 +34,7 @@ struct Sheet<'a> {
 
 /// What a layer takes from the groups around it.
 #[derive(Clone)]
-struct Group {
+struct Inherited {
     nest: Vec<Rc<Heading>>,
     offset: Xy,
     floor: i32,
@@ -67,7 +67,7 @@ impl<'a, 'f> Reader<'a, 'f> {
         }
         let size = map.pair(["width", "height"])?;
         let properties = scope.properties(&map)?;
-        let top = Group { nest: Vec::new(), offset: [0.0; 2], floor: floor(&properties).unwrap_or_default() };
+        let top = Inherited { nest: Vec::new(), offset: [0.0; 2], floor: floor(&properties).unwrap_or_default() };
         self.scene.levels.push(Level {
             place: map.place.clone(),
             name: name.clone(),
@@ -81,7 +81,7 @@ impl<'a, 'f> Reader<'a, 'f> {
         self.add_layers(&mut map, &top, &sheet)
     }
 
-    fn add_layers(&mut self, parent: &mut Element, outer: &Group, sheet: &Sheet) -> Result<()> {
+    fn add_layers(&mut self, parent: &mut Element, outer: &Inherited, sheet: &Sheet) -> Result<()> {
         let children = std::mem::take(&mut parent.children).into_iter();
         for mut element in children.filter(|child| matches!(child.tag, "layer" | "objectgroup" | "group")) {
             let properties = sheet.scope.properties(&element)?;

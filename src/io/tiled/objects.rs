@@ -5,7 +5,7 @@ use super::lattice::Projection;
 use super::properties::Scope;
 use crate::error::{Result, quote};
 use crate::geometry::{Xy, minus, plus};
-use crate::io::import::{Contour, Form, Frame, Item, Picture, Properties, TileRef, Tilesets};
+use crate::io::import::{Affine, Contour, Form, Item, Picture, Properties, TileRef, Tilesets};
 use smol_str::SmolStr;
 use std::rc::Rc;
 
@@ -16,13 +16,13 @@ pub(super) struct Template {
     class: SmolStr,
     size: Xy,
     rotation: f64,
-    outline: Outline,
+    outline: ObjectShape,
     tile: Option<TileRef>,
     properties: Option<Rc<Properties>>,
 }
 
 #[derive(Clone, Default)]
-enum Outline {
+enum ObjectShape {
     #[default]
     Box,
     Round(Contour),
@@ -53,11 +53,13 @@ impl Template {
         }
         for child in &object.children {
             self.outline = match child.tag {
-                "ellipse" => Outline::Round(Contour::Ellipse),
-                "capsule" => Outline::Round(Contour::Capsule),
-                "point" => Outline::Point,
-                "text" => Outline::Text,
-                "polygon" | "polyline" => Outline::Line(Rc::new(Form::line(points(child)?, child.tag == "polygon"))),
+                "ellipse" => ObjectShape::Round(Contour::Ellipse),
+                "capsule" => ObjectShape::Round(Contour::Capsule),
+                "point" => ObjectShape::Point,
+                "text" => ObjectShape::Text,
+                "polygon" | "polyline" => {
+                    ObjectShape::Line(Rc::new(Form::line(points(child)?, child.tag == "polygon")))
+                }
                 _ => continue,
             };
         }
@@ -88,16 +90,16 @@ impl ObjectLayer<'_> {
         let position = object.pixels(["x", "y"])?;
         // An object turns on screen, about its position.
         let pivot = self.projection.frame.apply(position);
-        let turn = Frame::rotation(own.rotation).then(Frame::shift(plus(pivot, self.offset)));
-        let on_ground = Frame::shift(position).then(self.projection.frame).then(Frame::shift(minus([0.0; 2], pivot)));
+        let turn = Affine::rotation(own.rotation).then(Affine::shift(plus(pivot, self.offset)));
+        let on_ground = Affine::shift(position).then(self.projection.frame).then(Affine::shift(minus([0.0; 2], pivot)));
         let picture = own.tile.map(|tile| Box::new(self.picture(tile, own.size, turn)));
         let form = match (&picture, &own.outline) {
             (Some(picture), _) => Form::body(Contour::Box, picture.tile.size()).moved(picture.frame),
-            (None, Outline::Text) => return Ok(None),
-            (None, Outline::Line(form)) => form.moved(on_ground.then(turn)),
-            (None, Outline::Point) => Form::body(Contour::Box, [0.0; 2]).moved(on_ground.then(turn)),
-            (None, Outline::Box) => Form::body(Contour::Box, own.size).moved(on_ground.then(turn)),
-            (None, &Outline::Round(contour)) => Form::body(contour, own.size).moved(on_ground.then(turn)),
+            (None, ObjectShape::Text) => return Ok(None),
+            (None, ObjectShape::Line(form)) => form.moved(on_ground.then(turn)),
+            (None, ObjectShape::Point) => Form::body(Contour::Box, [0.0; 2]).moved(on_ground.then(turn)),
+            (None, ObjectShape::Box) => Form::body(Contour::Box, own.size).moved(on_ground.then(turn)),
+            (None, &ObjectShape::Round(contour)) => Form::body(contour, own.size).moved(on_ground.then(turn)),
         };
         let key = self.scope.key(object.parse("id")?.unwrap_or_default()).unwrap_or_default();
         Ok(Some(Item {
@@ -113,13 +115,13 @@ impl ObjectLayer<'_> {
     }
 
     /// A tile object hangs from its anchor, upright on screen. Old files give it no size.
-    fn picture(&self, tile: TileRef, stated: Xy, turn: Frame) -> Picture {
+    fn picture(&self, tile: TileRef, stated: Xy, turn: Affine) -> Picture {
         let lattice = &self.projection.lattice;
         let natural = tile.size();
         let size = [0, 1].map(|i| if stated[i] == 0.0 { natural[i] } else { stated[i] });
         let anchor = tile.set.anchor.unwrap_or([if lattice.isometric { 0.5 } else { 0.0 }, 1.0]);
-        let upright = Frame::shift([0, 1].map(|i| tile.set.offset[i] - anchor[i] * natural[i]))
-            .then(Frame::scale([0, 1].map(|i| size[i] / natural[i])))
+        let upright = Affine::shift([0, 1].map(|i| tile.set.offset[i] - anchor[i] * natural[i]))
+            .then(Affine::scale([0, 1].map(|i| size[i] / natural[i])))
             .then(turn);
         // Its foot is where the middle of the cell would be, were it a tile in a layer.
         let rise = self.projection.tile_size[1].min(natural[1]) / 2.0;

@@ -77,9 +77,9 @@ fn walls_come_from_a_layer_by_its_name_or_by_the_option() {
         assert_eq!(walls(&import(&board(name)).map), ".#..", "{name}");
     }
     assert_eq!(walls(&import(&board("Back walls")).map), "...#");
-    assert_eq!(walls(&import_with(&TiledImport::new().walls("rocks"), &board("Rocks")).map), ".#..");
-    assert_eq!(walls(&import_with(&TiledImport::new().empty(Cell::wall()), &board("Walls")).map), ".#.#");
-    assert_eq!(walls(&import_with(&TiledImport::new().empty(Cell::open()), &board("Rocks")).map), "....");
+    assert_eq!(walls(&import_with(&Import::new().walls("rocks"), &board("Rocks")).map), ".#..");
+    assert_eq!(walls(&import_with(&Import::new().empty(Cell::wall()), &board("Walls")).map), ".#.#");
+    assert_eq!(walls(&import_with(&Import::new().empty(Cell::open()), &board("Rocks")).map), "....");
     assert_noted(&import(&board("Back walls")), r#"unless --walls names them: "Back walls""#);
 }
 
@@ -134,7 +134,7 @@ fn upper_tiles_replace_what_they_set_and_the_legend_stays_short() {
     );
     assert_noted(&imported, r#"set no field: "frame""#);
     let bad = tmx(&(tileset(&["", "cost=dear"]) + &row("Ground", "1,2,1,1")));
-    assert_refused(&TiledImport::new(), &bad, r#"3:110: tile 1 of tileset "set": property "cost" must be"#);
+    assert_refused(&Import::new(), &bad, r#"3:110: tile 1 of tileset "set": property "cost" must be"#);
 }
 
 #[test]
@@ -161,23 +161,23 @@ fn an_infinite_map_is_cut_to_its_tiles() {
 #[test]
 fn a_board_past_the_limit_on_nodes_is_refused_before_it_is_made() {
     for far in [(4096, 4095), (2_000_000_000, 2_000_000_000), (i32::MAX, 0), (i32::MIN, i32::MIN)] {
-        assert_refused(&TiledImport::new(), &infinite("", &(chunk((0, 0), 1) + &chunk(far, 1))), "(2^24) nodes");
+        assert_refused(&Import::new(), &infinite("", &(chunk((0, 0), 1) + &chunk(far, 1))), "(2^24) nodes");
     }
     for size in ["width='4097' height='4096'", "width='4294967295' height='4294967295'"] {
-        assert_refused(&TiledImport::new(), &tmx_with(size, &row("Ground", "1")), "(2^24) nodes");
+        assert_refused(&Import::new(), &tmx_with(size, &row("Ground", "1")), "(2^24) nodes");
     }
     let vast = "<layer width='4096' height='4096'><data encoding='csv'>1</data></layer>";
-    assert_refused(&TiledImport::new(), &tmx(&vast.repeat(17)), "(2^28) tiles");
+    assert_refused(&Import::new(), &tmx(&vast.repeat(17)), "(2^28) tiles");
 }
 
 #[test]
 fn squares_have_four_neighbours_unless_the_option_or_the_map_says_eight() {
-    let shape = |import: TiledImport, properties| {
+    let shape = |import: Import, properties| {
         import_with(&import, &tmx(&(props(properties) + &row("Ground", "1,1,1,1")))).map.layout().unwrap().shape()
     };
-    assert_eq!(shape(TiledImport::new(), ""), Shape::Square4);
-    assert_eq!(shape(TiledImport::new().diagonals(), ""), Shape::Square8);
-    assert_eq!(shape(TiledImport::new(), "shape=Square8; cut_corners:bool=true"), Shape::Square8);
+    assert_eq!(shape(Import::new(), ""), Shape::Square4);
+    assert_eq!(shape(Import::new().diagonals(), ""), Shape::Square8);
+    assert_eq!(shape(Import::new(), "shape=Square8; cut_corners:bool=true"), Shape::Square8);
     let map = import(&tmx(&(props("wrap_x:bool=true") + &row("Ground", "1,1,1,1")))).map;
     assert_eq!(map.route(map.id("0,0").unwrap(), map.id("3,0").unwrap()).unwrap().cost(), 1.0);
 }
@@ -198,7 +198,7 @@ fn objects_name_cells_and_lines_link_them_on_request_or_as_jumps() {
         "##.."
     );
 
-    let linked = TiledImport::new().board().links("Enemy paths");
+    let linked = Import::new().board().links("Enemy paths");
     assert_eq!(
         entries(&import_with(&linked, &text).map, "from"),
         [r#"(from: "well", to: "3,0", distance: 3)"#, r#"(from: "2,0", to: "well", jump: true)"#]

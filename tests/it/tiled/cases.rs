@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 fn case(name: &str) -> Imported {
     let path = format!("tests/cases/tiled/{name}.tmx");
-    let imported = TiledImport::new().load(&path).unwrap();
+    let imported = Import::new().load(&path).unwrap();
     assert_eq!(Map::load(path).unwrap(), imported.map);
     imported
 }

@@ -7,8 +7,8 @@ use std::fs;
 #[test]
 fn the_page_shows_the_files_that_are_written() {
     let shown = crate::manual::blocks(include_str!("../../../docs/tiled.md"), "ron");
-    let marsh = TiledImport::new().terrain("mud", 3).load("data/tiled/marsh.tmx");
-    let cellar = TiledImport::new().diagonals().load("data/tiled/cellar.tmx");
+    let marsh = Import::new().terrain("mud", 3).load("data/tiled/marsh.tmx");
+    let cellar = Import::new().diagonals().load("data/tiled/cellar.tmx");
     assert_eq!([marsh, cellar].map(|imported| imported.unwrap().map.to_ron()), shown[..]);
 }
 
@@ -25,7 +25,7 @@ fn each_option_reaches_the_import_and_a_failure_leaves_the_output_alone() {
     let run = |output: &str, options: &str| {
         run_with(&[vec!["import", &input, "-o", output], options.split_whitespace().collect()].concat(), "")
     };
-    let new = TiledImport::new;
+    let new = Import::new;
     for (options, import) in [
         (
             "--tolerance 20 --terrain mud=blocked --level map",

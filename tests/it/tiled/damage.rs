@@ -4,7 +4,7 @@ use super::*;
 use downhill::Error;
 
 fn refusal(files: &[(&str, &str)]) -> String {
-    import_files(&TiledImport::new(), files).unwrap_err().to_string()
+    import_files(&Import::new(), files).unwrap_err().to_string()
 }
 
 #[test]
@@ -66,9 +66,9 @@ fn damage_is_refused_with_its_line() {
             "but there are more",
         ),
     ] {
-        assert_refused(&TiledImport::new(), &text, says);
+        assert_refused(&Import::new(), &text, says);
     }
-    let latin = TiledImport::new().load_with("map.tmx", |_| Ok(b"<map name='\xE9'/>".into()));
+    let latin = Import::new().load_with("map.tmx", |_| Ok(b"<map name='\xE9'/>".into()));
     assert!(latin.unwrap_err().to_string().starts_with("map.tmx:1:12: this is not UTF-8"));
 }
 
@@ -79,14 +79,14 @@ fn a_fault_in_another_file_points_into_that_file() {
     for set in ["<tileset tilewidth='1' tileheight='1'>\n<tile/></tileset>", "<tileset>\n</tile>"] {
         assert!(refusal(&[map, ("set.tsx", set)]).starts_with("set.tsx:2:1: "), "{set}");
     }
-    assert!(matches!(TiledImport::new().load("missing.tmx"), Err(Error::Io { .. })));
+    assert!(matches!(Import::new().load("missing.tmx"), Err(Error::Io { .. })));
 }
 
 #[test]
 fn a_tileset_that_is_a_folder_is_not_opened() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("map.tmx"), tmx("<tileset firstgid='1' source='.'/>")).unwrap();
-    assert!(TiledImport::new().load(folder.path().join("map.tmx")).unwrap_err().to_string().contains("is not a file"));
+    assert!(Import::new().load(folder.path().join("map.tmx")).unwrap_err().to_string().contains("is not a file"));
 }
 
 #[test]
@@ -99,8 +99,8 @@ fn files_that_name_each_other_come_to_an_end() {
             "<tileset tilewidth='1' tileheight='1'><tile id='0'><objectgroup><object template='t.tx'/></objectgroup></tile></tileset>",
         ),
     ];
-    assert_eq!(names(&import_files(&TiledImport::new(), &files).unwrap().map), ["a"]);
-    assert_refused(&TiledImport::new(), &tmx("<tileset firstgid='1' source='map.tmx'/>"), "expected a tileset");
+    assert_eq!(names(&import_files(&Import::new(), &files).unwrap().map), ["a"]);
+    assert_refused(&Import::new(), &tmx("<tileset firstgid='1' source='map.tmx'/>"), "expected a tileset");
 }
 
 #[test]
@@ -108,11 +108,11 @@ fn nesting_is_limited() {
     let nested = |depth| tmx(&("<group>".repeat(depth) + &row("Ground", "1,1,1,1") + &"</group>".repeat(depth)));
     assert_eq!(walls(&import(&nested(61)).map), "....");
     for depth in [62, 100_000] {
-        assert_refused(&TiledImport::new(), &nested(depth), "limit of 64 on nesting");
+        assert_refused(&Import::new(), &nested(depth), "limit of 64 on nesting");
     }
     for (open, close) in [(r#"{"type": "group", "layers": ["#, "]}"), (r#"{"type": "group", "properties": "#, "}")] {
         let json = format!(r#"{{"layers": [{}{}]}}"#, open.repeat(2000), format_args!("{{}}{}", close.repeat(2000)));
-        assert_refused(&TiledImport::new(), &json, "limit of 64 on nesting");
+        assert_refused(&Import::new(), &json, "limit of 64 on nesting");
     }
 }
 
@@ -130,7 +130,7 @@ fn no_cut_or_lost_byte_of_a_sample_causes_a_panic() {
         include_str!("../../../data/tiled/cellar.tmx"),
         super::formats::JSON,
     ] {
-        let outcome = |text: &str| import_files(&TiledImport::new(), &[("map.tmx", text)]);
+        let outcome = |text: &str| import_files(&Import::new(), &[("map.tmx", text)]);
         for at in (0..sample.trim_end().len()).step_by(3) {
             assert!(matches!(outcome(&sample[..at]), Err(Error::File(_))), "{at}");
             assert!(

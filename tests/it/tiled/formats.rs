@@ -51,7 +51,7 @@ fn json_and_xml_give_one_map_in_any_mix() {
         edges: [(from: "2,0", to: "3,0", wall: true), (from: "0,1", to: "1,1", wall: true)],
     )"#;
     for (map, template) in [(XML, XML_TEMPLATE), (XML, JSON_TEMPLATE), (JSON, XML_TEMPLATE), (JSON, JSON_TEMPLATE)] {
-        let imported = import_files(&TiledImport::new(), &[("map.any", map), ("hut.any", template)]).unwrap();
+        let imported = import_files(&Import::new(), &[("map.any", map), ("hut.any", template)]).unwrap();
         assert_eq!(imported.map.to_ron(), Map::from_ron(expected).unwrap().to_ron());
     }
 }
@@ -61,7 +61,7 @@ fn a_whole_number_may_be_written_as_a_float() {
     let text = r#"{"orientation": "orthogonal", "width": 2.0, "height": 1.0, "tilewidth": 8.0, "tileheight": 8.0,
         "layers": [{"type": "tilelayer", "name": "Walls", "width": 2.0, "height": 1.0, "data": [0.0, 1.0]}]}"#;
     assert_eq!(walls(&import(text).map), ".#");
-    assert_refused(&TiledImport::new(), &text.replace("2.0", "2.5"), r#""2.5" is no valid width"#);
+    assert_refused(&Import::new(), &text.replace("2.0", "2.5"), r#""2.5" is no valid width"#);
 }
 
 #[test]
@@ -106,6 +106,6 @@ fn an_imported_map_reloads_in_place_and_is_never_saved_over_its_source() {
 
 #[test]
 fn a_map_file_imports_as_itself_and_takes_no_options() {
-    assert_eq!(TiledImport::new().load("data/island.ron").unwrap().map, Map::load("data/island.ron").unwrap());
-    assert!(TiledImport::new().diagonals().load("data/island.ron").unwrap_err().to_string().contains("no options"));
+    assert_eq!(Import::new().load("data/island.ron").unwrap().map, Map::load("data/island.ron").unwrap());
+    assert!(Import::new().diagonals().load("data/island.ron").unwrap_err().to_string().contains("no options"));
 }

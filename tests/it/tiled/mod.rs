@@ -12,7 +12,7 @@ mod properties;
 mod walls;
 mod worlds;
 
-use downhill::{Imported, Map, NodeRef, Result, TiledImport};
+use downhill::{Import, Imported, Map, NodeRef, Result};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -31,7 +31,7 @@ fn tmx(body: &str) -> String {
 }
 
 /// Imports the first of some named files.
-fn import_files(import: &TiledImport, files: &[(&str, &str)]) -> Result<Imported> {
+fn import_files(import: &Import, files: &[(&str, &str)]) -> Result<Imported> {
     let imported = import.load_with(files[0].0, |path| {
         let found = files.iter().find(|(name, _)| Path::new(name) == path);
         found.map(|(_, text)| text.as_bytes().into()).ok_or(ErrorKind::NotFound.into())
@@ -41,17 +41,17 @@ fn import_files(import: &TiledImport, files: &[(&str, &str)]) -> Result<Imported
 }
 
 #[track_caller]
-fn import_with(import: &TiledImport, text: &str) -> Imported {
+fn import_with(import: &Import, text: &str) -> Imported {
     import_files(import, &[("map.tmx", text)]).unwrap()
 }
 
 #[track_caller]
 fn import(text: &str) -> Imported {
-    import_with(&TiledImport::new(), text)
+    import_with(&Import::new(), text)
 }
 
 #[track_caller]
-fn assert_refused(import: &TiledImport, text: &str, says: &str) {
+fn assert_refused(import: &Import, text: &str, says: &str) {
     let message = import_files(import, &[("map.tmx", text)]).unwrap_err().to_string();
     assert!(message.lines().next().unwrap().contains(says), "{message}\nshould say: {says}");
 }

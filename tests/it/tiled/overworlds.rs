@@ -86,17 +86,13 @@ fn a_line_that_ends_on_no_node_is_named_with_its_line_and_the_gap() {
     let stray = "<object id='7' name='ferry'><polyline points='0,0 100,-20'/></object>".into();
     let text = world(&three_points(), &[stray]);
     let says = r#"map.tmx:9:1: line 7 "ferry" on layer "Paths": its end at (100, -20) is on no node; the nearest, "b", is 20 pixels"#;
-    assert_refused(&TiledImport::new(), &text, says);
-    assert_refused(&TiledImport::new().tolerance(19.9), &text, says);
-    assert_refused(&TiledImport::new().tolerance(-1), &text, "negative");
-    assert!(import_with(&TiledImport::new().tolerance(20), &text).map.link_id("ferry").is_ok());
-    assert_refused(&TiledImport::new(), &world(&[], &[line("0,0 9,9", "")]), "is on no node");
+    assert_refused(&Import::new(), &text, says);
+    assert_refused(&Import::new().tolerance(19.9), &text, says);
+    assert_refused(&Import::new().tolerance(-1), &text, "negative");
+    assert!(import_with(&Import::new().tolerance(20), &text).map.link_id("ferry").is_ok());
+    assert_refused(&Import::new(), &world(&[], &[line("0,0 9,9", "")]), "is on no node");
     for round in ["0,0 50,50 1,1", "0,0", ""] {
-        assert_refused(
-            &TiledImport::new(),
-            &world(&three_points(), &[line(round, "")]),
-            r#"both of its ends are on "a""#,
-        );
+        assert_refused(&Import::new(), &world(&three_points(), &[line(round, "")]), r#"both of its ends are on "a""#);
     }
 }
 
@@ -140,19 +136,16 @@ fn options_choose_layers_by_name_group_or_path() {
         )
     };
     let text = tmx(&(row("Ground", "1,1,1,1") + &level("East", 0) + &level("West", 500)));
-    let chosen = |import: TiledImport| {
+    let chosen = |import: Import| {
         let map = import_with(&import, &text).map;
         (names(&map).concat(), map.links().count())
     };
-    assert_eq!(chosen(TiledImport::new().nodes("dots").links("WAYS")), ("East1East2West1West2".into(), 2));
-    assert_eq!(chosen(TiledImport::new().links("West/Ways")), ("West1West2".into(), 1));
-    assert_eq!(
-        chosen(TiledImport::new().nodes("East").nodes("West").links("East")),
-        ("East1East2West1West2".into(), 1)
-    );
-    assert_refused(&TiledImport::new().nodes("Dost"), &text, r#"unknown layer "Dost"; did you mean "Dots"?"#);
-    assert_refused(&TiledImport::new().links("Ground"), &text, "has tiles");
-    assert_refused(&TiledImport::new().links("Dots"), &text, "has no polylines or polygons");
+    assert_eq!(chosen(Import::new().nodes("dots").links("WAYS")), ("East1East2West1West2".into(), 2));
+    assert_eq!(chosen(Import::new().links("West/Ways")), ("West1West2".into(), 1));
+    assert_eq!(chosen(Import::new().nodes("East").nodes("West").links("East")), ("East1East2West1West2".into(), 1));
+    assert_refused(&Import::new().nodes("Dost"), &text, r#"unknown layer "Dost"; did you mean "Dots"?"#);
+    assert_refused(&Import::new().links("Ground"), &text, "has tiles");
+    assert_refused(&Import::new().links("Dots"), &text, "has no polylines or polygons");
 }
 
 #[test]
@@ -190,7 +183,7 @@ fn a_template_gives_its_tile_size_and_properties() {
     ];
     let files = [("maps/map.tmx", &world(&uses, &[])[..]), ("maps/art/fort.tx", &template), ("maps/art/set.tsx", &set)];
     assert_eq!(
-        entries(&import_files(&TiledImport::new(), &files).unwrap().map, "id"),
+        entries(&import_files(&Import::new(), &files).unwrap().map, "id"),
         [
             r#"(id: "a", pos: (10, 10), offset: 3, tags: "fort", data: (boss: "troll", music: "drums"))"#,
             r#"(id: "keep-2", pos: (110, 10), offset: 3, tags: "keep", data: (boss: "ogre", music: "drums"))"#,

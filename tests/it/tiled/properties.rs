@@ -49,7 +49,7 @@ fn a_value_that_does_not_fit_its_field_is_refused_with_its_object() {
         ("flags=key", "needs=kye", "", r#"map.tmx:4:1: unknown flag "kye"; did you mean "key"?"#),
         ("terrains=mud", "", "", "must be like"),
     ] {
-        assert_refused(&TiledImport::new(), &pair(map, node, link), says);
+        assert_refused(&Import::new(), &pair(map, node, link), says);
     }
 }
 
@@ -122,12 +122,12 @@ fn groups_and_layers_pass_on_their_fields_but_not_their_data() {
 
 #[test]
 fn a_multiplier_comes_from_the_option_the_map_or_beside_the_terrain() {
-    fn only(import: &TiledImport, text: &str) -> (String, Multiplier) {
+    fn only(import: &Import, text: &str) -> (String, Multiplier) {
         let map = import_with(import, text).map;
         assert_eq!(map.terrains().len(), 1);
         map.terrains().map(|(name, times)| (name.to_owned(), times)).next().unwrap()
     }
-    let (plain, mud) = (TiledImport::new(), |times| ("mud".to_owned(), times));
+    let (plain, mud) = (Import::new(), |times| ("mud".to_owned(), times));
     let at_odds = |map| pair(map, "terrain=mud; multiplier=2", "terrain=mud; multiplier=5");
     assert_eq!(only(&plain.clone().terrain("mud", Blocked), &at_odds("terrains=mud=3")), mud(Blocked));
     assert_eq!(only(&plain, &at_odds("terrains=mud=3")), mud(Times(3.0)));

@@ -26,7 +26,7 @@ fn a_class_or_a_wang_colour_can_be_a_wall_or_a_listed_terrain() {
     let set = set_of(&["type='floor'>", "class='Solid'>"]).replace("</tileset>", wang);
     let text = tmx(&(set + &row("Ground", "1,2,3,4")));
     assert_eq!(walls(&import(&text).map), ".##.");
-    let map = import_with(&TiledImport::new().terrain("Grass", 2).terrain("Solid", 5), &text).map;
+    let map = import_with(&Import::new().terrain("Grass", 2).terrain("Solid", 5), &text).map;
     assert_eq!((&walls(&map)[..], map.terrains().len()), ("..#.", 2));
 }
 
@@ -93,7 +93,7 @@ fn a_collision_shape_is_no_wall_if_it_its_tile_or_an_option_says_so() {
         &import(&text),
         "every cell of the board is a wall, from collision shapes; choose one layer with --walls",
     );
-    assert_eq!(walls(&import_with(&TiledImport::new().walls("Rocks"), &text).map), ".#..");
+    assert_eq!(walls(&import_with(&Import::new().walls("Rocks"), &text).map), ".#..");
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn no_step_crosses_a_line_of_wall_on_any_board() {
         ));
         let [a, b] = ["a", "b"].map(|name| node(&plain.map, name).pos());
         let text = tmx_with(&attributes, &objects("Walls", &[line(&points, "")]));
-        let map = import_with(&TiledImport::new().diagonals(), &text).map;
+        let map = import_with(&Import::new().diagonals(), &text).map;
         let side = |cell: NodeRef| (cell.pos().x - a.x) * (b.y - a.y) - (cell.pos().y - a.y) * (b.x - a.x);
         let rules = Rules::new();
         for cell in map.nodes() {
@@ -193,12 +193,12 @@ fn layers_with_a_floor_are_joined_by_stairs() {
 fn an_unknown_flag_on_a_tile_or_an_edge_points_at_its_tile_or_line() {
     let flags = props("flags=key") + "\n";
     assert_refused(
-        &TiledImport::new(),
+        &Import::new(),
         &tmx(&(flags.clone() + &tileset(&["needs=kye"]) + &row("G", "1,1,1,1"))),
         "4:65: unknown flag",
     );
     assert_refused(
-        &TiledImport::new(),
+        &Import::new(),
         &tmx(&(flags + &objects("Walls", &[line("32,0 32,32", "needs=kye")]))),
         "5:1: unknown flag",
     );

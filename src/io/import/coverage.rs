@@ -33,13 +33,13 @@ impl TileBudget {
 }
 
 #[derive(Default)]
-pub(super) struct Footprint {
+pub(super) struct Coverage {
     pub cells: Vec<At>,
     /// Pairs of cells that share a side, neither of which is in `cells`.
     pub steps: Vec<[At; 2]>,
 }
 
-impl Footprint {
+impl Coverage {
     pub fn of_cell(cell: At) -> Self {
         Self { cells: vec![cell], steps: Vec::new() }
     }
@@ -90,7 +90,7 @@ struct Tracer<'a> {
     layout: &'a Layout,
     window: Window,
     budget: &'a TileBudget,
-    found: Footprint,
+    found: Coverage,
 }
 
 impl Tracer<'_> {

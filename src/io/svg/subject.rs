@@ -8,7 +8,7 @@ use crate::geometry::{Xy, bounds};
 use crate::graph::{Gate, Graph, StoredEdge, StoredLink};
 
 /// What is to be drawn, checked.
-pub(super) struct Scene<'a> {
+pub(super) struct Subject<'a> {
     pub graph: &'a Graph,
     pub model: CostModel<'a>,
     pub frame: Frame,
@@ -23,7 +23,7 @@ pub(super) struct Scene<'a> {
     pub is_see_through: bool,
 }
 
-impl Scene<'_> {
+impl Subject<'_> {
     pub fn at(&self, node: u32) -> Xy {
         self.frame.at(self.graph.pos(node), self.graph.floor(node))
     }
