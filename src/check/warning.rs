@@ -55,7 +55,7 @@ pub enum Concern {
     TooManyStates,
 }
 
-/// One finding of [`Map::check`]. It prints as one short line, however many nodes it is about.
+/// One finding of [`Map::check`](crate::Map::check). It prints as one short line, however many nodes it is about.
 ///
 /// With `{:#}`, its [`moves`](Self::moves) follow, one a line.
 ///

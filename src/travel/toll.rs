@@ -4,7 +4,8 @@ use super::trace::Trace;
 use crate::cost::{CostModel, Rules};
 use crate::graph::{LinkId, NodeId};
 
-/// What a walker has to pay for its next step, from [`Walker::toll`]. The link's toll and the node's are added up.
+/// What a walker has to pay for its next step, from [`Walker::toll`](crate::Walker::toll). The link's toll and the
+/// node's are added up.
 ///
 /// ```
 /// use downhill::{Event, Link, Map, Node, Rules, Walker};
